@@ -1,0 +1,62 @@
+/* Finding devices, and what they can do. */
+#ifndef MALICL_DEVICE_H
+#define MALICL_DEVICE_H
+
+#include "base.h"
+#include "mali.h"
+#include "scope.h"
+
+MCL_BEGIN_DECLS
+
+typedef struct mcl_device_info {
+    cl_platform_id platform;
+    cl_device_id id;
+    cl_device_type type; /* a set of bits: test it with & CL_DEVICE_TYPE_CPU */
+    char name[256];
+    char vendor[128];
+    char platform_name[128];
+    char device_version[256]; /* Arm's driver release is in here, not in driver_version */
+    char driver_version[128];
+    cl_uint version; /* of OpenCL, to compare with MCL_VERSION(2, 0, 0) */
+    mcl_mali_info mali;
+
+    cl_uint compute_units;
+    cl_uint float_vector_width; /* native */
+    size_t max_work_group_size;
+    size_t max_work_item_sizes[3];
+    bool fp16, fp64;
+
+    bool unified_memory;         /* host and device share memory, so a map need not copy */
+    bool dedicated_local_memory; /* false on Mali, where local memory is ordinary memory */
+    cl_ulong global_memory_size, local_memory_size; /* bytes */
+    size_t max_buffer_size;                         /* bytes; also within the host's size_t */
+
+    bool images;
+    bool image_from_buffer;
+    size_t max_image_width, max_image_height;
+    cl_uint image_pitch_alignment; /* pixels, for an image over a buffer */
+    void *reserved[16];
+} mcl_device_info;
+
+/* Fills `info` for a device of the caller's. */
+cl_int mcl_device_query(cl_device_id device, mcl_device_info *info);
+
+/* Every working device of every platform, in the drivers' order, in an array that `scope` owns.
+ * Empty and broken platforms are passed over. Finding no device is CL_DEVICE_NOT_FOUND. */
+cl_int mcl_device_list(mcl_scope *scope, mcl_device_info **devices, size_t *count);
+
+/* Picks from a list. `spec` is an index into it, "gpu", "cpu", or a part of a name in any letter
+ * case; NULL or "" matches all. Among the matches a Mali wins, then any GPU, then the rest. */
+cl_int mcl_device_choose(const mcl_device_info *devices, size_t count, const char *spec,
+                         size_t *index);
+
+/* Lists and chooses. A NULL `spec` is read from the MALICL_DEVICE environment variable. */
+cl_int mcl_device_find(const char *spec, mcl_device_info *info);
+
+/* One line for people, such as "Mali-LODX r0p0 (Mali-G610, Valhall)", which says so when the
+ * device is a CPU. Cut to `size`. Returns `text`. */
+const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t size);
+
+MCL_END_DECLS
+
+#endif

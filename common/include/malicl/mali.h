@@ -1,0 +1,33 @@
+/* Which Mali a device is, from its name. */
+#ifndef MALICL_MALI_H
+#define MALICL_MALI_H
+
+#include "base.h"
+
+MCL_BEGIN_DECLS
+
+typedef enum mcl_mali_arch {
+    MCL_MALI_NONE,    /* not a Mali */
+    MCL_MALI_UNKNOWN, /* a Mali that this release does not know */
+    MCL_MALI_MIDGARD,
+    MCL_MALI_BIFROST,
+    MCL_MALI_VALHALL,
+    MCL_MALI_5TH_GEN
+} mcl_mali_arch;
+
+typedef struct mcl_mali_info {
+    mcl_mali_arch arch;
+    char model[16]; /* "G610", "T860"; empty if not a Mali */
+    cl_uint warp;   /* work-items that run in lockstep; 1 on Midgard, 0 if unknown */
+    void *reserved[2];
+} mcl_mali_info;
+
+/* Reads a CL_DEVICE_NAME such as "Mali-G52 MC2 r1p0", "Immortalis-G715" or "Mali-LODX r0p0". */
+mcl_mali_info mcl_mali_identify(const char *device_name);
+
+/* "Midgard", "Valhall" and so on, as a static string. */
+const char *mcl_mali_arch_name(mcl_mali_arch arch);
+
+MCL_END_DECLS
+
+#endif

@@ -1,0 +1,22 @@
+/* The whole of malicl::common. */
+#ifndef MALICL_MALICL_H
+#define MALICL_MALICL_H
+
+#include "arg.h"
+#include "base.h"
+#include "buffer.h"
+#include "device.h"
+#include "error.h"
+#include "extension.h"
+#include "file.h"
+#include "image.h"
+#include "launch.h"
+#include "mali.h"
+#include "mapping.h"
+#include "program.h"
+#include "range.h"
+#include "runtime.h"
+#include "scope.h"
+#include "timing.h"
+
+#endif

@@ -1,0 +1,60 @@
+/* A device, a context and a queue, with a scope that owns what is created through them. */
+#ifndef MALICL_RUNTIME_H
+#define MALICL_RUNTIME_H
+
+#include "base.h"
+#include "device.h"
+#include "scope.h"
+
+MCL_BEGIN_DECLS
+
+typedef struct mcl_runtime_desc {
+    const char *device; /* as for mcl_device_find; the default is MALICL_DEVICE, then the best */
+
+    /* To adopt handles of your own, set any of these. They are retained, so you keep your
+     * references. A queue implies its context and device; a context, its best device. */
+    cl_device_id device_id;
+    cl_context context;
+    cl_command_queue queue;
+
+    bool no_profiling;     /* a new queue has profiling on unless this is set */
+    bool no_cache;         /* always compile from source, as MALICL_NO_CACHE=1 does */
+    const char *cache_dir; /* default: MALICL_CACHE_DIR, XDG_CACHE_HOME/malicl, ~/.cache/malicl */
+    void *reserved[8];
+} mcl_runtime_desc;
+
+/* Allocated by the library and read-only for callers, who may use the handles in any OpenCL call.
+ * Creating, mapping and releasing through one runtime are for one thread at a time. */
+typedef struct mcl_runtime {
+    mcl_device_info device;
+    cl_context context;
+    cl_command_queue queue;
+    mcl_scope *scope;
+    const char *cache_dir;         /* NULL when compiled programs are not cached */
+    struct mcl_counters *counters; /* private */
+} mcl_runtime;
+
+/* Where host time went, over a runtime and all that are nested in it. */
+typedef struct mcl_runtime_totals {
+    double compile_ms; /* building programs, or loading them from the cache */
+    double map_ms;     /* mapping and unmapping; a map also waits for the kernels before it */
+    size_t programs_compiled, programs_from_cache;
+    void *reserved[4];
+} mcl_runtime_totals;
+
+/* The caller owns `*rt`, which is NULL after a failure. A NULL `desc` takes every default. */
+cl_int mcl_runtime_create(const mcl_runtime_desc *desc, mcl_runtime **rt);
+
+/* Makes a runtime with the handles of `parent` and a scope of its own: for the objects of one
+ * frame, say. It is destroyed with `parent`, unless you destroy it earlier. */
+cl_int mcl_runtime_nest(mcl_runtime *parent, mcl_runtime **rt);
+
+mcl_runtime_totals mcl_runtime_get_totals(const mcl_runtime *rt);
+
+/* Unmaps and releases everything created through `rt`, newest first. If it created the queue, it
+ * then waits for that to drain. Accepts NULL, and leaves the error message as it was. */
+void mcl_runtime_destroy(mcl_runtime *rt);
+
+MCL_END_DECLS
+
+#endif

@@ -1,0 +1,59 @@
+#include "internal.h"
+
+static mcl_arg scalar(const void *value, size_t size) {
+    mcl_arg arg = {.kind = MCL_ARG_SCALAR, .size = size};
+    memcpy(arg.value.scalar, value, size);
+    return arg;
+}
+
+mcl_arg mcl_arg_mem(cl_mem mem) {
+    return (mcl_arg){.kind = MCL_ARG_MEM, .size = sizeof mem, .value.mem = mem};
+}
+
+mcl_arg mcl_arg_sampler(cl_sampler sampler) {
+    return (mcl_arg){.kind = MCL_ARG_SAMPLER, .size = sizeof sampler, .value.sampler = sampler};
+}
+
+mcl_arg mcl_arg_local(size_t size) {
+    return (mcl_arg){.kind = MCL_ARG_LOCAL, .size = size};
+}
+
+mcl_arg mcl_arg_bytes(const void *bytes, size_t size) {
+    return (mcl_arg){.kind = MCL_ARG_BYTES, .size = size, .value.bytes = bytes};
+}
+
+mcl_arg mcl_arg_int(cl_int value) {
+    return scalar(&value, sizeof value);
+}
+
+mcl_arg mcl_arg_uint(cl_uint value) {
+    return scalar(&value, sizeof value);
+}
+
+mcl_arg mcl_arg_long(cl_long value) {
+    return scalar(&value, sizeof value);
+}
+
+mcl_arg mcl_arg_ulong(cl_ulong value) {
+    return scalar(&value, sizeof value);
+}
+
+mcl_arg mcl_arg_float(cl_float value) {
+    return scalar(&value, sizeof value);
+}
+
+static const void *value_of(const mcl_arg *arg) {
+    if (arg->kind == MCL_ARG_LOCAL)
+        return NULL;
+    return arg->kind == MCL_ARG_BYTES ? arg->value.bytes : &arg->value;
+}
+
+cl_int mcl_kernel_set_args(cl_kernel kernel, const mcl_arg *args, size_t arg_count) {
+    for (size_t i = 0; i < arg_count; i++) {
+        const cl_int status = clSetKernelArg(kernel, (cl_uint)i, args[i].size, value_of(&args[i]));
+        if (mcl_error_check(status, "clSetKernelArg") != CL_SUCCESS)
+            return MCL_FAIL(status, "kernel %s, argument %zu: %s", mcl_kernel_label_of(kernel).text,
+                            i, mcl_error_message());
+    }
+    return CL_SUCCESS;
+}

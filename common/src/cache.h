@@ -1,0 +1,24 @@
+/* The on-disk cache of compiled programs. It only ever saves time: whatever goes wrong in here,
+ * the caller compiles from source and carries on. */
+#ifndef MALICL_CACHE_H
+#define MALICL_CACHE_H
+
+#include "internal.h"
+
+typedef struct mcl_cache_entry {
+    const char *path; /* NULL if this program is not cached */
+    const char *key;  /* everything that the binary depends on */
+} mcl_cache_entry;
+
+/* The cache's folder, owned by `scope`, or NULL for no cache. `requested` may be NULL. */
+const char *mcl_cache_folder(mcl_scope *scope, const char *requested);
+
+/* Where a program belongs. The strings are owned by the runtime. */
+mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char *options);
+
+/* The built program, which the caller owns, or NULL if the entry is missing or unusable. */
+cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const char *options);
+
+void mcl_cache_store(mcl_runtime *rt, const mcl_cache_entry *entry, cl_program program);
+
+#endif

@@ -1,0 +1,132 @@
+#include "internal.h"
+
+#include "cache.h"
+
+/* A runtime lives in its own scope, as the oldest object there. */
+static cl_int allocate(mcl_scope *parent, mcl_runtime **rt) {
+    mcl_scope *scope;
+    *rt = NULL;
+    MCL_TRY(mcl_scope_create(parent, &scope));
+    *rt = mcl_scope_alloc(scope, 1, sizeof **rt);
+    if (!*rt) {
+        mcl_scope_destroy(scope);
+        return CL_OUT_OF_HOST_MEMORY;
+    }
+    (*rt)->scope = scope;
+    return CL_SUCCESS;
+}
+
+static cl_int choose_from_context(mcl_runtime *rt, cl_context context, const char *spec) {
+    size_t size, index;
+    MCL_TRY_CL(clGetContextInfo(context, CL_CONTEXT_DEVICES, 0, NULL, &size));
+    const size_t count = size / sizeof(cl_device_id);
+    cl_device_id *ids = mcl_scope_alloc(rt->scope, count, sizeof *ids);
+    mcl_device_info *devices = mcl_scope_alloc(rt->scope, count, sizeof *devices);
+    if (!ids || !devices)
+        return CL_OUT_OF_HOST_MEMORY;
+    MCL_TRY_CL(clGetContextInfo(context, CL_CONTEXT_DEVICES, size, ids, NULL));
+    for (size_t i = 0; i < count; i++)
+        MCL_TRY(mcl_device_query(ids[i], &devices[i]));
+    MCL_TRY(mcl_device_choose(devices, count, spec, &index));
+    rt->device = devices[index];
+    return CL_SUCCESS;
+}
+
+static cl_int open_device(mcl_runtime *rt, const mcl_runtime_desc *desc) {
+    if (desc->device_id)
+        return mcl_device_query(desc->device_id, &rt->device);
+    if (desc->context)
+        return choose_from_context(rt, desc->context, desc->device);
+    return mcl_device_find(desc->device, &rt->device);
+}
+
+static cl_int open_context(mcl_runtime *rt, const mcl_runtime_desc *desc) {
+    if (desc->context) {
+        MCL_TRY_CL(clRetainContext(desc->context));
+        rt->context = desc->context;
+    } else {
+        const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
+                                                    (cl_context_properties)rt->device.platform, 0};
+        cl_int status;
+        rt->context = clCreateContext(properties, 1, &rt->device.id, NULL, NULL, &status);
+        MCL_TRY(mcl_error_check(status, "clCreateContext"));
+    }
+    return mcl_scope_own_context(rt->scope, rt->context);
+}
+
+/* Some drivers crash if the process exits while they still run commands. */
+static void drain_and_release(void *queue) {
+    clFinish(queue);
+    clReleaseCommandQueue(queue);
+}
+
+static cl_int open_queue(mcl_runtime *rt, const mcl_runtime_desc *desc) {
+    if (desc->queue) {
+        MCL_TRY_CL(clRetainCommandQueue(desc->queue));
+        rt->queue = desc->queue;
+        return mcl_scope_own_queue(rt->scope, rt->queue);
+    }
+    cl_int status;
+    rt->queue = clCreateCommandQueue(rt->context, rt->device.id,
+                                     desc->no_profiling ? 0 : CL_QUEUE_PROFILING_ENABLE, &status);
+    MCL_TRY(mcl_error_check(status, "clCreateCommandQueue"));
+    return mcl_scope_own(rt->scope, rt->queue, drain_and_release);
+}
+
+static cl_int take_handles_from_queue(mcl_runtime_desc *desc) {
+    cl_context context;
+    cl_device_id device;
+    MCL_TRY_CL(
+        clGetCommandQueueInfo(desc->queue, CL_QUEUE_CONTEXT, sizeof context, &context, NULL));
+    MCL_TRY_CL(clGetCommandQueueInfo(desc->queue, CL_QUEUE_DEVICE, sizeof device, &device, NULL));
+    if ((desc->context && desc->context != context) ||
+        (desc->device_id && desc->device_id != device))
+        return MCL_FAIL(CL_INVALID_VALUE, "the queue belongs to another context or device");
+    desc->context = context;
+    desc->device_id = device;
+    return CL_SUCCESS;
+}
+
+static cl_int open_runtime(mcl_runtime *rt, mcl_runtime_desc desc) {
+    rt->counters = mcl_scope_alloc(rt->scope, 1, sizeof *rt->counters);
+    if (!rt->counters)
+        return CL_OUT_OF_HOST_MEMORY;
+    if (desc.queue)
+        MCL_TRY(take_handles_from_queue(&desc));
+    MCL_TRY(open_device(rt, &desc));
+    MCL_TRY(open_context(rt, &desc));
+    MCL_TRY(open_queue(rt, &desc));
+    if (!desc.no_cache)
+        rt->cache_dir = mcl_cache_folder(rt->scope, desc.cache_dir);
+    return CL_SUCCESS;
+}
+
+cl_int mcl_runtime_create(const mcl_runtime_desc *desc, mcl_runtime **rt) {
+    MCL_TRY(allocate(NULL, rt));
+    const cl_int status = open_runtime(*rt, desc ? *desc : (mcl_runtime_desc){0});
+    if (status != CL_SUCCESS) {
+        mcl_runtime_destroy(*rt);
+        *rt = NULL;
+    }
+    return status;
+}
+
+cl_int mcl_runtime_nest(mcl_runtime *parent, mcl_runtime **rt) {
+    mcl_runtime nested = *parent;
+    MCL_TRY(allocate(parent->scope, rt));
+    nested.scope = (*rt)->scope;
+    **rt = nested;
+    return CL_SUCCESS;
+}
+
+mcl_runtime_totals mcl_runtime_get_totals(const mcl_runtime *rt) {
+    return (mcl_runtime_totals){.compile_ms = (double)rt->counters->compile_ns / 1e6,
+                                .map_ms = (double)rt->counters->map_ns / 1e6,
+                                .programs_compiled = rt->counters->programs_compiled,
+                                .programs_from_cache = rt->counters->programs_from_cache};
+}
+
+void mcl_runtime_destroy(mcl_runtime *rt) {
+    if (rt)
+        mcl_scope_destroy(rt->scope);
+}
