@@ -1,0 +1,1 @@
+malicl_add_sample(hello_world KERNELS add.cl)

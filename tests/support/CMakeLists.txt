@@ -1,0 +1,6 @@
+add_library(test_support STATIC test_support.c)
+target_include_directories(test_support PUBLIC .)
+target_include_directories(test_support SYSTEM PUBLIC "${CMOCKA_INCLUDE_DIR}")
+target_compile_definitions(test_support PUBLIC _GNU_SOURCE= _FILE_OFFSET_BITS=64)
+target_link_libraries(test_support PUBLIC malicl::common "${CMOCKA_LIBRARY}")
+malicl_set_warnings(test_support)

@@ -1,0 +1,72 @@
+#include "test_support.h"
+
+#include <ftw.h>
+
+void test_fail(const char *file, int line, const char *format, ...) {
+    va_list args;
+    va_start(args, format);
+    vprint_error(format, args);
+    va_end(args);
+    print_error("\n");
+    _fail(file, line);
+    abort();
+}
+
+int test_runtime_setup(void **state) {
+    mcl_runtime *rt;
+    assert_ok(mcl_runtime_create(NULL, &rt));
+    *state = rt;
+    return 0;
+}
+
+int test_runtime_teardown(void **state) {
+    mcl_runtime_destroy(*state);
+    return 0;
+}
+
+bool test_is_oclgrind(const mcl_runtime *rt) {
+    return strstr(rt->device.name, "Oclgrind") != NULL;
+}
+
+/* SplitMix64 */
+uint32_t test_random(uint64_t *state) {
+    uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
+    mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
+    mixed = (mixed ^ (mixed >> 27)) * UINT64_C(0x94d049bb133111eb);
+    return (uint32_t)(mixed >> 32);
+}
+
+size_t test_random_between(uint64_t *state, size_t low, size_t high) {
+    return low + test_random(state) % (high - low + 1);
+}
+
+static int remove_entry(const char *path, const struct stat *about, int kind, struct FTW *walk) {
+    (void)about, (void)kind, (void)walk;
+    return remove(path);
+}
+
+static void remove_folder(void *path) {
+    nftw(path, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+    free(path);
+}
+
+const char *test_folder(mcl_scope *scope) {
+    char *path = strdup("/tmp/malicl-test-XXXXXX");
+    assert_that(path && mkdtemp(path), "cannot make a temporary folder");
+    assert_ok(mcl_scope_own(scope, path, remove_folder));
+    return path;
+}
+
+const char *test_path(mcl_scope *scope, const char *folder, const char *name) {
+    char *path;
+    assert_that(asprintf(&path, "%s/%s", folder, name) > 0, "out of memory");
+    assert_ok(mcl_scope_own(scope, path, free));
+    return path;
+}
+
+void test_write_file(const char *path, const void *data, size_t size) {
+    FILE *stream = fopen(path, "wb");
+    assert_that(stream, "cannot create %s", path);
+    assert_int_equal(fwrite(data, 1, size, stream), size);
+    assert_int_equal(fclose(stream), 0);
+}
