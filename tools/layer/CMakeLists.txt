@@ -1,0 +1,19 @@
+# What the trace and capture layers share: see layer.h, layer_run.h and AddLayer.cmake.
+
+add_library(malicl_layer OBJECT dlsym.c preload.c route.c)
+set_target_properties(malicl_layer PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# The headers of malicl::common, without its link to an OpenCL library.
+target_include_directories(malicl_layer PUBLIC .
+    "$<TARGET_PROPERTY:malicl_common,INTERFACE_INCLUDE_DIRECTORIES>")
+target_compile_definitions(malicl_layer PUBLIC _GNU_SOURCE= _FILE_OFFSET_BITS=64)
+target_link_libraries(malicl_layer PUBLIC ${CMAKE_DL_LIBS} pthread)
+set_source_files_properties(dlsym.c PROPERTIES
+    COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")
+malicl_set_warnings(malicl_layer)
+
+add_library(malicl_layer_run STATIC layer_run.c)
+target_include_directories(malicl_layer_run PUBLIC .)
+target_compile_definitions(malicl_layer_run PRIVATE _GNU_SOURCE= _FILE_OFFSET_BITS=64
+    LAYER_INSTALL_PATH="../lib/malicl")
+target_link_libraries(malicl_layer_run PUBLIC malicl::common)
+malicl_set_warnings(malicl_layer_run)
