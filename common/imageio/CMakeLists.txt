@@ -1,0 +1,30 @@
+find_package(PNG 1.6 QUIET)
+if(NOT PNG_FOUND)
+    message(STATUS "malicl: imageio and the picture samples are off: install libpng-dev")
+    return()
+endif()
+malicl_add_library(imageio SOURCES picture.c png.c PUBLIC malicl::common PRIVATE PNG::PNG m)
+
+find_path(MALICL_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb)
+if(NOT MALICL_STB_INCLUDE_DIR)
+    message(STATUS "malicl: JPEG and BMP are off: install libstb-dev")
+    return()
+endif()
+target_sources(malicl_imageio PRIVATE bmp.c stb.c)
+target_compile_definitions(malicl_imageio PRIVATE MCL_WITH_BMP)
+target_include_directories(malicl_imageio SYSTEM PRIVATE "${MALICL_STB_INCLUDE_DIR}")
+# stb counts on signed arithmetic wrapping, and declares functions that these options leave out.
+set_source_files_properties(stb.c PROPERTIES
+    COMPILE_OPTIONS "-fwrapv;-fno-sanitize=shift;-Wno-unused-function")
+
+# Without the orientation, a phone's pictures would come out on their sides.
+find_path(MALICL_EXIF_INCLUDE_DIR libexif/exif-data.h)
+find_library(MALICL_EXIF_LIBRARY exif)
+if(NOT MALICL_EXIF_INCLUDE_DIR OR NOT MALICL_EXIF_LIBRARY)
+    message(STATUS "malicl: JPEG is off: install libexif-dev")
+    return()
+endif()
+target_sources(malicl_imageio PRIVATE jpeg.c)
+target_compile_definitions(malicl_imageio PRIVATE MCL_WITH_JPEG)
+target_include_directories(malicl_imageio SYSTEM PRIVATE "${MALICL_EXIF_INCLUDE_DIR}")
+target_link_libraries(malicl_imageio PRIVATE "${MALICL_EXIF_LIBRARY}")
