@@ -30,6 +30,18 @@ function(malicl_add_program target folder name)
     set_property(GLOBAL APPEND PROPERTY MALICL_PROGRAMS_${folder} ${target})
 endfunction()
 
+# malicl_add_module(TARGET NAME [SOURCES ...] [LIBRARIES ...])
+# Builds lib/malicl/NAME.so, which is ../lib/malicl from the malicl command wherever that is put.
+function(malicl_add_module target name)
+    cmake_parse_arguments(PARSE_ARGV 2 arg "" "" "SOURCES;LIBRARIES")
+    add_library(${target} MODULE ${arg_SOURCES})
+    set_target_properties(${target} PROPERTIES PREFIX "" OUTPUT_NAME ${name}
+        LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/malicl")
+    target_link_libraries(${target} PRIVATE malicl::opencl_headers ${arg_LIBRARIES})
+    malicl_set_warnings(${target})
+    set_property(GLOBAL APPEND PROPERTY MALICL_MODULES ${target})
+endfunction()
+
 # malicl_add_sample(NAME [SOURCES ...] [KERNELS ...] [LIBRARIES ...])
 # Builds samples/NAME from main.c, unless it needs a part of the SDK that is turned off.
 function(malicl_add_sample name)
