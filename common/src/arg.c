@@ -14,6 +14,10 @@ mcl_arg mcl_arg_sampler(cl_sampler sampler) {
     return (mcl_arg){.kind = MCL_ARG_SAMPLER, .size = sizeof sampler, .value.sampler = sampler};
 }
 
+mcl_arg mcl_arg_queue(cl_command_queue queue) {
+    return (mcl_arg){.kind = MCL_ARG_QUEUE, .size = sizeof queue, .value.queue = queue};
+}
+
 mcl_arg mcl_arg_local(size_t size) {
     return (mcl_arg){.kind = MCL_ARG_LOCAL, .size = size};
 }

@@ -1,4 +1,4 @@
-#include "internal.h"
+#include "launch_internal.h"
 
 /* A timed launch starts with this many work-groups, and at most doubles from slice to slice. */
 enum {
@@ -89,7 +89,10 @@ static cl_int run_slices(launch_state *state, const mcl_range *range) {
 
     for (bool more = true; more;) {
         const double start = mcl_clock_ms();
-        cut_slice(grid, at, mcl_size_min(budget, most), box);
+        if (timed || desc->slice_items)
+            cut_slice(grid, at, mcl_size_min(budget, most), box);
+        else /* even if its count of groups is past size_t */
+            memcpy(box, grid, sizeof box);
         done = mcl_size_add(done, volume(box));
         MCL_TRY(enqueue_slice(state, range, at, box, waits || desc->event || desc->slice_items));
         more = advance(grid, box, at);
@@ -112,7 +115,7 @@ static cl_int run_nothing(launch_state *state) {
         MCL_TRY_CL(clEnqueueMarkerWithWaitList(state->queue, desc->wait_count,
                                                desc->wait_count ? desc->wait_list : NULL,
                                                &state->last));
-    return CL_SUCCESS;
+    return desc->progress ? desc->progress(1.0, desc->progress_user) : CL_SUCCESS;
 }
 
 /* Mali answers CL_OUT_OF_RESOURCES when a kernel's registers allow less than was advertised. */
@@ -121,36 +124,70 @@ static bool refuses_group(cl_int status) {
            status == CL_INVALID_WORK_ITEM_SIZE;
 }
 
-static cl_int run(launch_state *state, const mcl_device_info *device) {
-    mcl_group_limits limits;
-    MCL_TRY(mcl_group_limits_query(device, state->kernel, &limits));
+static cl_int run(launch_state *state, mcl_group_limits limits, mcl_range range) {
+    /* Enqueued behind a failed event, a command would hang PoCL's queue. */
+    MCL_TRY(mcl_wait_list_check(state->desc->wait_list, state->desc->wait_count));
+    if (volume(range.global) == 0)
+        return run_nothing(state);
     for (;;) {
-        mcl_range range;
-        MCL_TRY(mcl_range_plan(&limits, state->desc, &range));
-        if (volume(range.global) == 0)
-            return run_nothing(state);
         const cl_int status = run_slices(state, &range);
         if (!refuses_group(status) || state->started || !range.local_chosen ||
             volume(range.local) == 1)
             return status;
         limits.max_items = volume(range.local) / 2;
+        MCL_TRY(mcl_range_plan(&limits, state->desc, &range));
     }
 }
 
-cl_int mcl_launch(const mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
-                  const mcl_arg *args, size_t arg_count) {
-    launch_state state = {.queue = rt->queue, .kernel = kernel, .desc = desc};
-    MCL_TRY(mcl_kernel_set_args(kernel, args, arg_count));
-    const cl_int status = run(&state, &rt->device);
+static cl_int name_kernel_on_failure(cl_int status, cl_kernel kernel) {
+    if (status != CL_SUCCESS)
+        mcl_error_set("kernel %s: %s", mcl_kernel_label_of(kernel).text, mcl_error_message());
+    return status;
+}
 
+cl_int mcl_launch_enqueue(cl_command_queue queue, cl_kernel kernel, const mcl_launch_desc *desc,
+                          const mcl_group_limits *limits, const mcl_range *range) {
+    launch_state state = {.queue = queue, .kernel = kernel, .desc = desc};
+    const cl_int status = run(&state, *limits, *range);
     if (status == CL_SUCCESS && desc->event)
         *desc->event = state.last;
     else if (state.last)
         clReleaseEvent(state.last);
-    if (status != CL_SUCCESS)
-        return MCL_FAIL(status, "kernel %s: %s", mcl_kernel_label_of(kernel).text,
-                        mcl_error_message());
-    if (desc->kernel_ms)
+    if (status == CL_SUCCESS && desc->kernel_ms)
         *desc->kernel_ms = state.kernel_ms;
+    return name_kernel_on_failure(status, kernel);
+}
+
+/* Drivers answer too much local memory with CL_OUT_OF_RESOURCES at best, and PoCL aborts. */
+static cl_int check_local_memory(const mcl_device_info *device, const mcl_arg *args, size_t count) {
+    size_t total = 0;
+    for (size_t i = 0; i < count; i++)
+        total = mcl_size_add(total, args[i].kind == MCL_ARG_LOCAL ? args[i].size : 0);
+    if (total > device->local_memory_size)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE,
+                        "%zu bytes of local memory are past CL_DEVICE_LOCAL_MEM_SIZE, %llu", total,
+                        (unsigned long long)device->local_memory_size);
     return CL_SUCCESS;
+}
+
+cl_int mcl_launch_prepare(const mcl_device_info *device, cl_kernel kernel,
+                          const mcl_launch_desc *desc, const mcl_arg *args, size_t arg_count,
+                          mcl_group_limits *limits, mcl_range *range) {
+    MCL_TRY(name_kernel_on_failure(check_local_memory(device, args, arg_count), kernel));
+    MCL_TRY(mcl_kernel_set_args(kernel, args, arg_count));
+    MCL_TRY(name_kernel_on_failure(mcl_group_limits_query(device, kernel, limits), kernel));
+    return name_kernel_on_failure(mcl_range_plan(limits, desc, range), kernel);
+}
+
+cl_int mcl_launch(const mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
+                  const mcl_arg *args, size_t arg_count) {
+    mcl_group_limits limits;
+    mcl_range range;
+    MCL_TRY(mcl_launch_prepare(&rt->device, kernel, desc, args, arg_count, &limits, &range));
+    const bool batched =
+        range.batch_size && mcl_kernel_set_batch_size(rt->device.id, kernel, range.batch_size);
+    const cl_int status = mcl_launch_enqueue(rt->queue, kernel, desc, &limits, &range);
+    if (batched) /* or the hint would stay on the kernel for its next launch */
+        mcl_kernel_set_batch_size(rt->device.id, kernel, 0);
+    return status;
 }

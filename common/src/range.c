@@ -1,5 +1,7 @@
 #include "internal.h"
 
+#include <inttypes.h>
+
 #define QUERY(property, field)                                                                     \
     MCL_TRY_CL(                                                                                    \
         clGetKernelWorkGroupInfo(kernel, device->id, property, sizeof(field), &(field), NULL))
@@ -11,6 +13,8 @@ enum {
     OTHER_TARGET_ITEMS = 256
 };
 
+static const char axis_names[] = "xyz";
+
 cl_int mcl_group_limits_query(const mcl_device_info *device, cl_kernel kernel,
                               mcl_group_limits *limits) {
     *limits = (mcl_group_limits){0};
@@ -20,6 +24,9 @@ cl_int mcl_group_limits_query(const mcl_device_info *device, cl_kernel kernel,
     /* Mesa reports a kernel limit above the device's. */
     limits->max_items = mcl_size_min(limits->max_items, device->max_work_group_size);
     memcpy(limits->max_sizes, device->max_work_item_sizes, sizeof limits->max_sizes);
+    cl_uint address_bits = 0;
+    clGetDeviceInfo(device->id, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits, NULL);
+    limits->max_global = address_bits == 32 ? UINT32_MAX : 0;
     limits->target_items =
         device->mali.arch != MCL_MALI_NONE ? MALI_TARGET_ITEMS : OTHER_TARGET_ITEMS;
     return CL_SUCCESS;
@@ -49,11 +56,13 @@ static void choose_padded(const mcl_group_limits *limits, mcl_range *range) {
 
 /* The group must divide the global size. Whole warps win, then more items, then a wider x. */
 static void choose_exact(const mcl_group_limits *limits, mcl_range *range) {
-    const size_t budget = item_budget(limits), *global = range->global, *max = limits->max_sizes;
-    size_t best = 0;
-    for (size_t x = mcl_size_min(budget, mcl_size_min(global[0], max[0])); x > 0; x--) {
-        for (size_t y = 1; global[0] % x == 0 && y <= mcl_size_min(budget / x, max[1]); y++) {
-            for (size_t z = 1; global[1] % y == 0 && z <= mcl_size_min(budget / x / y, max[2]);
+    const size_t budget = item_budget(limits), *global = range->global;
+    size_t most[3], best = 0;
+    for (size_t d = 0; d < 3; d++)
+        most[d] = mcl_size_min(global[d], limits->max_sizes[d]);
+    for (size_t x = mcl_size_min(budget, most[0]); x > 0; x--) {
+        for (size_t y = 1; global[0] % x == 0 && y <= mcl_size_min(budget / x, most[1]); y++) {
+            for (size_t z = 1; global[1] % y == 0 && z <= mcl_size_min(budget / x / y, most[2]);
                  z++) {
                 const size_t items = x * y * z;
                 const size_t score =
@@ -79,7 +88,7 @@ static cl_int check_group(const mcl_group_limits *limits, const size_t local[3])
             return MCL_FAIL(
                 CL_INVALID_WORK_ITEM_SIZE,
                 "a work-group of %zu along %c is past CL_DEVICE_MAX_WORK_ITEM_SIZES, %zu", local[d],
-                "xyz"[d], limits -> max_sizes[d]);
+                axis_names[d], limits->max_sizes[d]);
     if (mcl_size_mul(mcl_size_mul(local[0], local[1]), local[2]) > limits->max_items)
         return MCL_FAIL(
             CL_INVALID_WORK_GROUP_SIZE,
@@ -89,20 +98,95 @@ static cl_int check_group(const mcl_group_limits *limits, const size_t local[3])
     return CL_SUCCESS;
 }
 
-static cl_int fit_global(mcl_range *range, bool guards_tail) {
+static cl_int fit_global(const mcl_group_limits *limits, mcl_range *range, bool guards_tail) {
     for (size_t d = 0; d < 3; d++) {
         const size_t rounded = mcl_size_round_up(range->global[d], range->local[d]);
-        if (mcl_size_add(rounded, range->offset[d]) == SIZE_MAX)
+        const size_t end = mcl_size_add(rounded, range->offset[d]);
+        if (end == SIZE_MAX)
             return MCL_FAIL(CL_INVALID_GLOBAL_WORK_SIZE, "the range along %c overflows size_t",
-                            "xyz"[d]);
+                            axis_names[d]);
+        if (limits->max_global && end > limits->max_global)
+            return MCL_FAIL(CL_INVALID_GLOBAL_WORK_SIZE,
+                            "the range along %c ends at %zu, past the %zu that "
+                            "CL_DEVICE_ADDRESS_BITS allows",
+                            axis_names[d], end, limits->max_global);
         if (rounded != range->global[d] && !guards_tail)
             return MCL_FAIL(CL_INVALID_WORK_GROUP_SIZE,
                             "a work-group of %zu along %c does not divide the global size %zu; set "
                             "guards_tail if the kernel checks its bounds",
-                            range->local[d], "xyz"[d], range -> global[d]);
+                            range->local[d], axis_names[d], range->global[d]);
         range->global[d] = rounded;
     }
     return CL_SUCCESS;
+}
+
+/* The range has as many dimensions as it takes to reach `d`. */
+static void include_axis(mcl_range *range, cl_uint d) {
+    if (range->dimensions <= d)
+        range->dimensions = d + 1;
+}
+
+static bool any(const size_t sizes[3]) {
+    return sizes[0] || sizes[1] || sizes[2];
+}
+
+static bool has_cluster(const mcl_launch_desc *desc) {
+    return desc->cluster.x || desc->cluster.y || desc->cluster.z;
+}
+
+static bool has_blocks(const mcl_launch_desc *desc) {
+    return desc->threads.x || desc->threads.y || desc->threads.z || desc->blocks.x ||
+           desc->blocks.y || desc->blocks.z || has_cluster(desc);
+}
+
+static cl_int take_blocks(const mcl_launch_desc *desc, mcl_range *range) {
+    if (any(desc->global) || any(desc->local))
+        return MCL_FAIL(CL_INVALID_VALUE, "give a launch either `global` and `local`, or "
+                                          "`threads`, `blocks` and `cluster`");
+    const mcl_thread_dim t = mcl_thread_dim_normalize(desc->threads);
+    const mcl_block_dim b = mcl_block_dim_normalize(desc->blocks);
+    const mcl_cluster_dim c = mcl_cluster_dim_normalize(desc->cluster);
+    const uint64_t threads[] = {t.x, t.y, t.z}, blocks[] = {b.x, b.y, b.z};
+    const uint64_t cluster[] = {c.x, c.y, c.z};
+    size_t batch = has_cluster(desc) ? 1 : 0;
+    for (cl_uint d = 0; d < 3; d++) {
+        if (threads[d] > SIZE_MAX / blocks[d])
+            return MCL_FAIL(CL_INVALID_GLOBAL_WORK_SIZE,
+                            "%" PRIu64 " blocks of %" PRIu64 " threads along %c overflow size_t",
+                            blocks[d], threads[d], axis_names[d]);
+        if (blocks[d] % cluster[d] != 0)
+            return MCL_FAIL(CL_INVALID_VALUE,
+                            "a cluster of %" PRIu64 " along %c does not divide the grid's %" PRIu64
+                            " blocks",
+                            cluster[d], axis_names[d], blocks[d]);
+        range->local[d] = (size_t)threads[d];
+        range->global[d] = (size_t)(threads[d] * blocks[d]);
+        batch = mcl_size_mul(batch, (size_t)cluster[d]);
+        if (d == 0 || range->global[d] > 1)
+            include_axis(range, d);
+    }
+    range->batch_size = (cl_uint)mcl_size_min(batch, UINT32_MAX);
+    return CL_SUCCESS;
+}
+
+static void take_sizes(const mcl_group_limits *limits, const mcl_launch_desc *desc,
+                       mcl_range *range) {
+    if (range->dimensions == 0)
+        range->dimensions = desc->global[2] ? 3 : desc->global[1] ? 2 : 1;
+    memcpy(range->global, desc->global, range->dimensions * sizeof(size_t));
+
+    const bool callers = any(desc->local);
+    const size_t *given = callers ? desc->local : limits->required;
+    range->local_chosen = !callers && !limits->required[0];
+    if (range->local_chosen) {
+        (desc->guards_tail ? choose_padded : choose_exact)(limits, range);
+    } else {
+        for (cl_uint d = 0; d < 3; d++) {
+            range->local[d] = mcl_size_max(given[d], 1);
+            if (range->local[d] > 1)
+                include_axis(range, d);
+        }
+    }
 }
 
 cl_int mcl_range_plan(const mcl_group_limits *limits, const mcl_launch_desc *desc,
@@ -111,23 +195,15 @@ cl_int mcl_range_plan(const mcl_group_limits *limits, const mcl_launch_desc *des
     if (range->dimensions > 3)
         return MCL_FAIL(CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions, not %u",
                         desc->dimensions);
-    if (range->dimensions == 0)
-        range->dimensions = desc->global[2] ? 3 : desc->global[1] ? 2 : 1;
-    memcpy(range->global, desc->global, range->dimensions * sizeof(size_t));
-    memcpy(range->offset, desc->offset, range->dimensions * sizeof(size_t));
-
-    const bool callers = desc->local[0] || desc->local[1] || desc->local[2];
-    const size_t *given = callers ? desc->local : limits->required;
-    range->local_chosen = !callers && !limits->required[0];
-    if (range->local_chosen) {
-        (desc->guards_tail ? choose_padded : choose_exact)(limits, range);
-    } else {
-        for (cl_uint d = 0; d < 3; d++) {
-            range->local[d] = mcl_size_max(given[d], 1);
-            if (range->local[d] > 1 && d >= range->dimensions)
-                range->dimensions = d + 1;
-        }
+    if (has_blocks(desc))
+        MCL_TRY(take_blocks(desc, range));
+    else
+        take_sizes(limits, desc, range);
+    for (cl_uint d = 0; d < 3; d++) {
+        range->offset[d] = desc->offset[d];
+        if (range->offset[d])
+            include_axis(range, d);
     }
     MCL_TRY(check_group(limits, range->local));
-    return fit_global(range, desc->guards_tail);
+    return fit_global(limits, range, desc->guards_tail);
 }

@@ -11,7 +11,8 @@ typedef enum mcl_arg_kind {
     MCL_ARG_BYTES,   /* `size` bytes at `value.bytes`: a vector or a struct */
     MCL_ARG_MEM,     /* a buffer or an image */
     MCL_ARG_SAMPLER, /* a sampler */
-    MCL_ARG_LOCAL    /* `size` bytes of local memory */
+    MCL_ARG_LOCAL,   /* `size` bytes of local memory */
+    MCL_ARG_QUEUE    /* an on-device queue */
 } mcl_arg_kind;
 
 /* Make these with the functions below. An argument retains nothing. */
@@ -23,11 +24,13 @@ typedef struct mcl_arg {
         const void *bytes;
         cl_mem mem;
         cl_sampler sampler;
+        cl_command_queue queue;
     } value;
 } mcl_arg;
 
 mcl_arg mcl_arg_mem(cl_mem mem);
 mcl_arg mcl_arg_sampler(cl_sampler sampler);
+mcl_arg mcl_arg_queue(cl_command_queue queue);
 mcl_arg mcl_arg_local(size_t size);
 mcl_arg mcl_arg_int(cl_int value);
 mcl_arg mcl_arg_uint(cl_uint value);
@@ -35,7 +38,8 @@ mcl_arg mcl_arg_long(cl_long value);
 mcl_arg mcl_arg_ulong(cl_ulong value);
 mcl_arg mcl_arg_float(cl_float value);
 
-/* Any other type. The bytes must stay in place for as long as the argument is in use. */
+/* Any other plain data; not a handle, which a recording would fail to retain.
+ * The bytes must stay in place for as long as the argument is in use. */
 mcl_arg mcl_arg_bytes(const void *bytes, size_t size);
 
 /* In C, stands for the pair `args, arg_count`. From C++, pass an array and its length. */

@@ -14,6 +14,7 @@ typedef struct mcl_group_limits {
     size_t required[3];  /* the kernel's reqd_work_group_size, or zeros */
     size_t multiple;     /* that the driver prefers */
     size_t target_items; /* the size that the library aims for when the choice is its own */
+    size_t max_global;   /* a global id's limit, from CL_DEVICE_ADDRESS_BITS; 0 for the host's */
     void *reserved[4];
 } mcl_group_limits;
 
@@ -21,7 +22,8 @@ typedef struct mcl_group_limits {
 typedef struct mcl_range {
     cl_uint dimensions;
     size_t offset[3], global[3], local[3];
-    bool local_chosen; /* by the library, and not by the caller or the kernel */
+    bool local_chosen;  /* by the library, and not by the caller or the kernel */
+    cl_uint batch_size; /* work-groups in a cluster, or 0 if none was given */
     void *reserved[2];
 } mcl_range;
 
