@@ -1,0 +1,76 @@
+#!/usr/bin/env bash
+# From a fresh Debian or Ubuntu machine to a running sample, or to a test run.
+set -euo pipefail
+cd "$(dirname "$0")"
+source scripts/packages.sh
+
+usage() {
+    cat <<'END'
+Usage: ./quickstart.sh [test] [-DCMAKE_OPTION=VALUE]...
+
+Installs what is missing, builds in ./build, and runs sgemm, or with `test` the tests.
+PoCL is installed only if there is no OpenCL device. A vendor's libOpenCL is never replaced.
+END
+}
+
+build_packages=(gcc libc6-dev cmake ninja-build pkg-config opencl-c-headers)
+# Pictures, traces and captures.
+library_packages=(libpng-dev libstb-dev libexif-dev libjansson-dev libprotobuf-c-dev
+    protobuf-c-compiler zlib1g-dev)
+# The tests, and the peers in the benchmarks.
+test_packages=(g++ git make file libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
+    clpeak protobuf-compiler python3-pytest python3-numpy python3-pil python3-opencv
+    python3-pyopencl)
+cmake_options=()
+
+# Prints the library through which a device is seen, and fails if there is no device.
+# It searches as the SDK's programs do, so it also sees a libmali that no .icd file names.
+find_device() {
+    build/find_device
+}
+
+set_up_opencl() {
+    local library
+    if vendor_opencl_library >/dev/null; then
+        cmake_options+=(-DMALICL_USE_LOADER=ON) # a vendor's library may lack the newer calls
+    else
+        install_optional_packages ocl-icd-libopencl1
+    fi
+
+    mkdir -p build
+    cc -Icommon/loader/include scripts/find_device.c common/loader/src/*.c -ldl -lpthread \
+        -o build/find_device
+    if library=$(find_device); then
+        unwanted_packages+=(pocl-opencl-icd)
+        [[ $library == libOpenCL.so* ]] || cmake_options+=(-DMALICL_USE_LOADER=ON)
+    else
+        echo "There is no OpenCL device, so PoCL will run the kernels on the CPU."
+        echo "If this machine has a Mali, \`build/tools/malicl doctor\` tells why it is not seen."
+        install_optional_packages pocl-opencl-icd
+    fi
+}
+
+mode=run
+case ${1:-} in
+test) mode="test" && shift ;;
+-h | --help) usage && exit 0 ;;
+"" | -*) ;;
+*) usage >&2 && exit 2 ;;
+esac
+
+install_packages "${build_packages[@]}"
+set_up_opencl
+packages=("${library_packages[@]}")
+[[ $mode == run ]] || packages+=("${test_packages[@]}")
+install_optional_packages "${packages[@]}"
+
+# A build folder that exists keeps its generator.
+CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build "${cmake_options[@]}" "$@"
+if [[ $mode == run ]]; then
+    cmake --build build -j "$(nproc)" --target programs
+    build/samples/sgemm
+else
+    cmake --build build -j "$(nproc)"
+    cd build
+    ctest -j "$(nproc)" --output-on-failure --no-tests=error
+fi
