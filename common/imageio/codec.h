@@ -23,8 +23,8 @@ typedef struct picture_file {
     const char *name;
     const uint8_t *data;
     size_t size;
-    bool cut_short; /* the header promises more bytes than there are */
-    int orientation; /* as Exif numbers it; 0 and 1 are upright */
+    bool cut_short;   /* the header promises more bytes than there are */
+    int orientation;  /* as Exif numbers it; 0 and 1 are upright */
     uint8_t *profile; /* ICC */
     size_t profile_size;
     colour_chunk chunks[4];

@@ -22,8 +22,8 @@
 /* Copies RGBA or grey pixels as they were stored to where they belong in the upright picture. */
 static void place(const uint8_t *stored, size_t channels, int orientation, const mcl_pixels *to) {
     const bool transposed = orientation >= 5;
-    const bool from_right = orientation == 2 || orientation == 3 || orientation == 6 ||
-                            orientation == 7;
+    const bool from_right =
+        orientation == 2 || orientation == 3 || orientation == 6 || orientation == 7;
     const bool from_bottom = orientation == 3 || orientation == 4 || orientation >= 7;
     const size_t x_step = (transposed ? to->height : 1) * channels;
     const size_t y_step = (transposed ? 1 : to->width) * channels;
