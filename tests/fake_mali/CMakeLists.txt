@@ -1,0 +1,36 @@
+set(folder "${PROJECT_BINARY_DIR}/tests/fake_mali")
+find_package(Threads REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS driver/*.c)
+list(FILTER sources EXCLUDE REGEX "/icd\\.c$")
+add_library(fake_mali_objects OBJECT ${sources})
+set_target_properties(fake_mali_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+# malicl::common lends its include paths only: the driver links to no OpenCL library.
+target_include_directories(fake_mali_objects PUBLIC
+    include "$<TARGET_PROPERTY:malicl_common,INCLUDE_DIRECTORIES>")
+malicl_set_warnings(fake_mali_objects)
+
+function(add_fake_driver target name subfolder exports)
+    add_library(${target} MODULE ${ARGN})
+    set(script "${CMAKE_CURRENT_SOURCE_DIR}/driver/${exports}")
+    set_target_properties(${target} PROPERTIES OUTPUT_NAME ${name} LINK_DEPENDS "${script}"
+        LIBRARY_OUTPUT_DIRECTORY "${folder}/${subfolder}")
+    target_link_libraries(${target} PRIVATE fake_mali_objects Threads::Threads ${CMAKE_DL_LIBS})
+    # -Bsymbolic keeps the dispatch table pointing here, and not back at the loader's cl* symbols.
+    target_link_options(${target} PRIVATE
+        "LINKER:-Bsymbolic,-z,nodelete,--version-script=${script}")
+    malicl_set_warnings(${target})
+endfunction()
+add_fake_driver(fake_mali_driver mali "" exports.map driver/icd.c)
+add_fake_driver(fake_mali_old_driver mali old exports_old.map)
+
+file(GENERATE OUTPUT "${folder}/vendors/mali.icd" CONTENT "$<TARGET_FILE:fake_mali_driver>\n")
+
+add_library(fake_mali STATIC control.c)
+target_include_directories(fake_mali PUBLIC include)
+target_compile_definitions(fake_mali PRIVATE "FAKE_MALI_LIBRARY=\"${folder}/libmali.so\"")
+target_link_libraries(fake_mali PUBLIC malicl::common PRIVATE ${CMAKE_DL_LIBS})
+add_dependencies(fake_mali fake_mali_driver fake_mali_old_driver)
+malicl_set_warnings(fake_mali)
+
+malicl_add_test(fake_mali LIBRARIES fake_mali ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
