@@ -1,0 +1,77 @@
+#include "balance.h"
+
+enum {
+    MAX_FRINGE = 16,
+    MAX_AUTO_SPLITS = 64,
+    MIN_PART_DEPTH = 64
+};
+
+/* The model's costs, in the time of one multiply-add on one compute unit. Fitted on an H200. */
+#define BLOCK_OVERHEAD 24.0 /* to start and store a block, for each of its results */
+#define REDUCE_LAUNCH 6e5   /* the second launch of a split product */
+#define REDUCE_ELEMENT 40.0 /* to write one partial sum and read it back */
+#define IDLE_ITEMS 96.0     /* work-items' worth of latency that a unit fails to hide */
+
+size_t mcl_sgemm_group_count(const sgemm_config *config, const sgemm_product *product) {
+    return mcl_size_mul(
+        mcl_size_div_up(product->a.lines, config->rows * mcl_size_max(config->group_y, 1)),
+        mcl_size_div_up(product->b.lines, config->cols * mcl_size_max(config->group_x, 1)));
+}
+
+static size_t units(const sgemm_target *target) {
+    return mcl_size_max(target->device->compute_units, 1);
+}
+
+static size_t trim(size_t lines, size_t block) {
+    return lines > 4 * block && lines % block <= MAX_FRINGE ? lines - lines % block : lines;
+}
+
+sgemm_product mcl_sgemm_body_of(const sgemm_target *target, const sgemm_config *config,
+                                const sgemm_product *product) {
+    if (config->kernel != MCL_SGEMM_LOCAL)
+        return *product;
+    const sgemm_product body = mcl_sgemm_product_window(
+        product, 0, 0, trim(product->a.lines, (size_t)config->rows * config->group_y),
+        trim(product->b.lines, (size_t)config->cols * config->group_x));
+    const size_t rounds = mcl_size_div_up(mcl_sgemm_group_count(config, product), units(target));
+    const size_t fewer = mcl_size_div_up(mcl_sgemm_group_count(config, &body), units(target));
+    /* With a single round, splitting k evens out the load for less. */
+    return fewer > 1 && fewer < rounds ? body : *product;
+}
+
+static double modelled_time(const sgemm_target *target, const sgemm_config *config,
+                            const sgemm_product *product) {
+    const sgemm_parts parts = mcl_sgemm_parts_of(config, product);
+    const size_t blocks = mcl_size_mul(mcl_sgemm_group_count(config, product), parts.count);
+    const double items =
+        (double)mcl_size_div_up(blocks, units(target)) * config->group_x * config->group_y;
+    const double multiply =
+        (items + IDLE_ITEMS) * config->rows * config->cols * ((double)parts.depth + BLOCK_OVERHEAD);
+    if (parts.count == 1)
+        return multiply;
+    return multiply + REDUCE_LAUNCH +
+           REDUCE_ELEMENT * (double)parts.size / (double)(sizeof(float) * units(target));
+}
+
+void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *product,
+                             sgemm_config *config) {
+    if (config->kernel != MCL_SGEMM_LOCAL || config->splits)
+        return;
+    const sgemm_product body = mcl_sgemm_body_of(target, config, product);
+    config->splits = 1;
+    double best = modelled_time(target, config, &body);
+
+    sgemm_config trial = *config;
+    for (trial.splits = 2;
+         trial.splits <= mcl_size_min(MAX_AUTO_SPLITS, product->k / MIN_PART_DEPTH);
+         trial.splits++) {
+        if (!mcl_sgemm_is_thrifty(&trial, product) ||
+            mcl_sgemm_config_check(&trial, target, product) != CL_SUCCESS)
+            break;
+        const double time = modelled_time(target, &trial, &body);
+        if (time < 0.97 * best) { /* a near tie goes to less memory */
+            best = time;
+            config->splits = trial.splits;
+        }
+    }
+}

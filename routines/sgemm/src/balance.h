@@ -1,0 +1,19 @@
+/* Keeping every compute unit busy under the local kernel. Its blocks are large, so a product has
+ * few of them, and the busiest unit sets the time. */
+#ifndef MALICL_SGEMM_BALANCE_H
+#define MALICL_SGEMM_BALANCE_H
+
+#include "config.h"
+
+size_t mcl_sgemm_group_count(const sgemm_config *config, const sgemm_product *product);
+
+/* The product without a thin fringe of last rows or columns that would cost a whole extra round of
+ * blocks, as at 4097 x 4097. The fringe is then a small product of its own. */
+sgemm_product mcl_sgemm_body_of(const sgemm_target *target, const sgemm_config *config,
+                                const sgemm_product *product);
+
+/* Sets `config->splits`, if that is left open. */
+void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *product,
+                             sgemm_config *config);
+
+#endif
