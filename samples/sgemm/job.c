@@ -1,0 +1,79 @@
+#include "job.h"
+
+#include <float.h>
+#include <math.h>
+#include <string.h>
+
+#define UNSET SIZE_MAX
+
+static cl_int check(void *settings) {
+    job *j = settings;
+    mcl_sgemm_args *p = &j->product;
+    const matrices *files = &j->matrices;
+    if (!files->a_path != !files->b_path || (files->c_path && !files->a_path))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--a and --b go together, and --c needs both");
+    if (files->a_path && (j->size & p->m & p->n & p->k) != UNSET)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "with --a and --b, the files give the sizes");
+    if (files->a_path && !files->c_path && j->beta != 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--beta needs the matrix that it scales: add --c");
+    if (fabs(j->alpha) > FLT_MAX || fabs(j->beta) > FLT_MAX || j->tune_seconds <= 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--alpha, --beta or --tune-seconds is out of range");
+    if (files->c_path && j->beta == 0)
+        fputs("sgemm: warning: beta is 0, so the values of --c are not used\n", stderr);
+
+    const size_t size = j->size == UNSET ? 1024 : j->size;
+    p->m = p->m == UNSET ? size : p->m;
+    p->n = p->n == UNSET ? size : p->n;
+    p->k = p->k == UNSET ? size : p->k;
+    p->alpha = (float)j->alpha;
+    p->beta = (float)j->beta;
+
+    const bool all = strcmp(j->kernel_name, "all") == 0;
+    for (const char *name;
+         !all && (name = mcl_sgemm_kernel_name(j->first)) && strcmp(name, j->kernel_name) != 0;)
+        j->first++;
+    if (!mcl_sgemm_kernel_name(j->first))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no kernel \"%s\"", j->kernel_name);
+    j->last = all ? MCL_SGEMM_LOCAL : j->first;
+    j->first = all ? MCL_SGEMM_NAIVE : j->first;
+    return CL_SUCCESS;
+}
+
+int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
+    job j = {.size = UNSET,
+             .alpha = 1,
+             .tune_seconds = 60,
+             .kernel_name = "auto",
+             .product = {UNSET, UNSET, UNSET, .alpha = 1}};
+    const option_row options[] = {
+        {"--size", "N", option_size, &j.size, "M, N and K at once (default: 1024)"},
+        {"-m", "M", option_size, &j.product.m, "rows of op(A) and of C"},
+        {"-n", "N", option_size, &j.product.n, "columns of op(B) and of C"},
+        {"-k", "K", option_size, &j.product.k, "columns of op(A) and rows of op(B)"},
+        {"--alpha", "X", option_number, &j.alpha, "scales the product (default: 1)"},
+        {"--beta", "X", option_number, &j.beta, "scales the old C (default: 0)"},
+        {"--trans-a", NULL, option_flag, &j.product.trans_a, "op(A) is A transposed"},
+        {"--trans-b", NULL, option_flag, &j.product.trans_b, "op(B) is B transposed"},
+        {"--a", "A.npy", option_text, &j.matrices.a_path, "a 2-D float32 array (default: random)"},
+        {"--b", "B.npy", option_text, &j.matrices.b_path, "the same for B"},
+        {"--c", "C.npy", option_text, &j.matrices.c_path, "the same for the old C"},
+        {"-o, --output", "OUT.npy", option_text, &j.output, "save the result"},
+        {"--kernel", "NAME", option_text, &j.kernel_name,
+         "auto, naive, tile, packed, image, local or all"},
+        {"--tune", NULL, option_flag, &j.tune, "find and keep the fastest kernel for this shape"},
+        {"--tune-seconds", "S", option_number, &j.tune_seconds, "its time budget (default: 60)"},
+        {"--tuning-file", "FILE", option_text, &j.tuning_file,
+         "where it is kept (default: in ~/.config/malicl)"},
+        {0},
+    };
+    const sample_desc desc = {
+        .name = "sgemm",
+        .summary =
+            "Computes C = alpha * op(A) * op(B) + beta * C in float32, checks it and times it.",
+        .options = options,
+        .repeat = 9,
+        .settings = &j,
+        .check = check,
+        .run = run};
+    return sample_main(argc, argv, &desc);
+}
