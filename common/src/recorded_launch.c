@@ -1,5 +1,8 @@
 #include "launch_internal.h"
 
+/* An OpenCL library before 2.1 lacks this. Being weak, it is then NULL, and not a link error. */
+#pragma weak clCloneKernel
+
 static void *copy_into(mcl_scope *scope, const void *items, size_t count, size_t size) {
     void *copy = mcl_scope_alloc(scope, count, size);
     if (copy && count)
@@ -9,7 +12,8 @@ static void *copy_into(mcl_scope *scope, const void *items, size_t count, size_t
 
 /* A second kernel object keeps the arguments from the caller's changes, and the caller's from ours.
  * It is made from the program, since OpenCL before 2.1 has no clCloneKernel. */
-static cl_int copy_kernel(mcl_recorded_launch *launch, cl_kernel kernel) {
+static cl_int copy_kernel(mcl_recorded_launch *launch, const mcl_device_info *device,
+                          cl_kernel kernel) {
     cl_program program;
     size_t size;
     MCL_TRY_CL(clGetKernelInfo(kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
@@ -20,6 +24,9 @@ static cl_int copy_kernel(mcl_recorded_launch *launch, cl_kernel kernel) {
     MCL_TRY_CL(clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, size, name, NULL));
     cl_int status;
     launch->kernel = clCreateKernel(program, name, &status);
+    /* Intel's CPU runtime forgets a released program, even though its kernels live on. */
+    if (status == CL_INVALID_PROGRAM && clCloneKernel && device->version >= MCL_VERSION(2, 1, 0))
+        launch->kernel = clCloneKernel(kernel, &status);
     MCL_TRY(mcl_error_check(status, "clCreateKernel"));
     return mcl_scope_own_kernel(launch->scope, launch->kernel);
 }
@@ -85,7 +92,7 @@ static cl_int record(mcl_recorded_launch *launch, const mcl_runtime *rt, cl_kern
     launch->queue = rt->queue;
     MCL_TRY(hold_queue(launch->scope, rt->queue));
     MCL_TRY(copy_desc(launch, desc));
-    MCL_TRY(copy_kernel(launch, kernel));
+    MCL_TRY(copy_kernel(launch, &rt->device, kernel));
     MCL_TRY(copy_args(launch, args, arg_count));
     MCL_TRY(mcl_launch_prepare(&rt->device, launch->kernel, desc, args, arg_count, &launch->limits,
                                &launch->range));
