@@ -1,0 +1,1 @@
+malicl_add_sample(deferred_launch KERNELS scale.cl)

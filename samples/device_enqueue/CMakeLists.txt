@@ -1,0 +1,1 @@
+malicl_add_sample(device_enqueue KERNELS reduce.cl)
