@@ -11,8 +11,9 @@ if(NOT CMAKE_CXX_COMPILER)
 endif()
 
 if(CMAKE_SYSROOT)
-    get_filename_component(malicl_root "${CMAKE_SYSROOT}" ABSOLUTE BASE_DIR "${CMAKE_SOURCE_DIR}")
-    set(CMAKE_SYSROOT "${malicl_root}" CACHE PATH "The board's headers and libraries" FORCE)
+    # Giving it a type makes a relative path from the command line absolute.
+    set(CMAKE_SYSROOT "${CMAKE_SYSROOT}" CACHE PATH "The board's headers and libraries")
+    set(malicl_root "${CMAKE_SYSROOT}")
     include("${CMAKE_CURRENT_LIST_DIR}/use-sysroot.cmake")
     set(ENV{PKG_CONFIG_SYSROOT_DIR} "${malicl_root}")
 else()

@@ -20,39 +20,30 @@ execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-file-name=include
 execute_process(COMMAND "${CMAKE_C_COMPILER}" -dumpversion
     OUTPUT_VARIABLE malicl_gcc OUTPUT_STRIP_TRAILING_WHITESPACE)
 
-# malicl_flags(VARIABLE FLAG FOLDER...) appends the flag for each folder that exists.
-function(malicl_flags variable flag)
-    foreach(folder IN LISTS ARGN)
-        if(EXISTS "${folder}")
-            string(APPEND ${variable} " \"${flag}${folder}\"")
-        endif()
+# Options and not CMAKE_C_FLAGS_INIT, which a user's own CMAKE_C_FLAGS would silently replace.
+function(malicl_use_headers language)
+    add_compile_options($<$<COMPILE_LANGUAGE:${language}>:-nostdinc>)
+    foreach(folder IN LISTS ARGN ITEMS "${malicl_builtins}" "${malicl_builtins}-fixed"
+            "${malicl_root}/usr/include/${malicl_triple}" "${malicl_root}/usr/include")
+        add_compile_options("$<$<COMPILE_LANGUAGE:${language}>:-isystem${folder}>")
     endforeach()
-    set(${variable} "${${variable}}" PARENT_SCOPE)
 endfunction()
 
-set(malicl_c "")
-malicl_flags(malicl_c -isystem "${malicl_builtins}" "${malicl_builtins}-fixed"
-    "${malicl_root}/usr/include/${malicl_triple}" "${malicl_root}/usr/include")
-set(CMAKE_C_FLAGS_INIT "-nostdinc${malicl_c}")
-
-set(malicl_link "")
-malicl_flags(malicl_link -B "${malicl_libraries}")
-malicl_flags(malicl_link -L "${malicl_libraries}" "${malicl_root}/lib/${malicl_triple}")
-foreach(malicl_kind EXE SHARED MODULE)
-    set(CMAKE_${malicl_kind}_LINKER_FLAGS_INIT "${malicl_link}")
-endforeach()
+malicl_use_headers(C)
+add_link_options("-B${malicl_libraries}" "-L${malicl_libraries}"
+    "-L${malicl_root}/lib/${malicl_triple}")
 
 # libstdc++ is tied to a glibc too. Take the sysroot's, unless that is newer than the compiler.
-set(malicl_cxx "")
-file(GLOB malicl_versions RELATIVE "${malicl_root}/usr/include/c++"
-    "${malicl_root}/usr/include/c++/*")
+set(malicl_cxx "${malicl_root}/usr/include/c++")
+file(GLOB malicl_versions RELATIVE "${malicl_cxx}" "${malicl_cxx}/*")
 list(SORT malicl_versions COMPARE NATURAL ORDER DESCENDING)
 foreach(malicl_version IN LISTS malicl_versions)
-    if(NOT malicl_cxx AND malicl_version VERSION_LESS_EQUAL malicl_gcc)
-        malicl_flags(malicl_cxx -isystem "${malicl_root}/usr/include/c++/${malicl_version}"
-            "${malicl_root}/usr/include/c++/${malicl_version}/${malicl_triple}"
+    if(malicl_version VERSION_LESS_EQUAL malicl_gcc)
+        malicl_use_headers(CXX "${malicl_cxx}/${malicl_version}"
+            "${malicl_cxx}/${malicl_version}/${malicl_triple}"
             "${malicl_root}/usr/include/${malicl_triple}/c++/${malicl_version}")
-        malicl_flags(malicl_cxx -L "${malicl_root}/usr/lib/gcc/${malicl_triple}/${malicl_version}")
-        set(CMAKE_CXX_FLAGS_INIT "-nostdinc${malicl_cxx}${malicl_c}")
+        add_link_options(
+            "$<$<LINK_LANGUAGE:CXX>:-L${malicl_root}/usr/lib/gcc/${malicl_triple}/${malicl_version}>")
+        break()
     endif()
 endforeach()
