@@ -4,29 +4,21 @@ project(malicl_common LANGUAGES C)
 
 include(cmake/MaliclEmbed.cmake)
 include(cmake/MaliclLibrary.cmake)
-include(cmake/MaliclOpenCL.cmake)
-
-if(NOT TARGET malicl::opencl_headers)
-    message(FATAL_ERROR "malicl needs the OpenCL headers: install opencl-c-headers, "
-        "or set OpenCL_INCLUDE_DIR to the folder that holds CL/cl.h")
-endif()
 
 option(MALICL_USE_LOADER "Find OpenCL at run time, and do not link libOpenCL"
     ${CMAKE_CROSSCOMPILING})
-if(TARGET malicl::opencl_library AND NOT MALICL_USE_LOADER)
-    set(opencl malicl::opencl_library)
-elseif(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/loader")
-    message(STATUS "malicl: programs will find OpenCL at run time")
-    set(opencl malicl::loader)
-elseif(TARGET malicl::opencl_library AND CMAKE_CROSSCOMPILING)
-    set(opencl malicl::opencl_library)
-else()
-    message(FATAL_ERROR "malicl needs either its loader/ folder, or libOpenCL "
-        "(ocl-icd-opencl-dev) with MALICL_USE_LOADER off")
+if(NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/loader")
+    set(MALICL_USE_LOADER OFF)
+endif()
+include(cmake/MaliclOpenCL.cmake)
+if(NOT TARGET malicl::opencl)
+    message(FATAL_ERROR "${malicl_opencl_advice}")
+elseif(NOT OpenCL_LIBRARY AND NOT EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/loader")
+    message(FATAL_ERROR "malicl needs libOpenCL (ocl-icd-opencl-dev), or else its loader/ folder")
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
-malicl_add_library(common SOURCES ${sources} PUBLIC malicl::opencl_headers ${opencl})
+malicl_add_library(common SOURCES ${sources} PUBLIC malicl::opencl PRIVATE pthread)
 
 # The optional parts. Any of them may be left out of a copy.
 file(GLOB parts CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" */CMakeLists.txt)
