@@ -17,6 +17,17 @@ find_program(MALICL_OCLGRIND oclgrind)
 execute_process(COMMAND "${MALICL_PYTHON}" -c "import numpy, pytest"
     RESULT_VARIABLE MALICL_PYTEST_MISSING OUTPUT_QUIET ERROR_QUIET)
 
+# The C++ tests are built where MALICL_CXX is true. A toolchain file may name an absent compiler.
+include(CheckLanguage)
+check_language(CXX)
+find_program(MALICL_CXX "${CMAKE_CXX_COMPILER}")
+if(MALICL_CXX)
+    enable_language(CXX)
+else()
+    unset(CMAKE_CXX_COMPILER CACHE) # so that one installed later is found
+    set(CMAKE_CXX_COMPILER NOTFOUND)
+endif()
+
 # malicl_add_test_command(NAME COMMAND ... [LABELS ...] [ENVIRONMENT ...])
 # Exit status 77 shows as skipped.
 function(malicl_add_test_command name)

@@ -1,10 +1,7 @@
-include(CheckLanguage)
-check_language(CXX)
-if(NOT CMAKE_CXX_COMPILER)
+if(NOT MALICL_CXX)
     malicl_add_skipped_test(compat "install g++")
     return()
 endif()
-enable_language(CXX)
 
 malicl_add_program(old_program tests old_program SOURCES old_program.cpp LIBRARIES malicl::compat)
 set_target_properties(old_program PROPERTIES CXX_STANDARD 11)
