@@ -1,0 +1,17 @@
+malicl_add_test(dim LABELS host)
+malicl_add_test(range LABELS host)
+
+add_library(launch_fixture STATIC fixture.c)
+target_link_libraries(launch_fixture PUBLIC test_support)
+malicl_embed_kernels(launch_fixture fixture.cl)
+malicl_set_warnings(launch_fixture)
+
+# Otherwise PoCL compiles the kernel again for each work-group size.
+set(one_build POCL_WORK_GROUP_SPECIALIZATION=0)
+malicl_add_test(launch OCLGRIND LIBRARIES launch_fixture ENVIRONMENT ${one_build})
+malicl_add_test(launch_on_mali LIBRARIES launch_fixture fake_mali
+    ENVIRONMENT ${FAKE_MALI_ENVIRONMENT} ${one_build})
+malicl_add_test(recorded_launch LIBRARIES launch_fixture ENVIRONMENT ${one_build})
+malicl_add_test(deferred_launch LIBRARIES launch_fixture LABELS threads ENVIRONMENT ${one_build})
+malicl_add_test(deferred_stress LIBRARIES launch_fixture LABELS threads ENVIRONMENT ${one_build})
+malicl_add_python_test(deferred_sample NEEDS sample_deferred_launch ENVIRONMENT ${one_build})
