@@ -117,7 +117,10 @@ static void update_outcome(mcl_deferred_launch *launch) {
         check_wait_list(launch);
     if (launch->outcome != NOT_ENDED || !launch->kernel_event)
         return;
-    const cl_int status = mcl_event_status(launch->kernel_event);
+    cl_int status = mcl_event_status(launch->kernel_event);
+    /* Intel's CPU runtime calls a command that it dropped complete, and only a wait tells. */
+    if (status == CL_COMPLETE)
+        status = clWaitForEvents(1, &launch->kernel_event);
     if (status == CL_COMPLETE)
         launch->outcome = CL_SUCCESS;
     else if (status < 0)
@@ -147,10 +150,10 @@ static void close_launch(mcl_deferred_launch *launch) {
     take_off_list(launch);
     clRetainEvent(done);
     pthread_mutex_unlock(&launches.lock);
-    if (destroyed)
-        free_launch(launch);
     clSetUserEventStatus(done, outcome);
     clReleaseEvent(done);
+    if (destroyed)
+        free_launch(launch);
     mcl_watcher_wake(); /* another launch may wait for `done`, and a failure wakes nobody */
     pthread_mutex_lock(&launches.lock);
 }

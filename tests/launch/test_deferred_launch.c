@@ -40,12 +40,15 @@ static void complete(cl_event gate) {
 
 /* An event that waits for `gate` on another queue. */
 static cl_event command_behind(const bench *b, cl_event gate) {
-    cl_event marker;
+    cl_event command;
+    const cl_uint zero = 0;
+    cl_mem scratch = fixture_zeros(b->rt, 1);
     cl_command_queue queue = fixture_second_queue(b->rt)->queue;
-    assert_ok(clEnqueueMarkerWithWaitList(queue, 1, &gate, &marker));
-    assert_ok(mcl_scope_own_event(b->rt->scope, marker));
+    assert_ok(clEnqueueFillBuffer(queue, scratch, &zero, sizeof zero, 0, sizeof zero, 1, &gate,
+                                  &command));
+    assert_ok(mcl_scope_own_event(b->rt->scope, command));
     assert_ok(clFlush(queue));
-    return marker;
+    return command;
 }
 
 static cl_event keep_event(const bench *b, const mcl_deferred_launch *launch) {
@@ -95,8 +98,8 @@ static void it_joins_the_queue_when_it_goes_out(void **state) {
 
 static void a_user_event_behind_another_command_does_not_block(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt), marker = command_behind(&b, gate);
-    mcl_deferred_launch *launch = defer(&b, 8, &marker, 1);
+    cl_event gate = fixture_gate(b.rt), command = command_behind(&b, gate);
+    mcl_deferred_launch *launch = defer(&b, 8, &command, 1);
     assert_true(mcl_deferred_launch_dispatched(launch));
     usleep(20000);
     assert_true(fixture_status(mcl_deferred_launch_event(launch)) > CL_COMPLETE);
@@ -139,10 +142,12 @@ static void a_failure_behind_another_command_fails_it_too(void **state) {
     cl_event far = fixture_gate(b.rt);
     const cl_event events[] = {fixture_gate(b.rt), command_behind(&b, far)};
     mcl_deferred_launch *launch = defer(&b, 1, events, 2);
+    mcl_deferred_launch *sent = defer(&b, 2, &events[1], 1);
     assert_ok(clSetUserEventStatus(far, -1));
     complete(events[0]);
-    assert_fails(mcl_deferred_launch_wait(launch), WAIT_LIST_FAILED, "event 1");
-    assert_int_equal(number(&b), 0);
+    assert_fails(mcl_deferred_launch_wait(launch), WAIT_LIST_FAILED, "append");
+    assert_true(mcl_deferred_launch_dispatched(sent) && mcl_deferred_launch_wait(sent) < 0);
+    assert_int_equal(fixture_read(fixture_second_queue(b.rt), b.number, 0), 0);
 }
 
 static void destroying_a_held_launch_cancels_it(void **state) {
@@ -165,8 +170,8 @@ static void destroying_a_held_launch_cancels_it(void **state) {
 
 static void destroying_a_launch_that_went_out_lets_it_finish(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt), marker = command_behind(&b, gate);
-    mcl_deferred_launch *launch = defer(&b, 9, &marker, 1);
+    cl_event gate = fixture_gate(b.rt), command = command_behind(&b, gate);
+    mcl_deferred_launch *launch = defer(&b, 9, &command, 1);
     cl_event done = keep_event(&b, launch);
     mcl_deferred_launch_destroy(launch);
     complete(gate);
