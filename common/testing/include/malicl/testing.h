@@ -72,9 +72,9 @@ struct mcl_test_case {
     bool guards_tail; /* as in mcl_launch_desc */
 
     /* The kernel's arguments are the results, the inputs, `args`, and any that `prepare` adds. */
+    bool zeroed;        /* results start as zeros, not poison: for a kernel that accumulates */
     mcl_test_type type; /* of the results */
     size_t count;       /* of results; default: one for each work-item */
-    bool zeroed;        /* start from zeros and not poison, for a kernel that accumulates */
     size_t results_arg; /* the results' place, for a kernel that does not take them first */
     mcl_test_input inputs[MCL_TEST_MAX_INPUTS];
     const mcl_arg *args; /* `.args = MCL_ARGS(...)` sets the count too */
