@@ -6,14 +6,13 @@ set_target_properties(malicl_layer PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(malicl_layer PUBLIC .
     "$<TARGET_PROPERTY:malicl_common,INTERFACE_INCLUDE_DIRECTORIES>")
 target_compile_definitions(malicl_layer PUBLIC _GNU_SOURCE= _FILE_OFFSET_BITS=64)
-target_link_libraries(malicl_layer PUBLIC ${CMAKE_DL_LIBS} pthread)
+target_link_libraries(malicl_layer PUBLIC malicl::opencl_headers ${CMAKE_DL_LIBS} pthread)
 set_source_files_properties(dlsym.c PROPERTIES
     COMPILE_OPTIONS "-O2;-foptimize-sibling-calls;-fno-sanitize=all")
 malicl_set_warnings(malicl_layer)
 
 add_library(malicl_layer_run STATIC layer_run.c)
 target_include_directories(malicl_layer_run PUBLIC .)
-target_compile_definitions(malicl_layer_run PRIVATE _GNU_SOURCE= _FILE_OFFSET_BITS=64
-    LAYER_INSTALL_PATH="../lib/malicl")
+target_compile_definitions(malicl_layer_run PRIVATE _GNU_SOURCE= _FILE_OFFSET_BITS=64)
 target_link_libraries(malicl_layer_run PUBLIC malicl::common)
 malicl_set_warnings(malicl_layer_run)

@@ -3,6 +3,7 @@
  * It undefines them all again.
  *
  *   LAYER_STATUS   returns a status
+ *   LAYER_NULLARY  the same, and has no parameters
  *   LAYER_CREATE   returns a new object, and its status through `error`
  *   LAYER_ENQUEUE  returns a status; has `queue`, `wait_count`, `wait_list` and `event`
  *   LAYER_MAP      the same, but returns a pointer, and its status through `error`
@@ -10,6 +11,9 @@
  *   LAYER_VOID     returns nothing */
 #ifndef LAYER_STATUS
 #define LAYER_STATUS LAYER_ENTRY
+#endif
+#ifndef LAYER_NULLARY
+#define LAYER_NULLARY LAYER_ENTRY
 #endif
 #ifndef LAYER_CREATE
 #define LAYER_CREATE LAYER_ENTRY
@@ -310,7 +314,7 @@ LAYER_STATUS(cl_int, clEnqueueMarker, (cl_command_queue queue, cl_event *event),
 LAYER_STATUS(cl_int, clEnqueueWaitForEvents, (cl_command_queue queue, cl_uint num_events,
     const cl_event *event_list), (queue, num_events, event_list))
 LAYER_STATUS(cl_int, clEnqueueBarrier, (cl_command_queue queue), (queue))
-LAYER_STATUS(cl_int, clUnloadCompiler, (void), ())
+LAYER_NULLARY(cl_int, clUnloadCompiler, (void), ())
 LAYER_POINTER(void *, clGetExtensionFunctionAddress, (const char *func_name), (func_name))
 LAYER_CREATE(cl_command_queue, clCreateCommandQueue, (cl_context context, cl_device_id device,
     cl_command_queue_properties properties, cl_int *error), (context, device, properties, error))
@@ -321,6 +325,7 @@ LAYER_ENQUEUE(cl_int, clEnqueueTask, (cl_command_queue queue, cl_kernel kernel, 
     const cl_event *wait_list, cl_event *event), (queue, kernel, wait_count, wait_list, event))
 
 #undef LAYER_STATUS
+#undef LAYER_NULLARY
 #undef LAYER_CREATE
 #undef LAYER_ENQUEUE
 #undef LAYER_MAP

@@ -15,7 +15,8 @@
 #include <CL/cl_icd.h>
 
 /* The driver, or the next layer. A layer makes all its own calls through this: a plain clFinish()
- * would come back to it as the program's. An entry that the driver lacks is NULL. */
+ * would come back to it as the program's. An entry that the driver lacks is NULL. Read it
+ * afresh for each call: it changes if the program settles on another driver. */
 extern cl_icd_dispatch layer_next;
 
 /* Defined by the layer, and called once in a process, before its first call is seen. `table` is a

@@ -44,21 +44,17 @@ static cl_int check_command(const char *command) {
     }
 }
 
-/* Beside the executable in a built or deployed folder, and under lib/ once installed. */
+/* The same place in a built, a deployed and an installed tree. */
 static cl_int find_layer(const char *name, char path[PATH_MAX]) {
-    static const char *const places[] = {".", LAYER_INSTALL_PATH};
-    char folder[PATH_MAX], candidate[2 * PATH_MAX];
+    char folder[PATH_MAX], wanted[2 * PATH_MAX];
     if (!realpath("/proc/self/exe", folder))
         return MCL_FAIL(MCL_ERROR_IO, "cannot read /proc/self/exe: %s", strerror(errno));
     *strrchr(folder, '/') = '\0';
-    for (size_t i = 0; i < MCL_COUNT(places); i++) {
-        snprintf(candidate, sizeof candidate, "%s/%s/libmalicl_%s_layer.so", folder, places[i],
-                 name);
-        if (realpath(candidate, path))
-            return CL_SUCCESS;
-    }
-    return MCL_FAIL(MCL_ERROR_IO, "libmalicl_%s_layer.so is missing: copy it into %s", name,
-                    folder);
+    snprintf(wanted, sizeof wanted, "%s/../lib/malicl/%s_layer.so", folder, name);
+    if (!realpath(wanted, path))
+        return MCL_FAIL(MCL_ERROR_IO, "%s: %s. Copy the lib folder along with malicl", wanted,
+                        strerror(errno));
+    return CL_SUCCESS;
 }
 
 static cl_int prepend(const char *variable, const char *item) {

@@ -115,13 +115,17 @@ static const cl_icd_dispatch *enter(const void *caller) {
         return result;                                                                             \
     }
 
+static cl_int no_status(const char *name) {
+    return strcmp(name, "clGetPlatformIDs") ? CL_INVALID_OPERATION : CL_PLATFORM_NOT_FOUND_KHR;
+}
+
 static void *no_object(cl_int *error) {
     if (error)
         *error = CL_INVALID_OPERATION;
     return NULL;
 }
 
-#define LAYER_ENTRY(...) FORWARD(__VA_ARGS__, CL_INVALID_OPERATION)
+#define LAYER_ENTRY(...) FORWARD(__VA_ARGS__, no_status(__func__))
 #define LAYER_CREATE(...) FORWARD(__VA_ARGS__, no_object(error))
 #define LAYER_MAP LAYER_CREATE
 #define LAYER_POINTER(...) FORWARD(__VA_ARGS__, NULL)

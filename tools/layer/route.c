@@ -18,19 +18,28 @@ LAYER_EXPORT cl_int clInitLayerWithProperties(cl_uint count, const cl_icd_dispat
 LAYER_EXPORT cl_int clDeinitLayer(void);
 
 cl_icd_dispatch layer_next;
+static cl_icd_dispatch table;
 static atomic_bool claimed;
+static bool claimed_by_loader;
 
 bool route_is_claimed(void) {
     return atomic_load(&claimed);
 }
 
 const cl_icd_dispatch *route_claim(const cl_icd_dispatch *next) {
-    static cl_icd_dispatch table;
     if (atomic_exchange(&claimed, true))
         return NULL;
     table = layer_next = *next;
     layer_install(&table);
     return &table;
+}
+
+/* malicl::loader drops an ICD loader that has no GPU for libmali, and takes the layers along. */
+static void move_over(const cl_icd_dispatch *next) {
+    for (size_t at = 0; at < sizeof table; at += sizeof(void *))
+        if (memcmp((char *)&table + at, (char *)&layer_next + at, sizeof(void *)) == 0)
+            memcpy((char *)&table + at, (const char *)next + at, sizeof(void *));
+    layer_next = *next;
 }
 
 cl_int clGetLayerInfo(cl_uint name, size_t capacity, void *value, size_t *size_ret) {
@@ -52,8 +61,11 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     cl_icd_dispatch next = {0};
     const size_t shared = mcl_size_min(count, sizeof next / sizeof(void *));
     memcpy(&next, target, shared * sizeof(void *));
-    const cl_icd_dispatch *table = route_claim(&next);
-    *table_ret = table ? table : target;
+    if (route_claim(&next))
+        claimed_by_loader = true;
+    else if (claimed_by_loader)
+        move_over(&next);
+    *table_ret = claimed_by_loader ? &table : target;
     *count_ret = (cl_uint)shared;
     return CL_SUCCESS;
 }
