@@ -1,0 +1,148 @@
+#include "json_event.h"
+
+#include <string.h>
+
+typedef enum field_type {
+    TEXT,
+    COUNT,
+    MICROSECONDS,
+    HANDLE,
+    STATUS,
+    FLAG,
+    SIZES,
+    ARGS
+} field_type;
+
+typedef struct field {
+    const char *key;
+    size_t key_size;
+    field_type type;
+    size_t offset;
+} field;
+
+#define FIELD(key, type, member)                                                                   \
+    { key, sizeof(key) - 1, type, offsetof(mcl_json_event, member) }
+
+/* Both tables have the commonest keys first, and end with {0}. */
+static const field event_fields[] = {
+    FIELD("ph", TEXT, phase),
+    FIELD("pid", COUNT, process),
+    FIELD("tid", COUNT, thread),
+    FIELD("ts", MICROSECONDS, start_ns),
+    FIELD("dur", MICROSECONDS, duration_ns),
+    FIELD("cat", TEXT, category),
+    FIELD("name", TEXT, name),
+    FIELD("args", ARGS, phase),
+    {0},
+};
+
+static const field argument_fields[] = {
+    FIELD("result", STATUS, result),
+    FIELD("object", HANDLE, object),
+    FIELD("command", COUNT, id),
+    FIELD("created", HANDLE, created),
+    FIELD("blocking", FLAG, blocking),
+    FIELD("kernel_name", TEXT, dispatch.kernel_name),
+    FIELD("queue", HANDLE, command.queue_handle),
+    FIELD("queue_index", COUNT, command.queue_index),
+    FIELD("device", HANDLE, device.handle),
+    FIELD("device_name", TEXT, device.name),
+    FIELD("queued_ns", COUNT, command.queued_ns),
+    FIELD("submitted_ns", COUNT, command.submitted_ns),
+    FIELD("started_ns", COUNT, command.started_ns),
+    FIELD("ended_ns", COUNT, command.ended_ns),
+    FIELD("kernel", HANDLE, dispatch.kernel_handle),
+    FIELD("local_memory", COUNT, dispatch.local_memory),
+    FIELD("group_multiple", COUNT, dispatch.group_multiple),
+    FIELD("dimensions", COUNT, dimensions),
+    FIELD("global", SIZES, dispatch.global),
+    FIELD("local", SIZES, dispatch.local),
+    FIELD("bytes", COUNT, transfer.bytes),
+    FIELD("source", TEXT, transfer.source),
+    FIELD("source_handle", HANDLE, transfer.source_handle),
+    FIELD("destination", TEXT, transfer.destination),
+    FIELD("destination_handle", HANDLE, transfer.destination_handle),
+    FIELD("size", COUNT, size),
+    FIELD("flags", COUNT, flags),
+    FIELD("digest", HANDLE, digest),
+    FIELD("device_type", COUNT, device_type),
+    FIELD("compute_units", COUNT, compute_units),
+    FIELD("unified_memory", FLAG, device.unified_memory),
+    FIELD("dedicated_local_memory", FLAG, device.dedicated_local_memory),
+    FIELD("command_line", TEXT, command_line),
+    FIELD("signal", COUNT, signal),
+    {0},
+};
+
+static cl_int read_handle(mcl_json *json, uint64_t *value) {
+    MCL_TRY(mcl_json_string(json));
+    const char *end =
+        strncmp(json->text, "0x", 2) ? NULL : mcl_trace_scan(json->text + 2, 16, value);
+    return end && !*end ? CL_SUCCESS : mcl_json_unexpected(json, "a handle such as \"0x1f\"");
+}
+
+static cl_int read_sizes(mcl_json *json, uint64_t *sizes) {
+    MCL_TRY(mcl_json_expect(json, '['));
+    for (size_t index = 0;;) {
+        MCL_TRY(mcl_json_element(json, &index));
+        if (index == 0)
+            return CL_SUCCESS;
+        if (index > 3)
+            return mcl_json_unexpected(json, "at most three sizes");
+        MCL_TRY(mcl_json_number(json, 0, &sizes[index - 1]));
+    }
+}
+
+static cl_int read_object(mcl_json *json, const field *fields, mcl_json_event *event);
+
+static cl_int read_field(mcl_json *json, const field *known, mcl_json_event *event) {
+    void *value = (char *)event + known->offset;
+    switch (known->type) {
+    case TEXT:
+        MCL_TRY(mcl_json_string(json));
+        return mcl_trace_keep(json->trace, json->text, json->size, value);
+    case COUNT:
+        event->has_size |= value == &event->size;
+        return mcl_json_number(json, 0, value);
+    case MICROSECONDS:
+        return mcl_json_number(json, 3, value);
+    case HANDLE:
+        return read_handle(json, value);
+    case STATUS:
+        return mcl_json_status(json, value);
+    case FLAG:
+        return mcl_json_bool(json, value);
+    case SIZES:
+        return read_sizes(json, value);
+    default:
+        return read_object(json, argument_fields, event);
+    }
+}
+
+static cl_int read_object(mcl_json *json, const field *fields, mcl_json_event *event) {
+    MCL_TRY(mcl_json_expect(json, '{'));
+    for (size_t index = 0;;) {
+        MCL_TRY(mcl_json_member(json, &index));
+        if (index == 0)
+            return CL_SUCCESS;
+        const field *known = fields;
+        while (known->key && (known->key_size != json->size || known->key[0] != json->text[0] ||
+                              memcmp(known->key, json->text, json->size) != 0))
+            known++;
+        MCL_TRY(known->key ? read_field(json, known, event) : mcl_json_skip(json));
+    }
+}
+
+cl_int mcl_json_read_event(mcl_json *json, mcl_json_event *event) {
+    static const mcl_json_event blank = {
+        .phase = "",
+        .category = "",
+        .name = "",
+        .command_line = "",
+        .device.name = "",
+        .transfer = {.source = "", .destination = ""},
+        .dispatch.kernel_name = "",
+    };
+    *event = blank;
+    return read_object(json, event_fields, event);
+}
