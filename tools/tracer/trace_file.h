@@ -1,0 +1,20 @@
+/* What the trace command and its layer agree on. The format is in docs/trace-format.md. */
+#ifndef TRACER_TRACE_FILE_H
+#define TRACER_TRACE_FILE_H
+
+/* The environment variable that holds the file's absolute path. */
+#define TRACE_PATH_VARIABLE "MALICL_TRACE_FILE"
+
+#define TRACE_HEAD "{\"malicl_trace_version\":1,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+#define TRACE_TAIL "]}\n"
+
+/* Each event is a line that ends so. */
+#define TRACE_EVENT_END "}},\n"
+
+/* The longest line, and the longest quoted name in one. A line holds at most three names. */
+enum {
+    TRACE_LINE_SIZE = 4096,
+    TRACE_NAME_SIZE = 1024
+};
+
+#endif

@@ -1,0 +1,180 @@
+/* The layer: a wrapper for each row of entry_points.inc, which times the call and records it. */
+#include "commands.h"
+#include "details.h"
+#include "output.h"
+#include "profiling.h"
+#include "work.h"
+
+/* The wrappers call layer_next, but for the few entries that turn profiling on. */
+static cl_icd_dispatch profiled;
+#define BELOW(name) (profiled.name ? profiled.name : layer_next.name)
+
+#define LAYER_ENTRY(type, name, parameters, arguments) ID_##name,
+typedef enum entry_id {
+#include "entry_points.inc"
+} entry_id;
+
+/* A call's first argument, if that is an OpenCL object. */
+/* clang-format off */
+#define HANDLE(x)                                                                                  \
+    _Generic((x), cl_platform_id: (x), cl_device_id: (x), cl_context: (x), cl_command_queue: (x),  \
+             cl_mem: (x), cl_program: (x), cl_kernel: (x), cl_event: (x), cl_sampler: (x),         \
+             default: NULL)
+/* clang-format on */
+#define FIRST(first, ...) first
+#define OBJECT(...) HANDLE(FIRST(__VA_ARGS__, 0))
+
+#define TIMED(made, name, statement)                                                               \
+    call made = {#name, clock_ns(), 0, CL_SUCCESS};                                                \
+    statement;                                                                                     \
+    (made).end_ns = clock_ns()
+
+static void record_status(entry_id id, const call *made, const void *object) {
+    const bool waited = id == ID_clFinish || id == ID_clWaitForEvents;
+    /* Commands go before the wait that saw them end. Their events keep a queue and context alive.
+     */
+    if (waited || id == ID_clReleaseCommandQueue || id == ID_clReleaseContext)
+        commands_collect();
+    line out;
+    call_begin_event(&out, made, object);
+    if (waited)
+        LINE_PUT(&out, text, "blocking", "true");
+    output_end(&out);
+}
+
+static void record_creation(const call *made, const void *object, void *created, bool memory) {
+    line out;
+    call_begin_event(&out, made, object);
+    if (created)
+        LINE_PUT(&out, handle, "created", created);
+    if (created && memory)
+        details_of_memory(&out, created);
+    output_end(&out);
+}
+
+#define LAYER_STATUS(type, name, parameters, arguments)                                            \
+    static cl_int trace_##name parameters {                                                        \
+        TIMED(made, name, made.status = BELOW(name) arguments);                                    \
+        record_status(ID_##name, &made, OBJECT arguments);                                         \
+        return made.status;                                                                        \
+    }
+
+/* The status is wanted even if the program does not ask for it, and so is a command's event. */
+#define NEED_STATUS                                                                                \
+    cl_int own_error = CL_SUCCESS;                                                                 \
+    error = error ? error : &own_error
+#define NEED_EVENT(name)                                                                           \
+    work asked = {WORK_##name};                                                                    \
+    cl_event own_event = NULL;                                                                     \
+    const bool shared = event != NULL;                                                             \
+    event = shared || asked.kind == WORK_NONE ? event : &own_event
+#define RECORD_WORK(made)                                                                          \
+    work_record(&(made), queue, &asked, event && !(made).status ? *event : NULL, shared)
+
+#define LAYER_CREATE(type, name, parameters, arguments)                                            \
+    static type trace_##name parameters {                                                          \
+        NEED_STATUS;                                                                               \
+        TIMED(made, name, type result = BELOW(name) arguments);                                    \
+        made.status = *error;                                                                      \
+        record_creation(&made, OBJECT arguments, result,                                           \
+                        _Generic(result, cl_mem                                                    \
+                                 : true, default                                                   \
+                                 : false));                                                        \
+        return result;                                                                             \
+    }
+
+#define LAYER_ENQUEUE(type, name, parameters, arguments)                                           \
+    static cl_int trace_##name parameters {                                                        \
+        NEED_EVENT(name);                                                                          \
+        TIMED(made, name, made.status = BELOW(name) arguments);                                    \
+        RECORD_WORK(made);                                                                         \
+        return made.status;                                                                        \
+    }
+
+#define LAYER_MAP(type, name, parameters, arguments)                                               \
+    static void *trace_##name parameters {                                                         \
+        NEED_STATUS;                                                                               \
+        NEED_EVENT(name);                                                                          \
+        TIMED(made, name, void *result = BELOW(name) arguments);                                   \
+        made.status = *error;                                                                      \
+        asked.destination.handle = result;                                                         \
+        RECORD_WORK(made);                                                                         \
+        return result;                                                                             \
+    }
+
+#define LAYER_POINTER(type, name, parameters, arguments)                                           \
+    static void *trace_##name parameters {                                                         \
+        TIMED(made, name, void *result = BELOW(name) arguments);                                   \
+        record_status(ID_##name, &made, OBJECT arguments);                                         \
+        return result;                                                                             \
+    }
+
+#define LAYER_NULLARY(type, name, parameters, arguments)                                           \
+    static cl_int trace_##name(void) {                                                             \
+        TIMED(made, name, made.status = BELOW(name)());                                            \
+        record_status(ID_##name, &made, NULL);                                                     \
+        return made.status;                                                                        \
+    }
+
+#define LAYER_VOID(type, name, parameters, arguments)                                              \
+    static void trace_##name parameters {                                                          \
+        TIMED(made, name, BELOW(name) arguments);                                                  \
+        record_status(ID_##name, &made, svm_pointer);                                              \
+    }
+#include "entry_points.inc"
+
+/* The calls that need more than their kind's wrapper. */
+
+static cl_int build_program(cl_program program, cl_uint count, const cl_device_id *devices,
+                            const char *options, void (*notify)(cl_program, void *), void *user) {
+    /* The callback may release the program, so its source is read first. */
+    line details, out;
+    details.size = 0;
+    if (program && (count == 0) == (devices == NULL))
+        details_of_build(&details, program, count, devices, options);
+    TIMED(made, clBuildProgram,
+          made.status = layer_next.clBuildProgram(program, count, devices, options, notify, user));
+    call_begin_event(&out, &made, program);
+    line_bytes(&out, details.text, details.size);
+    output_end(&out);
+    return made.status;
+}
+
+static void *allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint align) {
+    TIMED(made, clSVMAlloc, void *pointer = layer_next.clSVMAlloc(context, flags, size, align));
+    made.status = pointer ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    line out;
+    call_begin_event(&out, &made, context);
+    if (pointer) {
+        LINE_PUT(&out, handle, "created", pointer);
+        details_of_svm(&out, context, flags, size);
+    }
+    output_end(&out);
+    return pointer;
+}
+
+static cl_int set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
+    if (!value) /* the kernel's local memory may change */
+        kernel_forget(kernel);
+    return trace_clSetKernelArg(kernel, index, size, value);
+}
+
+static cl_int release_kernel(cl_kernel kernel) {
+    kernel_forget(kernel);
+    return trace_clReleaseKernel(kernel);
+}
+
+void layer_install(cl_icd_dispatch *table) {
+    if (!output_start())
+        return;
+    objects_start();
+    commands_start();
+    profiling_install(&profiled);
+
+#define LAYER_ENTRY(type, name, parameters, arguments) table->name = trace_##name;
+#include "entry_points.inc"
+    table->clBuildProgram = build_program;
+    table->clSVMAlloc = allocate_svm;
+    table->clSetKernelArg = set_kernel_arg;
+    table->clReleaseKernel = release_kernel;
+}
