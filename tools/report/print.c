@@ -1,0 +1,204 @@
+/* What a report says, and in what order. */
+#include "print.h"
+
+#include "sheet.h"
+
+#include <malicl/scope.h>
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* clang-format off */
+#define TEXT(key, label, value) {key, label, CELL_TEXT, .text = (value)}
+#define COUNT(key, label, value) {key, label, CELL_COUNT, .count = (value)}
+#define NUMBER(key, label, value) {key, label, CELL_NUMBER, .number = (value)}
+#define MS(key, label, ns) NUMBER(key, label, (double)(ns) / 1e6)
+/* clang-format on */
+
+typedef struct printer {
+    sheet out;
+    const summary *sum;
+    mcl_scope *scope;
+    size_t top;
+} printer;
+
+/* The table's values in order, ending with NULL. */
+static cl_int sort(printer *p, const mcl_dict *dict, int (*compare)(const void *, const void *),
+                   const void ***sorted) {
+    const void **values = mcl_scope_alloc(p->scope, dict->count + 1, sizeof *values);
+    if (!values)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < dict->count; i++)
+        values[i] = mcl_dict_next(dict, i ? values[i - 1] : NULL);
+    qsort((void *)values, dict->count, sizeof *values, compare);
+    *sorted = values;
+    return CL_SUCCESS;
+}
+
+static int larger_first(uint64_t a, uint64_t b, int on_a_tie) {
+    return a == b ? on_a_tie : a > b ? -1 : 1;
+}
+
+static int by_time(const void *a, const void *b) {
+    const tally *x = *(const tally *const *)a, *y = *(const tally *const *)b;
+    return larger_first(x->total_ns, y->total_ns, strcmp(x->name, y->name));
+}
+
+static int by_busy_time(const void *a, const void *b) {
+    const device_use *x = *(const device_use *const *)a, *y = *(const device_use *const *)b;
+    return larger_first(x->busy_ns, y->busy_ns, strcmp(x->name, y->name));
+}
+
+static int by_cost(const void *a, const void *b) {
+    const finding *x = *(const finding *const *)a, *y = *(const finding *const *)b;
+    const int by_rule = strcmp(x->rule->id, y->rule->id);
+    return larger_first(x->cost_ns, y->cost_ns, by_rule ? by_rule : strcmp(x->subject, y->subject));
+}
+
+static double ratio(uint64_t part, uint64_t whole) {
+    return whole ? (double)part / (double)whole : (double)NAN;
+}
+
+static void print_totals(printer *p, const mcl_trace_info *info) {
+    const summary *sum = p->sum;
+    const cell facts[] = {
+        TEXT("program", "Program", info->program),
+        TEXT("format", NULL, info->format == MCL_TRACE_ATP ? "atp" : "json"),
+        {"complete", info->complete ? NULL : "Complete", CELL_BOOL, .count = info->complete},
+        COUNT("signal", info->signal ? "Ended by signal" : NULL, (uint64_t)info->signal),
+        COUNT("call_count", "Calls", sum->call_count),
+        MS("elapsed_ms", "First to last, ms", sum->last_ns - sum->first_ns),
+        MS("build_ms", "  host: building", sum->build_ns),
+        MS("wait_ms", "  host: waiting", sum->wait_ns),
+        MS("other_call_ms", "  host: other calls", sum->other_call_ns),
+        MS("kernel_ms", "  device: kernels", sum->kernel_ns),
+        MS("transfer_ms", "  device: transfers", sum->transfer_ns),
+        {0},
+    };
+    sheet_facts(&p->out, facts);
+}
+
+static cl_int print_devices(printer *p) {
+    const void **uses;
+    size_t width = 0;
+    MCL_TRY(sort(p, &p->sum->devices, by_busy_time, &uses));
+    for (size_t i = 0; uses[i]; i++)
+        width = mcl_size_max(width, strlen(((const device_use *)uses[i])->name));
+    sheet_begin_table(&p->out, "devices", width);
+    for (const device_use *use; (use = *uses++);) {
+        const uint64_t elapsed_ns = p->sum->last_ns - p->sum->first_ns;
+        const cell cells[] = {
+            TEXT("name", "Device", use->name),
+            COUNT("commands", "commands", use->commands),
+            MS("busy_ms", "busy ms", use->busy_ns),
+            NUMBER("busy_percent", "% of all", 100 * ratio(use->busy_ns, elapsed_ns)),
+            MS("span_ms", "span ms", use->span_ns),
+            NUMBER("busy_percent_of_span", "% of span", 100 * ratio(use->busy_ns, use->span_ns)),
+            {0},
+        };
+        sheet_row(&p->out, cells);
+    }
+    sheet_end_table(&p->out);
+    return CL_SUCCESS;
+}
+
+/* `title` heads the first column. */
+static void print_tally(printer *p, const char *title, const tally *row, bool is_call) {
+    const double ms = row->timed ? 1e-6 : (double)NAN;
+    cell cells[12] = {
+        TEXT("name", title, *row->name || p->out.json ? row->name : "(unnamed)"),
+        COUNT("count", "count", row->count),
+        NUMBER("total_ms", "total ms", ms * (double)row->total_ns),
+        NUMBER("mean_ms", "mean ms", ms * ratio(row->total_ns, row->timed)),
+        NUMBER("slowest_ms", "slowest ms", ms * (double)row->slowest_ns),
+        NUMBER("slowest_at_ms", "at ms", ms * (double)(row->slowest_at_ns - p->sum->first_ns)),
+    };
+    cell *more = cells + 6;
+    if (is_call)
+        *more++ = (cell)COUNT("failed", "failed", row->failed);
+    if (row->source) {
+        *more++ = (cell)COUNT("bytes", "bytes", row->bytes);
+        *more++ = (cell)NUMBER("gb_per_s", "GB/s", ratio(row->timed_bytes, row->total_ns));
+        *more++ = (cell)TEXT("source", "from", row->source);
+        *more = (cell)TEXT("destination", "to", row->destination);
+    }
+    sheet_row(&p->out, cells);
+}
+
+static cl_int print_tallies(printer *p, const char *key, const char *title, const mcl_dict *dict) {
+    const void **rows;
+    const size_t shown = p->top ? mcl_size_min(p->top, dict->count) : dict->count;
+    size_t width = 0;
+    MCL_TRY(sort(p, dict, by_time, &rows));
+    for (size_t i = 0; i < shown; i++)
+        width = mcl_size_max(width, strlen(((const tally *)rows[i])->name));
+    sheet_begin_table(&p->out, key, width);
+    for (size_t i = 0; i < shown; i++)
+        print_tally(p, title, rows[i], dict == &p->sum->calls);
+    sheet_end_table(&p->out);
+    if (shown < dict->count && !p->out.json)
+        printf("(%zu more: see --top)\n", dict->count - shown);
+    return CL_SUCCESS;
+}
+
+static void print_finding(sheet *out, const finding *found) {
+    const double cost_ms = found->cost_ns ? (double)found->cost_ns / 1e6 : (double)NAN;
+    if (out->json) {
+        const cell cells[] = {
+            TEXT("rule", NULL, found->rule->id),
+            TEXT("subject", NULL, found->subject),
+            COUNT("count", NULL, found->count),
+            TEXT("evidence", NULL, found->evidence),
+            NUMBER("cost_ms", NULL, cost_ms),
+            TEXT("fix", NULL, found->rule->fix),
+            {0},
+        };
+        sheet_row(out, cells);
+        return;
+    }
+    printf("\n%s: ", found->rule->id);
+    sheet_put_text(found->subject);
+    fputs("\n  Seen: ", stdout);
+    sheet_put_text(found->evidence);
+    if (found->cost_ns)
+        printf("\n  Cost: %.3f ms %s", cost_ms, found->rule->cost);
+    printf("\n  Fix:  %s\n", found->rule->fix);
+}
+
+static cl_int print_advice(printer *p, const mcl_dict *findings) {
+    const void **sorted;
+    MCL_TRY(sort(p, findings, by_cost, &sorted));
+    sheet_begin_table(&p->out, "advice", 0);
+    if (!p->out.json)
+        puts(p->sum->first_ns == p->sum->last_ns && p->sum->call_count == 0
+                 ? "\nNo OpenCL call was recorded."
+             : *sorted ? "\nAdvice"
+                       : "\nNo advice.");
+    for (; *sorted; sorted++)
+        print_finding(&p->out, *sorted);
+    sheet_end_table(&p->out);
+    return CL_SUCCESS;
+}
+
+static cl_int print_all(printer *p, const advisor *adv) {
+    print_totals(p, adv->info);
+    MCL_TRY(print_devices(p));
+    MCL_TRY(print_tallies(p, "calls", "Call", &p->sum->calls));
+    MCL_TRY(print_tallies(p, "kernels", "Kernel", &p->sum->kernels));
+    MCL_TRY(print_tallies(p, "transfers", "Transfer", &p->sum->transfers));
+    MCL_TRY(print_advice(p, &adv->findings));
+    sheet_end(&p->out);
+    if (fflush(stdout) != 0 || ferror(stdout))
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write to standard output");
+    return CL_SUCCESS;
+}
+
+cl_int print_report(const advisor *adv, bool json, size_t top) {
+    printer p = {.out.json = json, .sum = adv->sum, .top = top};
+    MCL_TRY(mcl_scope_create(NULL, &p.scope));
+    const cl_int status = print_all(&p, adv);
+    mcl_scope_destroy(p.scope);
+    return status;
+}
