@@ -97,4 +97,4 @@ function(malicl_add_python_test name)
         COMMAND "${MALICL_PYTHON}" -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
-malicl_add_folders(tests FIRST support)
+malicl_add_folders(tests FIRST support fake_mali)
