@@ -19,3 +19,13 @@ malicl_add_python_test(loader_search)
 malicl_add_test(loader_calls LIBRARIES malicl::loader LABELS host
     ENVIRONMENT MALICL_OPENCL_LIBRARY=$<TARGET_FILE:mock_opencl_gpu>)
 add_dependencies(test_loader_calls mock_opencl_gpu)
+
+if(TARGET sample_support)
+    set(hello_world "${PROJECT_SOURCE_DIR}/samples/hello_world")
+    malicl_add_program(hello_world_with_loader tests/loader hello_world
+        SOURCES "${hello_world}/main.c" KERNELS "${hello_world}/add.cl"
+        LIBRARIES malicl::loader sample_support)
+    # With a sanitizer the compiler keeps libraries that go unused, and so would keep libOpenCL.
+    target_link_options(hello_world_with_loader PRIVATE LINKER:--as-needed)
+endif()
+malicl_add_python_test(loader_fake_mali NEEDS fake_mali hello_world_with_loader)
