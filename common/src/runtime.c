@@ -2,6 +2,12 @@
 
 #include "cache.h"
 
+/* Context properties of cl_arm_printf. */
+enum {
+    PRINTF_CALLBACK_ARM = 0x40B0,
+    PRINTF_BUFFERSIZE_ARM = 0x40B1
+};
+
 /* A runtime lives in its own scope, as the oldest object there. */
 static cl_int allocate(mcl_scope *parent, mcl_runtime **rt) {
     mcl_scope *scope;
@@ -40,16 +46,48 @@ static cl_int open_device(mcl_runtime *rt, const mcl_runtime_desc *desc) {
     return mcl_device_find(desc->device, &rt->device);
 }
 
+/* Arm's driver drops a kernel's output unless the context has a callback for it. */
+static void CL_CALLBACK print_to_stdout(const char *text, size_t length, size_t complete,
+                                        void *user) {
+    (void)complete, (void)user;
+    fwrite(text, 1, length, stdout);
+    fflush(stdout);
+}
+
+/* The printf callback gets the context's user data, which OpenCL allows only with one of these. */
+static void CL_CALLBACK ignore_notice(const char *text, const void *data, size_t size, void *user) {
+    (void)text, (void)data, (void)size, (void)user;
+}
+
+static cl_int create_context(mcl_runtime *rt, const mcl_runtime_desc *desc) {
+    cl_context_properties properties[7] = {CL_CONTEXT_PLATFORM,
+                                           (cl_context_properties)rt->device.platform};
+    void *user = NULL;
+    cl_int status = mcl_extension_require(rt->device.id, "cl_arm_printf", 0);
+    if (status == CL_SUCCESS) {
+        properties[2] = PRINTF_CALLBACK_ARM;
+        properties[3] = (cl_context_properties)(desc->printf_callback ? desc->printf_callback
+                                                                      : print_to_stdout);
+        properties[4] = desc->printf_buffer_size ? PRINTF_BUFFERSIZE_ARM : 0;
+        properties[5] = (cl_context_properties)desc->printf_buffer_size;
+        user = desc->printf_user;
+    } else if (status != MCL_ERROR_UNSUPPORTED) {
+        return status;
+    }
+    rt->context =
+        clCreateContext(properties, 1, &rt->device.id, user ? ignore_notice : NULL, user, &status);
+    return mcl_error_check(status, "clCreateContext");
+}
+
 static cl_int open_context(mcl_runtime *rt, const mcl_runtime_desc *desc) {
-    if (desc->context) {
+    if (!desc->context) {
+        MCL_TRY(create_context(rt, desc));
+    } else if (desc->printf_callback || desc->printf_buffer_size) {
+        return MCL_FAIL(CL_INVALID_VALUE, "printf is set up when a context is created, so an "
+                                          "adopted context cannot take a callback or a size");
+    } else {
         MCL_TRY_CL(clRetainContext(desc->context));
         rt->context = desc->context;
-    } else {
-        const cl_context_properties properties[] = {CL_CONTEXT_PLATFORM,
-                                                    (cl_context_properties)rt->device.platform, 0};
-        cl_int status;
-        rt->context = clCreateContext(properties, 1, &rt->device.id, NULL, NULL, &status);
-        MCL_TRY(mcl_error_check(status, "clCreateContext"));
     }
     return mcl_scope_own_context(rt->scope, rt->context);
 }

@@ -8,6 +8,11 @@
 
 MCL_BEGIN_DECLS
 
+/* Gets what kernels print, perhaps on a thread of the driver's. `text` need not end in NUL.
+ * `complete` is not 0 if the device has no more. */
+typedef void(CL_CALLBACK *mcl_printf_fn)(const char *text, size_t length, size_t complete,
+                                         void *user);
+
 typedef struct mcl_runtime_desc {
     const char *device; /* as for mcl_device_find; the default is MALICL_DEVICE, then the best */
 
@@ -20,7 +25,13 @@ typedef struct mcl_runtime_desc {
     bool no_profiling;     /* a new queue has profiling on unless this is set */
     bool no_cache;         /* always compile from source, as MALICL_NO_CACHE=1 does */
     const char *cache_dir; /* default: MALICL_CACHE_DIR, XDG_CACHE_HOME/malicl, ~/.cache/malicl */
-    void *reserved[8];
+
+    /* For printf in kernels, on a device with cl_arm_printf and in a context that the runtime
+     * creates. Other drivers print to standard output by themselves. */
+    mcl_printf_fn printf_callback; /* default: write to standard output */
+    void *printf_user;
+    size_t printf_buffer_size; /* bytes; the default is the driver's */
+    void *reserved[5];
 } mcl_runtime_desc;
 
 /* Allocated by the library and read-only for callers, who may use the handles in any OpenCL call.

@@ -28,7 +28,9 @@ static cl_int create_context(const cl_context_properties *properties, cl_int dev
     TRY(device_status);
     REQUIRE(!starts_with_fault("no_access"), CL_OUT_OF_HOST_MEMORY);
     TRY(read_properties(properties, &shape));
-    REQUIRE(notify || !user || shape.print, CL_INVALID_VALUE);
+    REQUIRE(notify || !user, CL_INVALID_VALUE);
+    if (starts_with_fault("crash"))
+        abort();
     backend_load();
     cl_context context = *made = object_create(KIND_CONTEXT, NULL, NULL, NULL);
     shape.base = context->base;
