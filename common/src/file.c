@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,20 +91,55 @@ static cl_int fill(int descriptor, const char *path, bool sync, mcl_write_fn wri
     return status;
 }
 
-/* Not mkstemp, whose private permissions would outlive the rename. */
-static int create_beside(mcl_scope *scope, const char *target, char **temporary) {
+static int folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (int)(slash - path) + 1 : 0;
+}
+
+/* Not realpath, which gives up on a link to a file that is not there yet. NULL if out of memory. */
+static const char *follow_links(mcl_scope *scope, const char *path) {
+    char text[PATH_MAX];
+    ssize_t length;
+    for (int hops = 0; path && hops < 40 && (length = readlink(path, text, sizeof text)) > 0;
+         hops++)
+        path = mcl_scope_printf(scope, "%.*s%.*s", text[0] == '/' ? 0 : folder_length(path), path,
+                                (int)length, text);
+    return path;
+}
+
+/* A file beside the target. It has no name while it is written, where the system can do that, so
+ * that a process that is killed leaves nothing behind. */
+typedef struct temporary {
+    int descriptor;
+    char link[32];    /* to a file without a name */
+    const char *name; /* once it has one */
+} temporary;
+
+static void open_nameless(mcl_scope *scope, const char *target, temporary *file) {
+    const char *folder = mcl_scope_printf(scope, "%.*s.", folder_length(target), target);
+    if (folder && access("/proc/self/fd", X_OK) == 0)
+        file->descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+    if (file->descriptor >= 0)
+        snprintf(file->link, sizeof file->link, "/proc/self/fd/%d", file->descriptor);
+}
+
+/* Links the open file, or creates one. Not mkstemp, whose private permissions would last. */
+static bool give_name(mcl_scope *scope, const char *target, temporary *file) {
     static atomic_uint counter;
-    const char *slash = strrchr(target, '/');
-    const int folder_length = slash ? (int)(slash - target) + 1 : 0;
-    for (;;) {
-        *temporary = mcl_scope_printf(scope, "%.*s.malicl-%ld-%u.tmp", folder_length, target,
-                                      (long)getpid(), atomic_fetch_add(&counter, 1));
-        if (!*temporary)
-            return -1;
-        const int descriptor = open(*temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST)
-            return descriptor;
+    while (!file->name) {
+        const char *name = mcl_scope_printf(scope, "%.*s.malicl-%ld-%u.tmp", folder_length(target),
+                                            target, (long)getpid(), atomic_fetch_add(&counter, 1));
+        if (!name)
+            return false;
+        if (!file->link[0])
+            file->descriptor = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        if (file->link[0] ? linkat(AT_FDCWD, file->link, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0
+                          : file->descriptor >= 0)
+            file->name = name;
+        else if (errno != EEXIST)
+            return false;
     }
+    return true;
 }
 
 static cl_int replace(mcl_scope *scope, const char *path, mcl_write_fn write, void *user) {
@@ -111,23 +147,26 @@ static cl_int replace(mcl_scope *scope, const char *path, mcl_write_fn write, vo
     const bool exists = stat(path, &old) == 0;
     if (exists && !S_ISREG(old.st_mode))
         return fill(open(path, O_WRONLY | O_CLOEXEC), path, false, write, user);
-    if (exists && access(path, W_OK) != 0)
+    if (exists ? access(path, W_OK) != 0 : errno != ENOENT)
         return io_failure("write", path);
 
-    char *resolved = realpath(path, NULL), *temporary;
-    MCL_TRY(mcl_scope_own(scope, resolved, free));
-    const char *target = resolved ? resolved : path;
-    const int descriptor = create_beside(scope, target, &temporary);
-    if (descriptor < 0)
+    const char *target = follow_links(scope, path);
+    if (!target)
+        return CL_OUT_OF_HOST_MEMORY;
+    temporary file = {.descriptor = -1};
+    open_nameless(scope, target, &file);
+    if (file.descriptor < 0 && !give_name(scope, target, &file))
         return io_failure("write", path);
     if (exists)
-        fchmod(descriptor, old.st_mode & 0777);
+        fchmod(file.descriptor, old.st_mode & 0777);
 
-    cl_int status = fill(descriptor, path, true, write, user);
-    if (status == CL_SUCCESS && rename(temporary, target) != 0)
+    cl_int status = fill(fcntl(file.descriptor, F_DUPFD_CLOEXEC, 0), path, true, write, user);
+    if (status == CL_SUCCESS &&
+        (!give_name(scope, target, &file) || rename(file.name, target) != 0))
         status = io_failure("replace", path);
-    if (status != CL_SUCCESS)
-        unlink(temporary);
+    if (status != CL_SUCCESS && file.name)
+        unlink(file.name);
+    close(file.descriptor);
     return status;
 }
 
