@@ -32,7 +32,7 @@ const char *mcl_cache_folder(mcl_scope *scope, const char *requested) {
                *folder = requested ? requested : setting("MALICL_CACHE_DIR");
     if (off && strcmp(off, "0") != 0)
         return NULL;
-    if (folder)
+    if (folder && *folder)
         return mcl_scope_printf(scope, "%s", folder);
     if (xdg)
         return mcl_scope_printf(scope, "%s/malicl", xdg);
@@ -74,13 +74,16 @@ static bool reads_other_files(mcl_scope *scope, const char *source, const char *
         return true;
     splice_lines(text);
     return has_directive(text, "include") || has_directive(text, "import") ||
+           has_directive(text, "embed") || strstr(text, "__has_embed") ||
            strstr(text, "__has_include") || strstr(options, "-include") ||
            strstr(options, "-imacros");
 }
 
 mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char *options) {
     mcl_cache_entry entry = {0};
-    if (!rt->cache_dir || reads_other_files(rt->scope, source, options))
+    /* OpenCL keeps the names and types of arguments only in a program made from source. */
+    if (!rt->cache_dir || strstr(options, "-cl-kernel-arg-info") ||
+        reads_other_files(rt->scope, source, options))
         return entry;
     const mcl_device_info *device = &rt->device;
     entry.key = mcl_scope_printf(rt->scope, KEY_HEADING "%s\n%s\n%s\n%zu-bit\n%zu:%s\n%s",
@@ -90,6 +93,14 @@ mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char
         entry.path = mcl_scope_printf(rt->scope, "%s/%016llx.bin", rt->cache_dir,
                                       (unsigned long long)hash(entry.key, strlen(entry.key)));
     return entry;
+}
+
+/* Arm's driver takes this option for source, and refuses it for the binary that came of that. */
+static const char *options_for_binary(mcl_scope *scope, const char *options) {
+    char *kept = mcl_scope_printf(scope, "%s", options);
+    for (char *at = kept; at && (at = strstr(at, "-fregister-allocation=")) != NULL;)
+        memset(at, ' ', strcspn(at, " "));
+    return kept;
 }
 
 cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const char *options) {
@@ -110,6 +121,7 @@ cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const c
         return NULL;
     binary = memmove(data, binary, size); /* back to an aligned address */
 
+    options = options_for_binary(rt->scope, options);
     cl_program program =
         clCreateProgramWithBinary(rt->context, 1, &rt->device.id, &size, &binary, NULL, NULL);
     if (program && clBuildProgram(program, 1, &rt->device.id, options, NULL, NULL) != CL_SUCCESS) {
@@ -119,8 +131,7 @@ cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const c
     return program;
 }
 
-/* Arm's driver finishes compiling when a kernel is created: a binary taken earlier saves nothing.
- */
+/* Arm's driver finishes compiling at kernel creation: a binary taken earlier saves nothing. */
 static cl_int create_all_kernels(mcl_scope *scope, cl_program program) {
     cl_uint count;
     MCL_TRY_CL(clCreateKernelsInProgram(program, 0, NULL, &count));

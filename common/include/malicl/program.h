@@ -27,7 +27,8 @@ typedef struct mcl_program_desc {
 } mcl_program_desc;
 
 /* Builds a program that `rt` owns. If the compiler rejects it, the message holds the build log.
- * Source that includes other files is always compiled, since those files may have changed. */
+ * Source that includes other files is always compiled, since those files may have changed.
+ * So is a program with -cl-kernel-arg-info, which a binary need not honour. */
 cl_int mcl_program_create(mcl_runtime *rt, const mcl_program_desc *desc, cl_program *program);
 
 typedef struct mcl_kernel_desc {
