@@ -2,6 +2,9 @@
 
 #include <strings.h>
 
+/* There only in a program that has malicl::loader. */
+extern const char *mcl_loader_error(void) __attribute__((weak, visibility("hidden")));
+
 typedef struct device_scan {
     mcl_scope *scope;
     mcl_device_info *devices;
@@ -51,15 +54,19 @@ cl_int mcl_device_list(mcl_scope *scope, mcl_device_info **devices, size_t *coun
 
     *devices = scan.devices;
     *count = scan.count;
-    if (scan.count == 0)
-        return MCL_FAIL(CL_DEVICE_NOT_FOUND, "no working OpenCL device: %s", mcl_error_message());
-    return CL_SUCCESS;
+    if (scan.count > 0)
+        return CL_SUCCESS;
+    const char *no_library = mcl_loader_error ? mcl_loader_error() : NULL;
+    return MCL_FAIL(CL_DEVICE_NOT_FOUND, "no working OpenCL device: %s",
+                    no_library ? no_library : mcl_error_message());
 }
 
 static int preference(const mcl_device_info *device) {
     if (device->mali.arch != MCL_MALI_NONE)
+        return 3;
+    if (device->type & CL_DEVICE_TYPE_GPU)
         return 2;
-    return device->type & CL_DEVICE_TYPE_GPU ? 1 : 0;
+    return device->type & CL_DEVICE_TYPE_CPU ? 1 : 0;
 }
 
 static bool matches(const mcl_device_info *device, size_t index, size_t count, const char *spec) {

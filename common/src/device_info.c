@@ -29,8 +29,11 @@ static cl_int query_text(cl_device_id device, cl_device_info property, char *fie
 static cl_int query_identity(mcl_device_info *info) {
     QUERY(CL_DEVICE_PLATFORM, info->platform);
     QUERY(CL_DEVICE_TYPE, info->type);
-    MCL_TRY_CL(clGetPlatformInfo(info->platform, CL_PLATFORM_NAME, sizeof info->platform_name,
-                                 info->platform_name, NULL));
+    char platform[1024]; /* a driver fails a query that has too little room */
+    MCL_TRY_CL(
+        clGetPlatformInfo(info->platform, CL_PLATFORM_NAME, sizeof platform, platform, NULL));
+    snprintf(info->platform_name, sizeof info->platform_name, "%.*s",
+             (int)sizeof info->platform_name - 1, platform);
     MCL_TRY(query_text(info->id, CL_DEVICE_NAME, info->name, sizeof info->name));
     MCL_TRY(query_text(info->id, CL_DEVICE_VENDOR, info->vendor, sizeof info->vendor));
     MCL_TRY(
@@ -52,9 +55,8 @@ static cl_int query_compute(mcl_device_info *info) {
     QUERY(CL_DEVICE_MAX_WORK_GROUP_SIZE, info->max_work_group_size);
     QUERY(CL_DEVICE_MAX_WORK_ITEM_SIZES, item_sizes);
     memcpy(info->max_work_item_sizes, item_sizes, sizeof info->max_work_item_sizes);
-    info->fp16 = mcl_extension_supported(info->id, "cl_khr_fp16");
-    info->fp64 = mcl_extension_supported(info->id, "cl_khr_fp64");
-    return CL_SUCCESS;
+    MCL_TRY(mcl_extension_find(info->id, "cl_khr_fp16", &info->fp16));
+    return mcl_extension_find(info->id, "cl_khr_fp64", &info->fp64);
 }
 
 static cl_int query_memory(mcl_device_info *info) {
@@ -84,8 +86,9 @@ static cl_int query_images(mcl_device_info *info) {
 
     /* Images over buffers are an extension in OpenCL 1.2, core in 2.x and optional in 3.0,
      * where an alignment of 0 means that they are absent. */
-    if (info->version >= MCL_VERSION(2, 0, 0) ||
-        mcl_extension_supported(info->id, "cl_khr_image2d_from_buffer"))
+    bool listed;
+    MCL_TRY(mcl_extension_find(info->id, "cl_khr_image2d_from_buffer", &listed));
+    if (listed || info->version >= MCL_VERSION(2, 0, 0))
         QUERY(CL_DEVICE_IMAGE_PITCH_ALIGNMENT, info->image_pitch_alignment);
     info->image_from_buffer = info->image_pitch_alignment != 0;
     return CL_SUCCESS;
@@ -100,7 +103,7 @@ cl_int mcl_device_query(cl_device_id device, mcl_device_info *info) {
 }
 
 const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t size) {
-    if (info->mali.arch != MCL_MALI_NONE)
+    if (info->mali.model[0])
         snprintf(text, size, "%s (Mali-%s, %s)", info->name, info->mali.model,
                  mcl_mali_arch_name(info->mali.arch));
     else if (info->type & CL_DEVICE_TYPE_GPU)

@@ -7,16 +7,20 @@ typedef struct versioned_name {
     char name[64];
 } versioned_name;
 
-bool mcl_extension_supported(cl_device_id device, const char *name) {
+cl_int mcl_extension_find(cl_device_id device, const char *name, bool *found) {
     char *list, *rest;
-    if (mcl_device_text(device, CL_DEVICE_EXTENSIONS, &list) != CL_SUCCESS)
-        return false;
+    MCL_TRY(mcl_device_text(device, CL_DEVICE_EXTENSIONS, &list));
     const char *word = strtok_r(list, " ", &rest);
     while (word && strcmp(word, name) != 0)
         word = strtok_r(NULL, " ", &rest);
-    const bool found = word != NULL;
+    *found = word != NULL;
     free(list);
-    return found;
+    return CL_SUCCESS;
+}
+
+bool mcl_extension_supported(cl_device_id device, const char *name) {
+    bool found;
+    return mcl_extension_find(device, name, &found) == CL_SUCCESS && found;
 }
 
 static bool reports_versions(cl_device_id device) {
@@ -28,9 +32,8 @@ static bool reports_versions(cl_device_id device) {
     return major >= 3 || mcl_extension_supported(device, "cl_khr_extended_versioning");
 }
 
-cl_uint mcl_extension_version(cl_device_id device, const char *name) {
-    if (!mcl_extension_supported(device, name))
-        return 0;
+/* Of an extension that the device has. */
+static cl_uint version_of(cl_device_id device, const char *name) {
     cl_uint version = MCL_VERSION(1, 0, 0);
     size_t size = 0;
     if (!reports_versions(device) ||
@@ -46,10 +49,16 @@ cl_uint mcl_extension_version(cl_device_id device, const char *name) {
     return version;
 }
 
+cl_uint mcl_extension_version(cl_device_id device, const char *name) {
+    return mcl_extension_supported(device, name) ? version_of(device, name) : 0;
+}
+
 cl_int mcl_extension_require(cl_device_id device, const char *name, cl_uint version) {
-    const cl_uint found = mcl_extension_version(device, name);
-    if (found == 0)
+    bool listed;
+    MCL_TRY(mcl_extension_find(device, name, &listed));
+    if (!listed)
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the device lacks the extension %s", name);
+    const cl_uint found = version ? version_of(device, name) : 0;
     if (found < version)
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the device has %s %u.%u.%u, but %u.%u.%u is needed",
                         name, CL_VERSION_MAJOR(found), CL_VERSION_MINOR(found),

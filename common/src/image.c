@@ -23,6 +23,15 @@ static cl_int check_size(const mcl_device_info *device, const mcl_image_desc *de
     return CL_SUCCESS;
 }
 
+static cl_int check_pitch(size_t pitch, size_t least, size_t step) {
+    if (pitch < least || pitch % step != 0)
+        return MCL_FAIL(
+            CL_INVALID_IMAGE_DESCRIPTOR,
+            "the row pitch is %zu bytes, but must be at least %zu and a multiple of %zu", pitch,
+            least, step);
+    return CL_SUCCESS;
+}
+
 static cl_int check_buffer(const mcl_device_info *device, const mcl_image_desc *desc) {
     if (!device->image_from_buffer)
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the device has no images over buffers");
@@ -31,11 +40,7 @@ static cl_int check_buffer(const mcl_device_info *device, const mcl_image_desc *
 
     const size_t least = mcl_image_row_pitch(device, desc->format, desc->width);
     const size_t step = mcl_size_max(mcl_image_row_pitch(device, desc->format, 1), 1);
-    if (desc->row_pitch < least || desc->row_pitch % step != 0)
-        return MCL_FAIL(
-            CL_INVALID_IMAGE_DESCRIPTOR,
-            "the row pitch is %zu bytes, but must be at least %zu and a multiple of %zu",
-            desc->row_pitch, least, step);
+    MCL_TRY(check_pitch(desc->row_pitch, least, step));
     size_t size;
     MCL_TRY_CL(clGetMemObjectInfo(desc->buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
     if (mcl_size_mul(desc->row_pitch, desc->height) > size)
@@ -59,7 +64,10 @@ static cl_int create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *image)
     cl_int status;
     cl_mem created =
         clCreateImage(rt->context, flags, &desc->format, &shape, (void *)desc->data, &status);
-    if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED)
+    /* Drivers differ in the status that they give for a format that they lack. */
+    if (status == CL_IMAGE_FORMAT_NOT_SUPPORTED ||
+        ((status == CL_INVALID_IMAGE_FORMAT_DESCRIPTOR || status == CL_INVALID_OPERATION) &&
+         !mcl_image_format_supported(rt->context, desc->access, desc->format)))
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the device has no images of %s and %s",
                         mcl_channel_order_name(desc->format.image_channel_order),
                         mcl_channel_type_name(desc->format.image_channel_data_type));
@@ -81,6 +89,9 @@ cl_int mcl_image_create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *ima
         if (!full.row_pitch)
             full.row_pitch = mcl_image_row_pitch(&rt->device, full.format, full.width);
         MCL_TRY(check_buffer(&rt->device, &full));
+    } else if (full.data && full.row_pitch) {
+        const size_t pixel = mcl_size_max(mcl_image_format_size(full.format), 1);
+        MCL_TRY(check_pitch(full.row_pitch, full.width * pixel, pixel));
     }
     return create(rt, &full, image);
 }

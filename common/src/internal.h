@@ -40,6 +40,9 @@ char *mcl_scope_printf(mcl_scope *scope, const char *format, ...) MCL_PRINTF(2, 
 /* A text property of a device, of any length. The caller frees it. */
 cl_int mcl_device_text(cl_device_id device, cl_device_info property, char **text);
 
+/* mcl_extension_supported, for callers that must not take a failed query for an answer. */
+cl_int mcl_extension_find(cl_device_id device, const char *name, bool *found);
+
 /* A kernel's name for a message, or "?". */
 typedef struct mcl_kernel_label {
     char text[128];

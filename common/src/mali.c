@@ -9,47 +9,53 @@ static const struct {
 } families[] = {
     {MCL_MALI_BIFROST, 4, " G31 G51 G71 G72 "},
     {MCL_MALI_BIFROST, 8, " G52 G76 "},
-    {MCL_MALI_VALHALL, 16, " G57 G68 G77 G78 G78AE G310 G510 G610 G710 G615 G715 "},
+    {MCL_MALI_VALHALL, 16, " G57 G68 G77 G78 G310 G510 G610 G710 G615 G715 "},
     {MCL_MALI_5TH_GEN, 16, " G620 G720 G625 G725 G925 G1 "},
 };
 
-/* The text after "Mali-" or "Immortalis-", or NULL if the name has neither as a word. */
-static const char *after_brand(const char *name) {
-    static const char *const brands[] = {"Immortalis", "Mali"};
-    const char *found = NULL;
-    for (size_t i = 0; i < MCL_COUNT(brands); i++) {
-        const char *brand = strcasestr(name, brands[i]);
-        if (!brand || (brand != name && isalnum((unsigned char)brand[-1])))
-            continue;
-        const char *rest = brand + strlen(brands[i]);
-        if (isalnum((unsigned char)*rest))
-            continue;
-        rest += strspn(rest, "- ");
-        if (!found || isalpha((unsigned char)*rest)) /* "Mali-G720-Immortalis" has both */
-            found = rest;
+#define DIGITS "0123456789"
+
+/* The text after `brand` and its dash, or NULL if the name does not have that word. */
+static const char *after_word(const char *name, const char *brand) {
+    for (const char *at = strcasestr(name, brand); at; at = strcasestr(at + 1, brand)) {
+        const char *rest = at + strlen(brand);
+        if ((at == name || !isalnum((unsigned char)at[-1])) && !isalnum((unsigned char)*rest))
+            return rest + strspn(rest, "- ");
     }
-    return found;
+    return NULL;
+}
+
+/* The length of a "G610" or a "T860" at the start of `text`, or else 0. */
+static size_t numbered_length(const char *text) {
+    const size_t digits = text && (*text == 'G' || *text == 'T') ? strspn(text + 1, DIGITS) : 0;
+    return digits ? 1 + digits : 0;
 }
 
 mcl_mali_info mcl_mali_identify(const char *device_name) {
     mcl_mali_info mali = {.arch = MCL_MALI_NONE};
-    const char *model = after_brand(device_name);
+    const char *model = after_word(device_name, "Mali");
+    const char *other = after_word(device_name, "Immortalis");
+    if (!model || (!numbered_length(model) && numbered_length(other)))
+        model = other;
     if (!model)
         return mali;
     if (strncmp(model, "LODX", 4) == 0) /* the RK3588's GPU under its code name */
         model = "G610";
 
-    /* Capitals and digits only, which leaves off suffixes as in "G310v1" and "G1-Ultra". */
-    const size_t length = strspn(model, "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789");
+    /* Suffixes are left off, as in "G310v1", "T860MP4" and "G1-Ultra", but for the automotive AE.
+     */
+    const size_t number = numbered_length(model);
+    const size_t length = number ? number + (strncmp(model + number, "AE", 2) == 0 ? 2 : 0)
+                                 : strspn(model, "ABCDEFGHIJKLMNOPQRSTUVWXYZ" DIGITS);
     memcpy(mali.model, model, mcl_size_min(length, sizeof mali.model - 1));
     mali.arch = MCL_MALI_UNKNOWN;
 
-    if (length == 4 && model[0] == 'T' && model[1] >= '6' && model[1] <= '8') {
+    if (number == 4 && model[0] == 'T' && model[1] >= '6' && model[1] <= '8') {
         mali.arch = MCL_MALI_MIDGARD;
         mali.warp = 1;
     }
     char word[sizeof mali.model + 2];
-    snprintf(word, sizeof word, " %s ", mali.model);
+    snprintf(word, sizeof word, " %.*s ", (int)mcl_size_min(number, sizeof mali.model), mali.model);
     for (size_t i = 0; i < MCL_COUNT(families); i++) {
         if (strstr(families[i].models, word)) {
             mali.arch = families[i].arch;

@@ -74,6 +74,10 @@ cl_int mcl_map(mcl_runtime *rt, cl_mem mem, cl_map_flags flags, mcl_mapping *map
                                                        : map_image(record, flags, mapping);
     if (status != CL_SUCCESS) {
         mcl_scope_release(rt->scope, record);
+        if (status == CL_INVALID_OPERATION)
+            mcl_error_set("%s; device_only memory cannot be mapped, nor can an import before "
+                          "cl_arm_import_memory 1.1.0",
+                          mcl_error_message());
         return status;
     }
     mcl_count_time(&rt->counters->map_ns, start);

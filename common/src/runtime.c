@@ -63,17 +63,17 @@ static cl_int create_context(mcl_runtime *rt, const mcl_runtime_desc *desc) {
     cl_context_properties properties[7] = {CL_CONTEXT_PLATFORM,
                                            (cl_context_properties)rt->device.platform};
     void *user = NULL;
-    cl_int status = mcl_extension_require(rt->device.id, "cl_arm_printf", 0);
-    if (status == CL_SUCCESS) {
+    bool arm_printf;
+    MCL_TRY(mcl_extension_find(rt->device.id, "cl_arm_printf", &arm_printf));
+    if (arm_printf) {
         properties[2] = PRINTF_CALLBACK_ARM;
         properties[3] = (cl_context_properties)(desc->printf_callback ? desc->printf_callback
                                                                       : print_to_stdout);
         properties[4] = desc->printf_buffer_size ? PRINTF_BUFFERSIZE_ARM : 0;
         properties[5] = (cl_context_properties)desc->printf_buffer_size;
         user = desc->printf_user;
-    } else if (status != MCL_ERROR_UNSUPPORTED) {
-        return status;
     }
+    cl_int status;
     rt->context =
         clCreateContext(properties, 1, &rt->device.id, user ? ignore_notice : NULL, user, &status);
     return mcl_error_check(status, "clCreateContext");

@@ -13,7 +13,9 @@ struct mcl_scope {
     owned *newest;
 };
 
+/* The parent has taken it off its list already, and need not be searched. */
 static void release_scope(void *scope) {
+    ((mcl_scope *)scope)->parent = NULL;
     mcl_scope_destroy(scope);
 }
 

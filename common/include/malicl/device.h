@@ -46,7 +46,7 @@ cl_int mcl_device_query(cl_device_id device, mcl_device_info *info);
 cl_int mcl_device_list(mcl_scope *scope, mcl_device_info **devices, size_t *count);
 
 /* Picks from a list. `spec` is an index into it, "gpu", "cpu", or a part of a name in any letter
- * case; NULL or "" matches all. Among the matches a Mali wins, then any GPU, then the rest. */
+ * case; NULL or "" matches all. Among the matches a Mali wins, then any GPU, then a CPU. */
 cl_int mcl_device_choose(const mcl_device_info *devices, size_t count, const char *spec,
                          size_t *index);
 

@@ -15,7 +15,8 @@ enum {
     MCL_ERROR_WRONG_RESULT = -20005 /* a kernel's output differs from its reference */
 };
 
-/* Why this thread's last failed call failed. The text is valid until its next failure. */
+/* Why this thread's last failed call failed. Read it before going on: destroying a scope or a
+ * runtime keeps it, but any other call may replace it, even one that succeeds. */
 const char *mcl_error_message(void);
 
 /* "CL_INVALID_VALUE" and so on, as a static string; "unknown error" for an unknown status. */

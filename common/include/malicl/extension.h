@@ -14,7 +14,7 @@ bool mcl_extension_supported(cl_device_id device, const char *name);
 cl_uint mcl_extension_version(cl_device_id device, const char *name);
 
 /* Succeeds if the device has `name`, in `version` or later (0 for any).
- * Otherwise MCL_ERROR_UNSUPPORTED, with a message that names it. */
+ * Otherwise MCL_ERROR_UNSUPPORTED, with a message that names it, or the error of the query. */
 cl_int mcl_extension_require(cl_device_id device, const char *name, cl_uint version);
 
 MCL_END_DECLS
