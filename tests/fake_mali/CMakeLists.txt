@@ -33,4 +33,8 @@ target_link_libraries(fake_mali PUBLIC malicl::common PRIVATE ${CMAKE_DL_LIBS})
 add_dependencies(fake_mali fake_mali_driver fake_mali_old_driver)
 malicl_set_warnings(fake_mali)
 
+add_library(fake_mali_fixture STATIC fixture.c)
+target_link_libraries(fake_mali_fixture PUBLIC fake_mali test_support)
+malicl_set_warnings(fake_mali_fixture)
+
 malicl_add_test(fake_mali LIBRARIES fake_mali ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
