@@ -1,0 +1,226 @@
+/* A plain OpenCL 1.2 program for the tests to trace: subject SCENARIO... */
+#define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#include <malicl/base.h>
+
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#define CHECK(call) check((call), #call)
+#define WORDS ((size_t)65536)
+#define BYTES (WORDS * sizeof(cl_uint))
+
+static const char *source =
+    "kernel void bump(global uint *v) { v[get_global_id(1) * 24 + get_global_id(0)] += 1; }\n"
+    "kernel void staged(global uint *v, local uint *tile) {\n"
+    "    tile[get_local_id(0)] = v[get_global_id(0)];\n"
+    "    barrier(CLK_LOCAL_MEM_FENCE);\n"
+    "    v[get_global_id(0)] = tile[0];\n"
+    "}\n";
+
+static cl_device_id device;
+static cl_context context;
+static cl_command_queue queue;
+static cl_mem buffer;
+static cl_kernel bump, staged;
+static cl_uint host[WORDS];
+static cl_int status;
+
+static void check(cl_int result, const char *call) {
+    if (result != CL_SUCCESS) {
+        fprintf(stderr, "%s: %d\n", call, result);
+        exit(1);
+    }
+}
+
+static void start(void) {
+    cl_platform_id platform;
+    CHECK(clGetPlatformIDs(1, &platform, NULL));
+    CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
+    context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
+    queue = clCreateCommandQueue(context, device, 0, NULL);
+    buffer = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, BYTES, NULL, &status);
+    CHECK(status);
+}
+
+static void stop(void) {
+    if (bump)
+        CHECK(clReleaseKernel(bump) | clReleaseKernel(staged));
+    CHECK(clReleaseMemObject(buffer) | clReleaseCommandQueue(queue) | clReleaseContext(context));
+}
+
+static void build(void) {
+    if (bump)
+        CHECK(clReleaseKernel(bump) | clReleaseKernel(staged));
+    cl_program program = clCreateProgramWithSource(context, 1, &source, NULL, NULL);
+    CHECK(clBuildProgram(program, 1, &device, "-D QUOTED=\"a\"", NULL, NULL));
+    bump = clCreateKernel(program, "bump", NULL);
+    staged = clCreateKernel(program, "staged", NULL);
+    CHECK(clSetKernelArg(bump, 0, sizeof buffer, &buffer));
+    CHECK(clSetKernelArg(staged, 0, sizeof buffer, &buffer));
+    CHECK(clReleaseProgram(program));
+}
+
+static void launch(cl_command_queue on, const cl_event *after, cl_event *event) {
+    const size_t global[] = {24, 50}, local[] = {8, 2};
+    CHECK(clEnqueueNDRangeKernel(on, bump, 2, NULL, global, local, after ? 1 : 0, after, event));
+}
+
+/* Prints what the program can see of profiling, which it did not ask for. */
+static void tidy(void) {
+    const cl_uint seven = 7;
+    cl_event event;
+    cl_ulong value;
+    CHECK(clEnqueueFillBuffer(queue, buffer, &seven, sizeof seven, 0, BYTES, 0, NULL, NULL));
+    for (int i = 0; i < 10; i++)
+        launch(queue, NULL, i == 9 ? &event : NULL);
+    cl_uint *mapped =
+        clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, 4004, 0, NULL, NULL, NULL);
+    printf("value %u\n", mapped[1000]);
+    CHECK(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL));
+    CHECK(clFinish(queue));
+    CHECK(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof value, &value, NULL));
+    printf("properties %d\n", (int)value);
+    printf("profile %d\n",
+           clGetEventProfilingInfo(event, CL_PROFILING_COMMAND_END, sizeof value, &value, NULL));
+    CHECK(clReleaseEvent(event));
+}
+
+static void wasteful(void) {
+    const size_t size = 6;
+    build();
+    CHECK(clSetKernelArg(staged, 1, 4096, NULL));
+    for (int i = 0; i < 10; i++) {
+        CHECK(clEnqueueWriteBuffer(queue, buffer, CL_TRUE, 0, BYTES, host, 0, NULL, NULL));
+        CHECK(clEnqueueNDRangeKernel(queue, staged, 1, NULL, &size, &size, 0, NULL, NULL));
+        CHECK(clFinish(queue));
+    }
+    static cl_mem kept;
+    kept = clCreateBuffer(context, CL_MEM_USE_HOST_PTR, BYTES, host, NULL);
+    clEnqueueReadBuffer(queue, kept, CL_TRUE, BYTES, BYTES, host, 0, NULL, NULL);
+    clGetExtensionFunctionAddress("clNoSuchCall");
+}
+
+static void images(void) {
+    const size_t origin[3] = {0}, region[] = {13, 7, 1};
+    const cl_image_desc desc = {CL_MEM_OBJECT_IMAGE2D, .image_width = 13, .image_height = 7};
+    size_t pitch;
+    cl_mem image = clCreateImage(context, CL_MEM_READ_ONLY, &(cl_image_format){CL_RGBA, CL_FLOAT},
+                                 &desc, NULL, NULL);
+    CHECK(clEnqueueWriteImage(queue, image, CL_FALSE, origin, region, 0, 0, host, 0, NULL, NULL));
+    CHECK(clEnqueueCopyImageToBuffer(queue, image, buffer, origin, region, 0, 0, NULL, NULL));
+    CHECK(clEnqueueReadBufferRect(queue, buffer, CL_TRUE, origin, origin, region, 0, 0, 0, 0, host,
+                                  0, NULL, NULL));
+    void *mapped = clEnqueueMapImage(queue, image, CL_TRUE, CL_MAP_READ, origin, region, &pitch,
+                                     NULL, 0, NULL, NULL, NULL);
+    CHECK(clEnqueueUnmapMemObject(queue, image, mapped, 0, NULL, NULL));
+    CHECK(clFinish(queue) | clReleaseMemObject(image));
+}
+
+/* Prints the kernel's time as the program itself measures it. */
+static void profiled(void) {
+    cl_command_queue own = clCreateCommandQueue(context, device, CL_QUEUE_PROFILING_ENABLE, NULL);
+    cl_event event;
+    launch(own, NULL, &event);
+    CHECK(clWaitForEvents(1, &event));
+    for (cl_uint name = CL_PROFILING_COMMAND_QUEUED; name <= CL_PROFILING_COMMAND_END; name++) {
+        cl_ulong ns;
+        CHECK(clGetEventProfilingInfo(event, name, sizeof ns, &ns, NULL));
+        printf("%llu\n", (unsigned long long)ns);
+    }
+    CHECK(clReleaseEvent(event) | clReleaseCommandQueue(own));
+}
+
+/* A tracer that waited for a launch would never get to open the gate. */
+static void gated(void) {
+    cl_event gate = clCreateUserEvent(context, NULL);
+    cl_command_queue other = clCreateCommandQueue(context, device, 0, NULL);
+    launch(queue, &gate, NULL);
+    launch(queue, NULL, NULL);
+    CHECK(clFinish(other) | clReleaseCommandQueue(other));
+    CHECK(clSetUserEventStatus(gate, CL_COMPLETE));
+    CHECK(clFinish(queue) | clReleaseEvent(gate));
+}
+
+static void stuck(void) {
+    cl_event gate = clCreateUserEvent(context, NULL);
+    launch(queue, &gate, NULL);
+}
+
+static void release_from_callback(cl_event event, cl_int state, void *user) {
+    (void)state;
+    (void)user;
+    CHECK(clReleaseEvent(event));
+}
+
+/* The event has ended, so the driver calls back from inside clSetEventCallback. */
+static void callback(void) {
+    cl_event event;
+    launch(queue, NULL, &event);
+    CHECK(clFinish(queue));
+    CHECK(clSetEventCallback(event, CL_COMPLETE, release_from_callback, NULL));
+}
+
+static void *work_on_thread(void *own) {
+    for (int i = 0; i < 500; i++)
+        CHECK(clEnqueueFillBuffer(own, buffer, &i, sizeof i, 0, 64, 0, NULL, NULL));
+    CHECK(clFinish(own));
+    return NULL;
+}
+
+static void threads(void) {
+    pthread_t ids[4];
+    cl_command_queue queues[] = {queue, clCreateCommandQueue(context, device, 0, NULL)};
+    for (size_t i = 0; i < MCL_COUNT(ids); i++)
+        CHECK(pthread_create(&ids[i], NULL, work_on_thread, queues[i % 2]));
+    for (size_t i = 0; i < MCL_COUNT(ids); i++)
+        CHECK(pthread_join(ids[i], NULL));
+    CHECK(clReleaseCommandQueue(queues[1]));
+}
+
+static void forked(void) {
+    const pid_t child = fork();
+    cl_uint units;
+    for (int i = 0; i < 3000; i++)
+        CHECK(clGetDeviceInfo(device, CL_DEVICE_MAX_COMPUTE_UNITS, sizeof units, &units, NULL));
+    if (child == 0)
+        _exit(0);
+    waitpid(child, NULL, 0);
+}
+
+static void killed(void) {
+    raise(SIGKILL);
+}
+
+static void killed_with_parent(void) {
+    kill(getppid(), SIGKILL);
+    raise(SIGKILL);
+}
+
+static void quit(void) {
+    exit(3);
+}
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } scenarios[] = {
+        {"build", build},       {"tidy", tidy},         {"wasteful", wasteful},
+        {"images", images},     {"profiled", profiled}, {"gated", gated},
+        {"stuck", stuck},       {"callback", callback}, {"threads", threads},
+        {"forked", forked},     {"killed", killed},     {"killed_with_parent", killed_with_parent},
+        {"quit", quit},
+    };
+    start();
+    for (int i = 1; i < argc; i++)
+        for (size_t j = 0; j < MCL_COUNT(scenarios); j++)
+            if (strcmp(argv[i], scenarios[j].name) == 0)
+                scenarios[j].run();
+    stop();
+    return 0;
+}

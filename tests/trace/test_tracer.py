@@ -1,0 +1,233 @@
+"""malicl trace, on programs whose calls are known."""
+
+import os
+import resource
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+
+import fake_mali
+import pytest
+from programs import BUILD, run
+from traces import MALICL, SUBJECT, by_name, report, rules, select, trace
+
+TIDY_OUTPUT = "value 17\nproperties 0\nprofile -7\n"
+TIDY_CALLS = {
+    "clCreateContext": 1,
+    "clBuildProgram": 1,
+    "clSetKernelArg": 2,
+    "clEnqueueNDRangeKernel": 10,
+    "clEnqueueMapBuffer": 1,
+    "clFinish": 1,
+    "clGetEventProfilingInfo": 1,
+    "clReleaseEvent": 1,
+}
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "trace.json"
+
+
+def on_mali(**more):
+    return {**fake_mali.environment("g610"), **more}
+
+
+def route(name, folder):
+    """A build of the subject, and the environment in which it reaches a driver that way."""
+    if name == "loader moves on to libmali":
+        (folder / "libmali.so.1").symlink_to(fake_mali.OLD_LIBRARY)
+        return "_loader", {"LD_LIBRARY_PATH": folder}
+    return {
+        "ICD": ("", {}),
+        "ICD on Mali": ("", on_mali()),
+        "ICD without layers": ("", on_mali()),
+        "linked to libmali": ("_direct", on_mali()),
+        "loader over ICD": ("_loader", on_mali()),
+        "loader over libmali": ("_loader", on_mali(MALICL_OPENCL_LIBRARY=fake_mali.OLD_LIBRARY)),
+    }[name]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ICD",
+        "ICD on Mali",
+        "ICD without layers",
+        "linked to libmali",
+        "loader over ICD",
+        "loader over libmali",
+        "loader moves on to libmali",
+    ],
+)
+def test_every_route_sees_each_call_once(path, tmp_path, name):
+    suffix, env = route(name, tmp_path)
+    before = ["env", "-u", "OPENCL_LAYERS"] if name == "ICD without layers" else []
+    result, events = trace(path, *before, f"{SUBJECT}{suffix}", "build", "tidy", env=env)
+    calls = Counter(e["name"] for e in select(events, "call"))
+    assert {call: calls[call] for call in TIDY_CALLS} == TIDY_CALLS
+    assert (result.stdout, result.stderr) == (TIDY_OUTPUT, "")
+    launches = select(events, "dispatch", "bump")
+    assert len(launches) == 10
+    assert ("Mali" in launches[0]["args"]["device_name"]) == (name != "ICD")
+    assert [item["subject"] for item in report(path)["advice"]] == ["clGetEventProfilingInfo"]
+
+
+def test_the_untraced_program_prints_the_same():
+    assert run(SUBJECT, "build", "tidy").stdout == TIDY_OUTPUT
+
+
+def test_the_layer_needs_no_preloading(path):
+    _, events = trace(path, "env", "-u", "LD_PRELOAD", SUBJECT, "build", "tidy")
+    assert len(select(events, "dispatch")) == 10
+
+
+def test_a_program_that_opens_libmali_itself(path):
+    script = f"""
+import ctypes
+mali = ctypes.CDLL({str(fake_mali.OLD_LIBRARY)!r})
+count = ctypes.c_uint()
+print(mali.clGetPlatformIDs(0, None, ctypes.byref(count)), count.value, hasattr(mali, "clSVMAlloc"))
+"""
+    result, events = trace(path, sys.executable, "-c", script, env=on_mali())
+    assert result.stdout == "0 1 False\n"
+    assert [e["name"] for e in select(events, "call")] == ["clGetPlatformIDs"]
+
+
+def test_a_call_from_a_callback_is_the_programs(path):
+    _, events = trace(path, f"{SUBJECT}_direct", "build", "callback", env=on_mali())
+    assert len(select(events, "call", "clReleaseEvent")) == 1
+
+
+def test_a_dispatch_has_the_times_that_the_program_measures(path):
+    result, events = trace(path, SUBJECT, "build", "profiled")
+    (launch,), (call,) = select(events, "dispatch"), select(events, "call", "clEnqueueNDRangeKernel")
+    args, own = launch["args"], [int(word) for word in result.stdout.split()]
+    times = [args[f"{stage}_ns"] for stage in ("queued", "submitted", "started", "ended")]
+    assert [t - times[0] for t in times] == [t - own[0] for t in own]
+    assert call["ts"] - 0.01 <= times[0] / 1000 <= call["ts"] + call["dur"] + 0.01
+    assert launch["dur"] == pytest.approx((own[3] - own[2]) / 1000)
+    assert (args["dimensions"], args["global"], args["local"]) == (2, [24, 50], [8, 2])
+    assert (args["queue_index"], args["queue"]) == (1, call["args"]["object"])
+    assert args["kernel"] == select(events, "call", "clCreateKernel")[0]["args"]["created"]
+    tracks = {e["tid"]: e["args"]["name"] for e in events if e["name"] == "thread_name"}
+    assert tracks[launch["tid"]] == f"queue 1: {args['device_name']}"
+    assert call["tid"] in tracks
+
+
+def test_transfers_and_allocations(path):
+    _, events = trace(path, SUBJECT, "images")
+    moved = [
+        (e["name"], e["args"]["source"], e["args"]["destination"], e["args"]["bytes"])
+        for e in select(events, "transfer")
+    ]
+    assert moved == [
+        ("WriteImage", "host", "image", 13 * 7 * 16),
+        ("CopyImageToBuffer", "image", "buffer", 13 * 7 * 16),
+        ("ReadBufferRect", "buffer", "host", 13 * 7),
+        ("MapImage", "image", "host", 13 * 7 * 16),
+        ("UnmapMemObject", "host", "image", 13 * 7 * 16),
+    ]
+    made = [(e["args"]["size"], e["args"]["flags"]) for e in events if "size" in e["args"]]
+    assert made == [(262144, 17), (13 * 7 * 16, 4)]
+
+
+def test_a_wasteful_program_draws_the_advice(path):
+    trace(path, SUBJECT, "build", "wasteful", env=on_mali(ASAN_OPTIONS="detect_leaks=0"))
+    assert rules(path) == {
+        *("leak", "failed_call", "repeated_build", "finish_after_launch", "blocking_write"),
+        *("deprecated_call", "small_launch", "avoidable_copy", "use_host_ptr", "local_memory"),
+        "partial_warp",
+    }
+
+
+def test_user_events_do_not_deadlock(path):
+    _, events = trace(path, SUBJECT, "build", "gated")
+    opened = select(events, "call", "clSetUserEventStatus")[0]["ts"]
+    assert [e["ts"] + 1000 > opened for e in select(events, "dispatch")] == [True, True]
+
+
+def test_a_launch_that_never_ends_does_not_hold_up_the_exit(path):
+    trace(path, SUBJECT, "build", "stuck", "quit", status=3)
+    (kernel,) = report(path)["kernels"]
+    assert (kernel["name"], kernel["count"], kernel["total_ms"]) == ("bump", 1, None)
+
+
+def test_threads_share_queues(path):
+    _, events = trace(path, SUBJECT, "threads")
+    calls = select(events, "call", "clEnqueueFillBuffer")
+    assert list(Counter(e["tid"] for e in calls).values()) == [500] * 4
+    assert list(Counter(e["tid"] for e in select(events, "transfer")).values()) == [1000] * 2
+
+
+def test_children_add_to_the_trace(path):
+    _, events = trace(path, "sh", "-c", 'cd / && { "$0" forked & "$0" forked; wait; }', SUBJECT)
+    calls = select(events, "call", "clGetDeviceInfo")
+    assert list(Counter(e["pid"] for e in calls).values()) == [3000] * 4
+
+
+@pytest.mark.parametrize("death", ["killed", "killed_with_parent"])
+def test_a_crash_loses_nothing(path, death):
+    command = ["trace", "-o", path, "--", SUBJECT, "build", "tidy", "stuck", death]
+    run(MALICL, *command, status=-signal.SIGKILL)
+    found = report(path)
+    assert by_name(found["kernels"])["bump"]["count"] == 11
+    assert not found["complete"]
+    assert "leak" not in rules(path)
+    assert found["signal"] == (signal.SIGKILL if death == "killed" else 0)
+
+
+def test_a_signal_reaches_the_command_and_the_trace_is_closed(path, tmp_path):
+    script = 'trap "exit 9" TERM; touch "$0"; while :; do sleep 0.05; done'
+    ready = tmp_path / "ready"
+    with subprocess.Popen([BUILD / MALICL, "trace", "-o", path, "sh", "-c", script, ready]) as p:
+        while not ready.exists() and p.poll() is None:
+            time.sleep(0.01)
+        p.terminate()
+    assert p.returncode == 9
+    assert report(path)["complete"]
+
+
+def test_a_trace_that_cannot_grow_leaves_the_program_alone(path):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    result, events = trace(path, SUBJECT, "threads", preexec_fn=limit)
+    assert "recording stops" in result.stderr
+    assert 0 < len(select(events, "call")) < 2000
+
+
+def test_input_output_and_odd_arguments_pass_through(path):
+    odd = 'a"b\\c\n\u00e9' + os.fsdecode(b"\xff")
+    result, _ = trace(path, "sh", "-c", "cat; echo oh >&2; exit 42", odd, input="in", status=42)
+    assert (result.stdout, result.stderr) == ("in", "oh\n")
+    assert report(path)["program"].endswith('a"b\\c\n\u00e9\ufffd')
+
+
+def test_a_folder_with_a_space(path, tmp_path):
+    for name in (MALICL, "lib/malicl/trace_layer.so"):
+        (tmp_path / "my board" / name).parent.mkdir(parents=True)
+        shutil.copy(BUILD / name, tmp_path / "my board" / name)
+    command = ["trace", "-o", path, "--", f"{SUBJECT}_direct"]
+    assert run(tmp_path / "my board" / MALICL, *command, env=on_mali()).stderr == ""
+    assert by_name(report(path)["calls"])["clCreateBuffer"]["count"] == 1
+
+
+@pytest.mark.parametrize(
+    ("args", "status", "words"),
+    [
+        (["-o", "old.json", "no-such-command"], 127, "no-such-command"),
+        (["-o", "old.json", "./old.json"], 126, "Permission denied"),
+        (["-o", "old.json"], 2, "command is missing"),
+        (["true"], 2, "-o is missing"),
+        (["-o", ".", "true"], 1, "not an ordinary file"),
+        (["-o", "no/folder.json", "true"], 1, "no/folder.json"),
+    ],
+)
+def test_a_bad_command_line_keeps_the_old_trace(tmp_path, args, status, words):
+    (tmp_path / "old.json").write_text("old")
+    assert words in run(MALICL, "trace", *args, status=status, cwd=tmp_path).stderr
+    assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("old.json", "old")]
