@@ -13,6 +13,7 @@
 #include "extension.h"
 #include "file.h"
 #include "image.h"
+#include "import.h"
 #include "launch.h"
 #include "mali.h"
 #include "mapping.h"
