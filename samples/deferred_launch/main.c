@@ -4,7 +4,8 @@
 #include "scale.cl.h"
 
 enum {
-    FACTOR = 3
+    FACTOR = 3,
+    THREADS = 64 /* in a block, which is a work-group */
 };
 
 static size_t count = 1000003;
@@ -21,8 +22,10 @@ static cl_int defer(const job *j, cl_event *gate, mcl_deferred_launch **launch) 
     *gate = clCreateUserEvent(j->rt->context, &status);
     MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
     MCL_TRY(mcl_scope_own_event(j->rt->scope, *gate));
-    const mcl_launch_desc desc = {
-        .global = {count}, .guards_tail = true, .wait_list = gate, .wait_count = 1};
+    const mcl_launch_desc desc = {.threads.x = THREADS,
+                                  .blocks.x = mcl_size_div_up(count, THREADS),
+                                  .wait_list = gate,
+                                  .wait_count = 1};
     return mcl_deferred_launch_create(
         j->rt, j->kernel, &desc,
         MCL_ARGS(mcl_arg_mem(j->values), mcl_arg_uint(FACTOR), mcl_arg_ulong(count)), launch);

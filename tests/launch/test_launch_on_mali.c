@@ -125,6 +125,19 @@ static void recording_leaks_nothing_whichever_call_fails(void **state) {
     close_cleanly(rt);
 }
 
+static void a_launch_that_is_never_released_leaks_nothing(void **state) {
+    (void)state;
+    mcl_runtime *rt = open_profile("g52");
+    cl_event gate = fixture_gate(rt);
+    mcl_deferred_launch *launch;
+    const mcl_launch_desc desc = {.global = {1}, .wait_list = &gate, .wait_count = 1};
+    assert_ok(mcl_deferred_launch_create(
+        rt, fixture_kernel(rt, "tally"), &desc,
+        MCL_ARGS(mcl_arg_mem(fixture_zeros(rt, 1)), mcl_arg_uint(0)), &launch));
+    close_cleanly(rt);
+    assert_int_equal(fake_mali()->launches, 0);
+}
+
 static void a_deferred_launch_passes_on_the_drivers_refusal(void **state) {
     (void)state;
     mcl_runtime *rt = open_profile("t860");
@@ -148,6 +161,7 @@ int main(void) {
         cmocka_unit_test(each_slice_is_flushed_as_a_job_of_its_own),
         cmocka_unit_test(a_cluster_is_the_batch_size_where_the_device_has_one),
         cmocka_unit_test(recording_leaks_nothing_whichever_call_fails),
+        cmocka_unit_test(a_launch_that_is_never_released_leaks_nothing),
         cmocka_unit_test(a_deferred_launch_passes_on_the_drivers_refusal),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
