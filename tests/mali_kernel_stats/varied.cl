@@ -33,3 +33,10 @@ kernel void private_array(global int *x) {
 }
 
 kernel void empty(void) {}
+
+/* Mesa uploads the table while it builds the program. */
+constant int primes[] = {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67};
+
+kernel void table(global int *x) {
+    x[1] = primes[x[0]];
+}

@@ -19,6 +19,8 @@ static char text[(16 << 20) + 1];
 
 /* Takes the place of libdrm's function. Mesa waits on a fence after it uploads a program's constant
  * tables, and crashes because the shim gives it no descriptor for one. Any descriptor will do. */
+int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file);
+
 int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file) {
     (void)device;
     (void)handle;

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 import os
+import resource
 import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -126,6 +127,7 @@ def report(builds: list[Build], args: argparse.Namespace) -> int:
 
 def main(argv: list[str]) -> int:
     args = parse_arguments(argv)
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # or a crash of Mesa's leaves a huge file
     try:
         if args.print_root:
             print(root.ensure())

@@ -39,7 +39,8 @@ def kind_of(name: str) -> str:
 def disassembly(dump: str) -> str:
     """The machine code: what follows the last block of the compiler's own listings."""
     last_block = dump[dump.rindex("\nblock") :]
-    return last_block.split("\n}", 1)[1].partition("\n")[2].strip("\n")
+    code = last_block.split("\n}", 1)[1].partition("\n")[2]
+    return re.sub(r"^slot \d .*", "", code, flags=re.M).strip("\n")
 
 
 def decode_valhall(dump: str) -> list[Step]:

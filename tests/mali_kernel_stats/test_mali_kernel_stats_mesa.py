@@ -1,0 +1,64 @@
+"""mali-kernel-stats with the real compiler, for the GPUs that MALICL_TEST_MESA_GPUS names."""
+
+import json
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from programs import SOURCE, run, run_json
+
+sys.path.insert(0, str(SOURCE / "tools"))
+from mali_kernel_stats import gpus, stats
+
+HERE = Path(__file__).parent
+TOOL = SOURCE / "tools/mali-kernel-stats"
+NAMES = os.environ.get("MALICL_TEST_MESA_GPUS")
+if not NAMES:
+    pytest.skip("set MALICL_TEST_MESA_GPUS, to all or g610", allow_module_level=True)
+GPUS = [gpu.name for gpu in gpus.parse_gpus(NAMES)]
+
+
+@pytest.mark.parametrize("gpu", GPUS)
+def test_figures(gpu):
+    files = HERE / "varied.cl", HERE / "loops.cl"
+    kernels = {row["kernel"]: row for row in run_json(TOOL, "--gpu", gpu, "--disassembly", *files)}
+    assert len(kernels) == 7
+    assert kernels["private_array"]["stack_bytes"] == 256
+    assert kernels["images"]["cycles"]["texture"] > 0
+    assert kernels["table"]["inner_loop"] is None
+    assert kernels["loops"]["inner_loop"]["mix"]["load"] == 2
+
+    # A loop's cycles come from our own model. Over a whole kernel, that must give Mesa's figures.
+    for kernel in kernels.values() if gpu != "t860" else []:
+        steps = gpus.GPUS[gpu].decode("\nblock0 {\n}\n" + kernel["disassembly"])
+        assert stats.model_cycles(gpus.GPUS[gpu], steps) == pytest.approx(
+            kernel["cycles"], abs=1e-5
+        )
+
+
+def test_check_fails_on_a_spill_and_on_an_unknown_kernel(tmp_path):
+    shutil.copy(HERE / "greedy.cl", tmp_path)
+    (tmp_path / "mali-kernels.txt").write_text("all greedy.cl greedy -DVECTORS=18\n")
+    [kernel] = json.loads(
+        run(TOOL, "--check", "--json", "--gpu", GPUS[-1], tmp_path, status=1).stdout
+    )
+    assert kernel["spills"] > 0
+    assert kernel["fills"] > 0
+
+    options = ["--gpu", GPUS[-1], "--options", "-DVECTORS=1", "--kernel", "modest"]
+    assert "it has greedy" in run(TOOL, *options, HERE / "greedy.cl", status=1).stderr
+
+
+def test_the_log_names_the_file_and_line(tmp_path):
+    bad = tmp_path / 'a "bad" kérnel.cl'
+    bad.write_text("kernel void bad(void) {\r\n    oops = 1;\r\n}", encoding="utf-8-sig")
+    log = run(TOOL, "--gpu", GPUS[-1], HERE / "loops.cl", bad, status=1).stderr
+    assert f"{bad}:2:5: error: use of undeclared identifier 'oops'" in log
+
+
+@pytest.mark.skipif("t860" not in GPUS, reason="the t860 is not among the GPUs")
+def test_fma_on_the_t860_stops_at_once_with_advice(tmp_path):
+    (tmp_path / "fma.cl").write_text("kernel void k(global float *x) { *x = fma(*x, x[1], x[2]); }")
+    assert "write mad()" in run(TOOL, "--gpu", "t860", tmp_path / "fma.cl", status=1).stderr
