@@ -1,0 +1,1 @@
+malicl_add_sample(zero_copy KERNELS invert.cl)
