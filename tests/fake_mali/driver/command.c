@@ -68,13 +68,13 @@ static cl_int enqueue_wait(command *c) {
                               c->queue->base.real, REAL_EVENTS(c)));
 }
 
-cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint wait_count,
+cl_int clEnqueueMarkerWithWaitList(cl_command_queue queue, cl_uint num_events,
                                    const cl_event *wait_list, cl_event *event) {
     ENTER();
     return enqueue_wait(COMMAND(CL_COMMAND_MARKER, false));
 }
 
-cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint wait_count,
+cl_int clEnqueueBarrierWithWaitList(cl_command_queue queue, cl_uint num_events,
                                     const cl_event *wait_list, cl_event *event) {
     ENTER();
     return enqueue_wait(COMMAND(CL_COMMAND_BARRIER, false));
@@ -99,6 +99,6 @@ static cl_int create_user_event(cl_context context, void **made) {
     return CL_SUCCESS;
 }
 
-cl_event clCreateUserEvent(cl_context context, cl_int *error) {
-    CREATE(error, create_user_event(context, &made));
+cl_event clCreateUserEvent(cl_context context, cl_int *errcode) {
+    CREATE(errcode, create_user_event(context, &made));
 }

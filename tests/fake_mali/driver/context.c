@@ -38,19 +38,19 @@ static cl_int create_context(const cl_context_properties *properties, cl_int dev
     return CL_SUCCESS;
 }
 
-cl_context clCreateContext(const cl_context_properties *properties, cl_uint count,
+cl_context clCreateContext(const cl_context_properties *properties, cl_uint num_devices,
                            const cl_device_id *devices, notify_callback notify, void *user,
-                           cl_int *error) {
-    const bool ours = count == 1 && devices && devices[0] == &the_device;
-    CREATE(error,
+                           cl_int *errcode) {
+    const bool ours = num_devices == 1 && devices && devices[0] == &the_device;
+    CREATE(errcode,
            create_context(properties, ours ? CL_SUCCESS : CL_INVALID_DEVICE, notify, user, &made));
 }
 
 cl_context clCreateContextFromType(const cl_context_properties *properties, cl_device_type type,
-                                   notify_callback notify, void *user, cl_int *error) {
+                                   notify_callback notify, void *user, cl_int *errcode) {
     cl_uint count;
-    CREATE(error, create_context(properties, clGetDeviceIDs(&the_platform, type, 0, NULL, &count),
-                                 notify, user, &made));
+    CREATE(errcode, create_context(properties, clGetDeviceIDs(&the_platform, type, 0, NULL, &count),
+                                   notify, user, &made));
 }
 
 cl_int clGetContextInfo(cl_context context, cl_context_info name, size_t size, void *value,
@@ -93,18 +93,18 @@ static cl_int create_queue(cl_context context, cl_device_id device,
 }
 
 cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device,
-                                      cl_command_queue_properties properties, cl_int *error) {
-    CREATE(error, create_queue(context, device, properties, &made));
+                                      cl_command_queue_properties properties, cl_int *errcode) {
+    CREATE(errcode, create_queue(context, device, properties, &made));
 }
 
 cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_device_id device,
                                                     const cl_queue_properties *properties,
-                                                    cl_int *error) {
+                                                    cl_int *errcode) {
     cl_command_queue_properties bits = 0;
     for (; properties && *properties; properties += 2)
         if (properties[0] == CL_QUEUE_PROPERTIES)
             bits = properties[1];
-    CREATE_SINCE(2, 0, error, create_queue(context, device, bits, &made));
+    CREATE_SINCE(2, 0, errcode, create_queue(context, device, bits, &made));
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue queue, cl_command_queue_info name, size_t size,

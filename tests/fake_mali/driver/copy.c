@@ -61,94 +61,99 @@ static cl_int copy(command *c, side to, side from, const size_t region[3]) {
     return command_transfer(c, &work);
 }
 
-#define EVENTS cl_uint wait_count, const cl_event *wait_list, cl_event *event
+#define EVENTS cl_uint num_events, const cl_event *wait_list, cl_event *event
 
 cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                           size_t size, void *data, EVENTS) {
+                           size_t size, void *ptr, EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_READ_BUFFER, blocking), HOST(data, AT(0)),
+    return copy(COMMAND(CL_COMMAND_READ_BUFFER, blocking), HOST(ptr, AT(0)),
                 BUFFER(buffer, AT(offset)), BYTES(size));
 }
 
 cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking, size_t offset,
-                            size_t size, const void *data, EVENTS) {
+                            size_t size, const void *ptr, EVENTS) {
     ENTER();
     return copy(COMMAND(CL_COMMAND_WRITE_BUFFER, blocking), BUFFER(buffer, AT(offset)),
-                HOST(data, AT(0)), BYTES(size));
+                HOST(ptr, AT(0)), BYTES(size));
 }
 
-cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset,
-                           size_t to_offset, size_t size, EVENTS) {
+cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
+                           size_t src_offset, size_t dst_offset, size_t size, EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_COPY_BUFFER, false), BUFFER(to, AT(to_offset)),
-                BUFFER(from, AT(from_offset)), BYTES(size));
+    return copy(COMMAND(CL_COMMAND_COPY_BUFFER, false), BUFFER(dst_buffer, AT(dst_offset)),
+                BUFFER(src_buffer, AT(src_offset)), BYTES(size));
 }
 
 cl_int clEnqueueReadBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                const size_t *origin, const size_t *host_origin,
-                               const size_t *region, size_t row, size_t slice, size_t host_row,
-                               size_t host_slice, void *data, EVENTS) {
+                               const size_t *region, size_t buffer_row_pitch,
+                               size_t buffer_slice_pitch, size_t host_row, size_t host_slice,
+                               void *ptr, EVENTS) {
     ENTER();
     return copy(COMMAND(CL_COMMAND_READ_BUFFER_RECT, blocking),
-                HOST(data, host_origin, host_row, host_slice), BUFFER(buffer, origin, row, slice),
-                region);
+                HOST(ptr, host_origin, host_row, host_slice),
+                BUFFER(buffer, origin, buffer_row_pitch, buffer_slice_pitch), region);
 }
 
 cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
                                 const size_t *origin, const size_t *host_origin,
-                                const size_t *region, size_t row, size_t slice, size_t host_row,
-                                size_t host_slice, const void *data, EVENTS) {
+                                const size_t *region, size_t buffer_row_pitch,
+                                size_t buffer_slice_pitch, size_t host_row, size_t host_slice,
+                                const void *ptr, EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_WRITE_BUFFER_RECT, blocking), BUFFER(buffer, origin, row, slice),
-                HOST(data, host_origin, host_row, host_slice), region);
+    return copy(COMMAND(CL_COMMAND_WRITE_BUFFER_RECT, blocking),
+                BUFFER(buffer, origin, buffer_row_pitch, buffer_slice_pitch),
+                HOST(ptr, host_origin, host_row, host_slice), region);
 }
 
-cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem from, cl_mem to,
-                               const size_t *from_origin, const size_t *to_origin,
-                               const size_t *region, size_t from_row, size_t from_slice,
-                               size_t to_row, size_t to_slice, EVENTS) {
+cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
+                               const size_t *src_origin, const size_t *dst_origin,
+                               const size_t *region, size_t src_row_pitch, size_t src_slice_pitch,
+                               size_t dst_row_pitch, size_t dst_slice_pitch, EVENTS) {
     ENTER();
     return copy(COMMAND(CL_COMMAND_COPY_BUFFER_RECT, false),
-                BUFFER(to, to_origin, to_row, to_slice),
-                BUFFER(from, from_origin, from_row, from_slice), region);
+                BUFFER(dst_buffer, dst_origin, dst_row_pitch, dst_slice_pitch),
+                BUFFER(src_buffer, src_origin, src_row_pitch, src_slice_pitch), region);
 }
 
 cl_int clEnqueueReadImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
                           const size_t *origin, const size_t *region, size_t row, size_t slice,
-                          void *data, EVENTS) {
+                          void *ptr, EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_READ_IMAGE, blocking), HOST(data, zero, row, slice),
+    return copy(COMMAND(CL_COMMAND_READ_IMAGE, blocking), HOST(ptr, zero, row, slice),
                 IMAGE(image, origin), region);
 }
 
 cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blocking,
-                           const size_t *origin, const size_t *region, size_t row, size_t slice,
-                           const void *data, EVENTS) {
+                           const size_t *origin, const size_t *region, size_t input_row_pitch,
+                           size_t input_slice_pitch, const void *ptr, EVENTS) {
     ENTER();
     return copy(COMMAND(CL_COMMAND_WRITE_IMAGE, blocking), IMAGE(image, origin),
-                HOST(data, zero, row, slice), region);
+                HOST(ptr, zero, input_row_pitch, input_slice_pitch), region);
 }
 
-cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem from, cl_mem to, const size_t *from_origin,
-                          const size_t *to_origin, const size_t *region, EVENTS) {
+cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_image,
+                          const size_t *src_origin, const size_t *dst_origin, const size_t *region,
+                          EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_COPY_IMAGE, false), IMAGE(to, to_origin),
-                IMAGE(from, from_origin), region);
+    return copy(COMMAND(CL_COMMAND_COPY_IMAGE, false), IMAGE(dst_image, dst_origin),
+                IMAGE(src_image, src_origin), region);
 }
 
-cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem from, cl_mem to,
+cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer,
                                   const size_t *origin, const size_t *region, size_t offset,
                                   EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), BUFFER(to, AT(offset)),
-                IMAGE(from, origin), region);
+    return copy(COMMAND(CL_COMMAND_COPY_IMAGE_TO_BUFFER, false), BUFFER(dst_buffer, AT(offset)),
+                IMAGE(src_image, origin), region);
 }
 
-cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem from, cl_mem to, size_t offset,
-                                  const size_t *origin, const size_t *region, EVENTS) {
+cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_image,
+                                  size_t offset, const size_t *origin, const size_t *region,
+                                  EVENTS) {
     ENTER();
-    return copy(COMMAND(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), IMAGE(to, origin),
-                BUFFER(from, AT(offset)), region);
+    return copy(COMMAND(CL_COMMAND_COPY_BUFFER_TO_IMAGE, false), IMAGE(dst_image, origin),
+                BUFFER(src_buffer, AT(offset)), region);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void *pattern,
@@ -183,12 +188,12 @@ cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void *colo
                                                          origin, region, REAL_EVENTS(c)));
 }
 
-cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint count, const cl_mem *mems,
-                                  cl_mem_migration_flags flags, EVENTS) {
+cl_int clEnqueueMigrateMemObjects(cl_command_queue queue, cl_uint num_mem_objects,
+                                  const cl_mem *mem_objects, cl_mem_migration_flags flags, EVENTS) {
     (void)flags;
     ENTER();
     command *c = COMMAND(CL_COMMAND_MIGRATE_MEM_OBJECTS, false);
     TRY(command_begin(c));
-    REQUIRE(count && mems, CL_INVALID_VALUE);
+    REQUIRE(num_mem_objects && mem_objects, CL_INVALID_VALUE);
     return command_transfer(c, &(transfer){0});
 }

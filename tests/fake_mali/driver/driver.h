@@ -217,7 +217,7 @@ typedef struct command {
 
 /* For an enqueue call whose parameters have these names. */
 #define COMMAND(command_type, blocks)                                                              \
-    (&(command){queue, command_type, blocks, wait_count, wait_list, event, {NULL}, NULL})
+    (&(command){queue, command_type, blocks, num_events, wait_list, event, {NULL}, NULL})
 #define REAL_EVENTS(c) (c)->wait_count, (c)->wait_count ? (c)->real_waits : NULL, &(c)->real_event
 
 cl_int command_begin(command *c);

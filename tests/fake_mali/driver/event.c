@@ -16,13 +16,13 @@ cl_int clSetUserEventStatus(cl_event event, cl_int status) {
 }
 
 /* As in clFinish, the chosen failure comes after the wait. */
-cl_int clWaitForEvents(cl_uint count, const cl_event *events) {
+cl_int clWaitForEvents(cl_uint num_events, const cl_event *event_list) {
     cl_int status = CL_SUCCESS;
-    REQUIRE(count && events, CL_INVALID_VALUE);
-    for (cl_uint i = 0; i < count; i++)
-        TRY(check(events[i], KIND_EVENT));
-    for (cl_uint i = 0; i < count && backend.cl; i++) {
-        cl_event real = events[i]->base.real;
+    REQUIRE(num_events && event_list, CL_INVALID_VALUE);
+    for (cl_uint i = 0; i < num_events; i++)
+        TRY(check(event_list[i], KIND_EVENT));
+    for (cl_uint i = 0; i < num_events && backend.cl; i++) {
+        cl_event real = event_list[i]->base.real;
         const cl_int waited = backend.cl->clWaitForEvents(1, &real);
         status = status ? status : waited;
     }
@@ -72,15 +72,19 @@ static void CL_CALLBACK tell(cl_event real, cl_int status, void *user) {
     free(to);
 }
 
-cl_int clSetEventCallback(cl_event event, cl_int stage, event_callback notify, void *user) {
+cl_int clSetEventCallback(cl_event event, cl_int command_exec_callback_type, event_callback notify,
+                          void *user) {
     ENTER();
     TRY(check(event, KIND_EVENT));
-    REQUIRE(notify && stage >= CL_COMPLETE && stage <= CL_SUBMITTED, CL_INVALID_VALUE);
+    REQUIRE(notify && command_exec_callback_type >= CL_COMPLETE &&
+                command_exec_callback_type <= CL_SUBMITTED,
+            CL_INVALID_VALUE);
     listener *to = allocate(sizeof *to);
     *to = (listener){event, notify, user};
     hold(event);
     if (backend.cl)
-        return backend.cl->clSetEventCallback(event->base.real, stage, tell, to);
-    tell(NULL, stage, to);
+        return backend.cl->clSetEventCallback(event->base.real, command_exec_callback_type, tell,
+                                              to);
+    tell(NULL, command_exec_callback_type, to);
     return CL_SUCCESS;
 }

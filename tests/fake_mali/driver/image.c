@@ -22,23 +22,24 @@ static size_t pixel_size(cl_image_format format) {
 }
 
 cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem_object_type type,
-                                  cl_uint room, cl_image_format *formats, cl_uint *count_ret) {
+                                  cl_uint num_entries, cl_image_format *formats,
+                                  cl_uint *num_image_formats) {
     ENTER();
     TRY(check(context, KIND_CONTEXT));
     TRY(mem_check_flags(&(cl_mem_flags){flags & ~POINTER_FLAGS}, NULL));
-    REQUIRE(room || !formats, CL_INVALID_VALUE);
+    REQUIRE(num_entries || !formats, CL_INVALID_VALUE);
     cl_uint count = 0;
     for (size_t i = 0; i < MCL_COUNT(orders) * MCL_COUNT(types); i++) {
         const cl_image_format format = {orders[i / MCL_COUNT(types)].value,
                                         types[i % MCL_COUNT(types)].value};
         if (type != CL_MEM_OBJECT_IMAGE2D || STATE.no_images || !pixel_size(format))
             continue;
-        if (formats && count < room)
+        if (formats && count < num_entries)
             formats[count] = format;
         count++;
     }
-    if (count_ret)
-        *count_ret = count;
+    if (num_image_formats)
+        *num_image_formats = count;
     return CL_SUCCESS;
 }
 
@@ -103,23 +104,23 @@ static cl_int create_image(cl_context context, cl_mem_flags flags, const cl_imag
 }
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                     const cl_image_desc *desc, void *host_ptr, cl_int *error) {
-    CREATE(error, create_image(context, flags, format, desc, host_ptr, &made));
+                     const cl_image_desc *desc, void *host_ptr, cl_int *errcode) {
+    CREATE(errcode, create_image(context, flags, format, desc, host_ptr, &made));
 }
 
 cl_mem clCreateImage2D(cl_context context, cl_mem_flags flags, const cl_image_format *format,
-                       size_t width, size_t height, size_t pitch, void *host_ptr, cl_int *error) {
+                       size_t width, size_t height, size_t pitch, void *host_ptr, cl_int *errcode) {
     const cl_image_desc desc = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                                 .image_width = width,
                                 .image_height = height,
                                 .image_row_pitch = pitch};
-    CREATE(error, create_image(context, flags, format, &desc, host_ptr, &made));
+    CREATE(errcode, create_image(context, flags, format, &desc, host_ptr, &made));
 }
 
 cl_mem clCreateImageWithProperties(cl_context context, const cl_mem_properties *properties,
                                    cl_mem_flags flags, const cl_image_format *format,
-                                   const cl_image_desc *desc, void *host_ptr, cl_int *error) {
-    CREATE_SINCE(3, 0, error,
+                                   const cl_image_desc *desc, void *host_ptr, cl_int *errcode) {
+    CREATE_SINCE(3, 0, errcode,
                  properties && *properties
                      ? CL_INVALID_PROPERTY
                      : create_image(context, flags, format, desc, host_ptr, &made));
@@ -181,17 +182,19 @@ static cl_int create_sampler(cl_context context, cl_bool normalized, cl_addressi
 }
 
 cl_sampler clCreateSampler(cl_context context, cl_bool normalized, cl_addressing_mode addressing,
-                           cl_filter_mode filter, cl_int *error) {
-    CREATE(error, create_sampler(context, normalized, addressing, filter, &made));
+                           cl_filter_mode filter, cl_int *errcode) {
+    CREATE(errcode, create_sampler(context, normalized, addressing, filter, &made));
 }
 
-cl_sampler clCreateSamplerWithProperties(cl_context context, const cl_sampler_properties *list,
-                                         cl_int *error) {
+cl_sampler clCreateSamplerWithProperties(cl_context context,
+                                         const cl_sampler_properties *sampler_properties,
+                                         cl_int *errcode) {
     cl_uint values[] = {CL_TRUE, CL_ADDRESS_CLAMP, CL_FILTER_NEAREST}; /* in their names' order */
-    for (; list && *list; list += 2)
-        if (list[0] - CL_SAMPLER_NORMALIZED_COORDS < MCL_COUNT(values))
-            values[list[0] - CL_SAMPLER_NORMALIZED_COORDS] = (cl_uint)list[1];
-    CREATE_SINCE(2, 0, error, create_sampler(context, values[0], values[1], values[2], &made));
+    for (; sampler_properties && *sampler_properties; sampler_properties += 2)
+        if (sampler_properties[0] - CL_SAMPLER_NORMALIZED_COORDS < MCL_COUNT(values))
+            values[sampler_properties[0] - CL_SAMPLER_NORMALIZED_COORDS] =
+                (cl_uint)sampler_properties[1];
+    CREATE_SINCE(2, 0, errcode, create_sampler(context, values[0], values[1], values[2], &made));
 }
 
 cl_int clGetSamplerInfo(cl_sampler sampler, cl_sampler_info name, size_t size, void *value,

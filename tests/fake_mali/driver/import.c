@@ -83,7 +83,7 @@ static cl_int import(cl_context context, cl_mem_flags flags, const cl_import_pro
     else if (type == CL_IMPORT_TYPE_HOST_ARM && imports("cl_arm_import_memory_host"))
         TRY(import_host(memory, &shape));
     else
-        return CL_INVALID_PROPERTY;
+        return type == CL_IMPORT_TYPE_HOST_ARM ? CL_INVALID_OPERATION : CL_INVALID_PROPERTY;
     COUNT(imports, 1);
     STATE.import_consistency = consistency;
     return mem_create(context, shape, made);
@@ -91,6 +91,6 @@ static cl_int import(cl_context context, cl_mem_flags flags, const cl_import_pro
 
 cl_mem clImportMemoryARM(cl_context context, cl_mem_flags flags,
                          const cl_import_properties_arm *properties, void *memory, size_t size,
-                         cl_int *error) {
-    CREATE(error, import(context, flags, properties, memory, size, &made));
+                         cl_int *errcode) {
+    CREATE(errcode, import(context, flags, properties, memory, size, &made));
 }

@@ -28,21 +28,21 @@ static cl_int create_kernel(cl_program program, const char *name, void **made) {
     return CL_SUCCESS;
 }
 
-cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *error) {
-    CREATE(error, create_kernel(program, name, &made));
+cl_kernel clCreateKernel(cl_program program, const char *name, cl_int *errcode) {
+    CREATE(errcode, create_kernel(program, name, &made));
 }
 
-cl_int clCreateKernelsInProgram(cl_program program, cl_uint room, cl_kernel *kernels,
-                                cl_uint *count_ret) {
+cl_int clCreateKernelsInProgram(cl_program program, cl_uint num_kernels, cl_kernel *kernels,
+                                cl_uint *num_kernels_ret) {
     cl_uint count;
     ENTER();
     TRY(check(program, KIND_PROGRAM));
     REQUIRE(backend.cl, CL_INVALID_PROGRAM_EXECUTABLE);
-    TRY(backend.cl->clCreateKernelsInProgram(program->base.real, room, kernels, &count));
+    TRY(backend.cl->clCreateKernelsInProgram(program->base.real, num_kernels, kernels, &count));
     for (cl_uint i = 0; kernels && i < count; i++)
         kernels[i] = wrap(program, kernels[i]);
-    if (count_ret)
-        *count_ret = count;
+    if (num_kernels_ret)
+        *num_kernels_ret = count;
     return CL_SUCCESS;
 }
 
@@ -58,8 +58,8 @@ static cl_int clone_kernel(cl_kernel source, void **made) {
     return CL_SUCCESS;
 }
 
-cl_kernel clCloneKernel(cl_kernel source, cl_int *error) {
-    CREATE_SINCE(2, 1, error, clone_kernel(source, &made));
+cl_kernel clCloneKernel(cl_kernel source, cl_int *errcode) {
+    CREATE_SINCE(2, 1, errcode, clone_kernel(source, &made));
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
@@ -110,11 +110,11 @@ cl_int clGetKernelInfo(cl_kernel kernel, cl_kernel_info name, size_t size, void 
     }
 }
 
-cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t size,
+cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint arg_indx, cl_kernel_arg_info name, size_t size,
                           void *value, size_t *size_ret) {
     ENTER();
     TRY(check(kernel, KIND_KERNEL));
-    return backend.cl->clGetKernelArgInfo(kernel->base.real, index, name, size, value, size_ret);
+    return backend.cl->clGetKernelArgInfo(kernel->base.real, arg_indx, name, size, value, size_ret);
 }
 
 cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device,

@@ -96,16 +96,16 @@ static cl_int forward_catching_output(command *c, cl_kernel kernel, const range 
     return status;
 }
 
-cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint dimensions,
+cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t *offset, const size_t *global, const size_t *local,
-                              cl_uint wait_count, const cl_event *wait_list, cl_event *event) {
+                              cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
     command *c = COMMAND(CL_COMMAND_NDRANGE_KERNEL, false);
-    const range r = {dimensions, offset, global, local};
+    const range r = {work_dim, offset, global, local};
     TRY(command_begin(c));
     TRY(check(kernel, KIND_KERNEL));
     REQUIRE(context_of(kernel) == context_of(queue), CL_INVALID_CONTEXT);
-    REQUIRE(dimensions >= 1 && dimensions <= 3, CL_INVALID_WORK_DIMENSION);
+    REQUIRE(work_dim >= 1 && work_dim <= 3, CL_INVALID_WORK_DIMENSION);
     REQUIRE(global, CL_INVALID_GLOBAL_WORK_SIZE);
     const cl_int refusal = check_group(kernel, &r);
     COUNT(refused_launches, refusal != CL_SUCCESS);
@@ -117,8 +117,8 @@ cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint 
     return forward(c, kernel, &r);
 }
 
-cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_count,
+cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint num_events,
                      const cl_event *wait_list, cl_event *event) {
     const size_t one = 1;
-    return clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, wait_count, wait_list, event);
+    return clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, &one, num_events, wait_list, event);
 }

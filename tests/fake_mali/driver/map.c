@@ -86,10 +86,10 @@ static cl_int map_buffer(command *c, cl_mem buffer, cl_map_flags flags, size_t o
 }
 
 void *clEnqueueMapBuffer(cl_command_queue queue, cl_mem buffer, cl_bool blocking,
-                         cl_map_flags flags, size_t offset, size_t size, cl_uint wait_count,
-                         const cl_event *wait_list, cl_event *event, cl_int *error) {
-    CREATE(error, map_buffer(COMMAND(CL_COMMAND_MAP_BUFFER, blocking), buffer, flags, offset, size,
-                             &made));
+                         cl_map_flags flags, size_t offset, size_t size, cl_uint num_events,
+                         const cl_event *wait_list, cl_event *event, cl_int *errcode) {
+    CREATE(errcode, map_buffer(COMMAND(CL_COMMAND_MAP_BUFFER, blocking), buffer, flags, offset,
+                               size, &made));
 }
 
 static cl_int map_image(command *c, cl_mem image, cl_map_flags flags, const size_t *origin,
@@ -105,12 +105,12 @@ static cl_int map_image(command *c, cl_mem image, cl_map_flags flags, const size
 
 void *clEnqueueMapImage(cl_command_queue queue, cl_mem image, cl_bool blocking, cl_map_flags flags,
                         const size_t *origin, const size_t *region, size_t *row_pitch,
-                        size_t *slice_pitch, cl_uint wait_count, const cl_event *wait_list,
-                        cl_event *event, cl_int *error) {
+                        size_t *slice_pitch, cl_uint num_events, const cl_event *wait_list,
+                        cl_event *event, cl_int *errcode) {
     if (slice_pitch)
         *slice_pitch = 0;
-    CREATE(error, map_image(COMMAND(CL_COMMAND_MAP_IMAGE, blocking), image, flags, origin, region,
-                            row_pitch, &made));
+    CREATE(errcode, map_image(COMMAND(CL_COMMAND_MAP_IMAGE, blocking), image, flags, origin, region,
+                              row_pitch, &made));
 }
 
 static map *take_map(cl_mem mem, const void *data) {
@@ -125,18 +125,18 @@ static map *take_map(cl_mem mem, const void *data) {
     return found;
 }
 
-cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *data, cl_uint wait_count,
-                               const cl_event *wait_list, cl_event *event) {
+cl_int clEnqueueUnmapMemObject(cl_command_queue queue, cl_mem mem, void *mapped_ptr,
+                               cl_uint num_events, const cl_event *wait_list, cl_event *event) {
     ENTER();
     command *c = COMMAND(CL_COMMAND_UNMAP_MEM_OBJECT, false);
     TRY(command_begin(c));
     TRY(check(mem, KIND_MEM));
-    map *open = take_map(mem, data);
+    map *open = take_map(mem, mapped_ptr);
     REQUIRE(open, CL_INVALID_VALUE);
     DISCOUNT(open_maps);
 
     /* At once where that is allowed, so that a use after the unmap always meets the poison. */
-    const bool now = open->blocked && wait_count == 0;
+    const bool now = open->blocked && num_events == 0;
     if (now)
         transfer_run(&open->back);
     const cl_int status = command_transfer(c, now ? &(transfer){0} : &open->back);

@@ -114,14 +114,14 @@ static cl_int create_buffer(cl_context context, cl_mem_flags flags, size_t size,
 }
 
 cl_mem clCreateBuffer(cl_context context, cl_mem_flags flags, size_t size, void *host_ptr,
-                      cl_int *error) {
-    CREATE(error, create_buffer(context, flags, size, host_ptr, &made));
+                      cl_int *errcode) {
+    CREATE(errcode, create_buffer(context, flags, size, host_ptr, &made));
 }
 
 cl_mem clCreateBufferWithProperties(cl_context context, const cl_mem_properties *properties,
                                     cl_mem_flags flags, size_t size, void *host_ptr,
-                                    cl_int *error) {
-    CREATE_SINCE(3, 0, error,
+                                    cl_int *errcode) {
+    CREATE_SINCE(3, 0, errcode,
                  properties && *properties ? CL_INVALID_PROPERTY
                                            : create_buffer(context, flags, size, host_ptr, &made));
 }
@@ -149,9 +149,10 @@ static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, const cl_buff
 }
 
 cl_mem clCreateSubBuffer(cl_mem buffer, cl_mem_flags flags, cl_buffer_create_type type,
-                         const void *region, cl_int *error) {
-    CREATE(error, create_sub_buffer(buffer, flags,
-                                    type == CL_BUFFER_CREATE_TYPE_REGION ? region : NULL, &made));
+                         const void *buffer_create_info, cl_int *errcode) {
+    CREATE(errcode, create_sub_buffer(
+                        buffer, flags,
+                        type == CL_BUFFER_CREATE_TYPE_REGION ? buffer_create_info : NULL, &made));
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem mem, mem_callback notify, void *user) {

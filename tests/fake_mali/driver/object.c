@@ -125,7 +125,7 @@ static cl_int release(void *handle, kind type) {
 }
 
 /* A release is never the chosen failure: no caller could do anything about it. */
-#define DEFINE_COUNTING(Name, handle_type, type)                                                   \
+#define DEFINE_COUNTING(Name, handle_type, handle, type)                                           \
     cl_int clRetain##Name(handle_type handle) {                                                    \
         ENTER();                                                                                   \
         return retain(handle, type);                                                               \
@@ -134,10 +134,10 @@ static cl_int release(void *handle, kind type) {
         return release(handle, type);                                                              \
     }
 
-DEFINE_COUNTING(Context, cl_context, KIND_CONTEXT)
-DEFINE_COUNTING(CommandQueue, cl_command_queue, KIND_QUEUE)
-DEFINE_COUNTING(MemObject, cl_mem, KIND_MEM)
-DEFINE_COUNTING(Sampler, cl_sampler, KIND_SAMPLER)
-DEFINE_COUNTING(Program, cl_program, KIND_PROGRAM)
-DEFINE_COUNTING(Kernel, cl_kernel, KIND_KERNEL)
-DEFINE_COUNTING(Event, cl_event, KIND_EVENT)
+DEFINE_COUNTING(Context, cl_context, context, KIND_CONTEXT)
+DEFINE_COUNTING(CommandQueue, cl_command_queue, command_queue, KIND_QUEUE)
+DEFINE_COUNTING(MemObject, cl_mem, mem, KIND_MEM)
+DEFINE_COUNTING(Sampler, cl_sampler, sampler, KIND_SAMPLER)
+DEFINE_COUNTING(Program, cl_program, program, KIND_PROGRAM)
+DEFINE_COUNTING(Kernel, cl_kernel, kernel, KIND_KERNEL)
+DEFINE_COUNTING(Event, cl_event, event, KIND_EVENT)

@@ -29,9 +29,9 @@ static cl_int from_source(cl_context context, cl_uint count, const char **texts,
     return CL_SUCCESS;
 }
 
-cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **texts,
-                                     const size_t *lengths, cl_int *error) {
-    CREATE(error, from_source(context, count, texts, lengths, &made));
+cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **strings,
+                                     const size_t *lengths, cl_int *errcode) {
+    CREATE(errcode, from_source(context, count, strings, lengths, &made));
 }
 
 static cl_int from_binary(cl_context context, const unsigned char *binary, size_t size,
@@ -57,19 +57,21 @@ static cl_int from_binary(cl_context context, const unsigned char *binary, size_
     return CL_SUCCESS;
 }
 
-cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices,
-                                     const size_t *sizes, const unsigned char **binaries,
-                                     cl_int *binary_status, cl_int *error) {
-    CREATE(error, count == 1 && devices && devices[0] == &the_device && sizes && binaries
-                      ? from_binary(context, binaries[0], sizes[0], binary_status, &made)
-                      : CL_INVALID_VALUE);
+cl_program clCreateProgramWithBinary(cl_context context, cl_uint num_devices,
+                                     const cl_device_id *device_list, const size_t *lengths,
+                                     const unsigned char **binaries, cl_int *binary_status,
+                                     cl_int *errcode) {
+    CREATE(errcode,
+           num_devices == 1 && device_list && device_list[0] == &the_device && lengths && binaries
+               ? from_binary(context, binaries[0], lengths[0], binary_status, &made)
+               : CL_INVALID_VALUE);
 }
 
-cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices,
+cl_int clBuildProgram(cl_program program, cl_uint num_devices, const cl_device_id *device_list,
                       const char *options, program_callback notify, void *user) {
     ENTER();
     TRY(check(program, KIND_PROGRAM));
-    REQUIRE(count == 0 || (devices && devices[0] == &the_device), CL_INVALID_DEVICE);
+    REQUIRE(num_devices == 0 || (device_list && device_list[0] == &the_device), CL_INVALID_DEVICE);
     REQUIRE(backend.cl && !starts_with_fault("no_compiler"), CL_COMPILER_NOT_AVAILABLE);
     const char *standard = options ? strstr(options, "-cl-std=CL") : NULL;
     REQUIRE(!standard || standard[10] <= (char)('0' + CL_VERSION_MAJOR(current_profile()->version)),
