@@ -21,7 +21,7 @@ typedef cl_mem(CL_API_CALL *import_fn)(cl_context context, cl_mem_flags flags,
 
 #define EXTENSION "cl_arm_import_memory"
 
-/* The names for each kind of memory are not asked for: the T860's and G52's drivers list none. */
+/* The names for each kind of memory are not required: the T860's and G52's drivers list none. */
 static cl_int find_entry_point(const mcl_device_info *device, import_fn *function) {
     MCL_TRY(mcl_extension_require(device->id, EXTENSION, 0));
     void *address = clGetExtensionFunctionAddressForPlatform(device->platform, "clImportMemoryARM");
@@ -31,13 +31,16 @@ static cl_int find_entry_point(const mcl_device_info *device, import_fn *functio
     return CL_SUCCESS;
 }
 
+/* A driver that names only the other kind of memory lacks this one. */
+static bool lacks_kind(cl_device_id device, bool dma_buf) {
+    const bool has_dma_buf = mcl_extension_supported(device, EXTENSION "_dma_buf");
+    const bool has_host = mcl_extension_supported(device, EXTENSION "_host");
+    return has_dma_buf != has_host && has_dma_buf != dma_buf;
+}
+
 static cl_int explain_refusal(const mcl_runtime *rt, bool dma_buf, bool syncs, cl_int status) {
     const char *kind = dma_buf ? "a dma_buf" : "host memory";
-    const char *name = dma_buf ? EXTENSION "_dma_buf" : EXTENSION "_host";
-    if (status == CL_INVALID_PROPERTY ||
-        (!dma_buf && status == CL_INVALID_OPERATION &&
-         mcl_extension_supported(rt->device.id, EXTENSION "_dma_buf") &&
-         !mcl_extension_supported(rt->device.id, name)))
+    if (status == CL_INVALID_PROPERTY || lacks_kind(rt->device.id, dma_buf))
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the driver cannot import %s%s", kind,
                         syncs ? " with driver_syncs" : "");
     const char *cause = "";

@@ -50,6 +50,9 @@ static void a_kind_that_the_driver_lacks_is_unsupported(void **state) {
     fake_mali()->extensions = "cl_arm_import_memory cl_arm_import_memory_host";
     assert_fails(mcl_import_dma_buf(*state, descriptor, NULL, &buffer), MCL_ERROR_UNSUPPORTED,
                  "cannot import a dma_buf");
+    fake_mali()->extensions = "cl_arm_import_memory cl_arm_import_memory_dma_buf";
+    assert_fails(mcl_import_host(*state, pages, &(mcl_import_desc){.size = 9}, &buffer),
+                 MCL_ERROR_UNSUPPORTED, "cannot import host");
     close(descriptor);
 }
 
