@@ -17,7 +17,7 @@ def test_the_suite_is_whole():
     assert len(FILES) >= 161
 
 
-@pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", FILES, ids=[path.stem for path in FILES])
 def test_file(path, tmp_path):
     expected = png_format.decode(path.read_bytes())
     np.testing.assert_array_equal(decode(path), expected)
