@@ -102,7 +102,8 @@ static void run_round(mcl_runtime *rt, cl_kernel tally, uint64_t *seed) {
 
     for (size_t i = 0; i < LAUNCHES; i++) {
         const entry *e = &r.entries[i];
-        const bool ran = clWaitForEvents(1, &e->done) == CL_SUCCESS;
+        clWaitForEvents(1, &e->done); /* not every driver reports a failed user event here */
+        const bool ran = fixture_status(e->done) == CL_COMPLETE;
         const cl_uint replays = e->fate == RUNS && i == 0 ? THREADS : 0;
         assert_true(e->fate == IS_DESTROYED || ran == (e->fate == RUNS));
         assert_int_equal(fixture_read(rt, r.counts, i), ran + replays);
