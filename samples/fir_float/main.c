@@ -7,7 +7,8 @@
 
 enum {
     BLOCK_WIDTH = 4, /* of a work-item, as in fir_float.cl */
-    BLOCK_HEIGHT = 8
+    BLOCK_HEIGHT = 8,
+    SLICE_BLOCKS = 1 << 19 /* so that no launch comes near a Mali's job time-out */
 };
 
 static size_t size[2];
@@ -103,7 +104,8 @@ static cl_int run(sample *s, void *settings) {
     const mcl_kernel_desc source = {.source = fir_float_cl, .name = "fir_float"};
     MCL_TRY(mcl_kernel_create(s->rt, &source, &kernel));
     const mcl_launch_desc launch = {.global = {blocks, mcl_size_div_up(j.height, BLOCK_HEIGHT)},
-                                    .guards_tail = true};
+                                    .guards_tail = true,
+                                    .slice_items = SLICE_BLOCKS};
     MCL_TRY(
         sample_launch(s, &s->kernel_ms, kernel, &launch,
                       MCL_ARGS(mcl_arg_mem(in), mcl_arg_mem(out), mcl_arg_uint((cl_uint)blocks),

@@ -5,7 +5,8 @@
 #include <stdlib.h>
 
 enum {
-    VECTOR_WIDTH = 8
+    VECTOR_WIDTH = 8,
+    SLICE_PIXELS = 1 << 23 /* so that no launch comes near a Mali's job time-out */
 };
 
 static size_t size[2];
@@ -40,7 +41,8 @@ static cl_int filter(sample *s, const job *j, const char *name, size_t pixels, d
         mcl_kernel_create(s->rt, &(mcl_kernel_desc){.source = sobel_cl, .name = name}, &kernel));
     MCL_TRY(mcl_buffer_create(s->rt, &(mcl_buffer_desc){.size = j->pitch * j->height}, &out));
     const mcl_launch_desc launch = {.global = {mcl_size_div_up(j->width, pixels), j->height},
-                                    .guards_tail = true};
+                                    .guards_tail = true,
+                                    .slice_items = SLICE_PIXELS / pixels};
     MCL_TRY(sample_launch(
         s, ms, kernel, &launch,
         MCL_ARGS(mcl_arg_mem(j->in), mcl_arg_mem(out), mcl_arg_uint((cl_uint)j->width),
