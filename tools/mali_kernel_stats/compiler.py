@@ -60,7 +60,8 @@ def mesa_environment(gpu: Gpu, cache: Path) -> dict[str, str]:
 
 def run_mesa(gpu: Gpu, source: bytes, options: str, cache: Path, folder: Path) -> tuple[str, str]:
     """Returns Mesa's listings and its summaries."""
-    command = ["qemu-aarch64", "-L", str(root.ensure())]
+    # A CPU without pointer authentication, which Debian uses and qemu is very slow to emulate.
+    command = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", str(root.ensure())]
     command += ["-E", f"LD_PRELOAD=/{LIBRARIES}/libpanfrost_noop_drm_shim.so"]
     command += [str(builder()), options]
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
