@@ -23,10 +23,11 @@ typedef WIDE(uint) uints;
 
 #define ESCAPE 65536.0f /* |z| squared; a wide circle keeps the smooth count smooth */
 
-/* 0 to 255 and back, as `phase` goes up by 1. */
+/* 255 to 0 and back, as `phase` goes up by 1. A GPU adds and masks faster than it converts, so this
+ * works on the floats' bits: from 256 up the low 15 are the fraction, and from 2^23 the integer. */
 ints wave(floats phase) {
-    const floats t = fabs(2.0f * (phase - WIDE(convert_float)(WIDE(convert_int)(phase))) - 1.0f);
-    return WIDE(convert_int)(t * t * (765.0f - 510.0f * t) + 0.5f);
+    const floats t = fabs(WIDE(as_float)(WIDE(as_int)(phase + 256.0f) & ~0x7f8000) - 256.5f);
+    return WIDE(as_int)(t * t * (3060.0f - 4080.0f * t) + 0x1p23f) & 255;
 }
 
 /* RGBA, black inside the set, for points that have reached |z|^2 = `norm` after `count` steps. How
@@ -55,7 +56,14 @@ float offset_y(int height, float step) {
     return (0.5f * (height - 1) - (int)get_global_id(1)) * step;
 }
 
-/* Iterates z = z^2 + c itself, which serves while floats can tell neighbouring pixels apart.
+/* z = z^2 + c, as three multiply-adds and an addition. */
+void advance(floats *x, floats *y, floats cx, float cy) {
+    const floats next_x = *x * *x + (cx - *y * *y);
+    *y = (*x + *x) * *y + cy;
+    *x = next_x;
+}
+
+/* Iterates z itself, which serves while floats can tell neighbouring pixels apart.
  * Rows are padded to `pitch` whole vectors, so there is no tail. */
 kernel void direct(global ints *pixels, uint pitch, int width, int height, float step, int limit,
                    float centre_x, float centre_y) {
@@ -73,11 +81,8 @@ kernel void direct(global ints *pixels, uint pitch, int width, int height, float
     for (uint burst = 1, next_look = 1;; burst++) {
         floats u = x, v = y;
 #pragma unroll
-        for (int i = 0; i < BURST; i++) {
-            const floats next_u = u * u + (cx - v * v);
-            v = (u + u) * v + cy;
-            u = next_u;
-        }
+        for (int i = 0; i < BURST; i++)
+            advance(&u, &v, cx, cy);
         /* An orbit that comes back to the very same point never escapes. */
         count = select(count, (ints)limit, u == seen_x && v == seen_y);
         const ints going = u * u + v * v <= ESCAPE && count <= limit - BURST;
@@ -93,13 +98,18 @@ kernel void direct(global ints *pixels, uint pitch, int width, int height, float
         }
     }
 
-    /* Then go through the last burst again, a step at a time. */
-    for (ints going; any(going = x * x + y * y <= ESCAPE && count < limit); count -= going) {
-        const floats next_x = x * x + (cx - y * y);
-        y = select(y, (x + x) * y + cy, going);
-        x = select(x, next_x, going);
+    /* Then go through the last burst again, to find the step at which each lane escaped. */
+    floats norm = x * x + y * y;
+    while (any(norm <= ESCAPE && count < limit)) {
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            const ints going = norm <= ESCAPE;
+            advance(&x, &y, cx, cy);
+            norm = select(norm, x * x + y * y, going);
+            count -= going;
+        }
     }
-    pixels[index] = colour(count, x * x + y * y);
+    pixels[index] = colour(count, select(norm, (floats)0.0f, count > limit));
 }
 
 /* Deep zooms without doubles. The host has worked out the orbit Z of the picture's centre, from
