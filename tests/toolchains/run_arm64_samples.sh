@@ -21,7 +21,7 @@ run_sample() {
     output=$("$run_arm64" "$1" "${size[@]}" --repeat 1 --json 2>&1) || status=$?
     if ((status == 0)) && [[ $output =~ \"verified\":\ *true && $output == *llvmpipe* ]]; then
         echo "passed   $name, in $((SECONDS - started)) s"
-    elif ((status == 77)) && [[ $name =~ ^(device_enqueue|dma_buf_import)$ ]]; then
+    elif ((status == 77)) && [[ $name =~ ^(device_enqueue|dma_buf_import|int64_atomics)$ ]]; then
         echo "skipped  $name, as llvmpipe lacks what it shows"
     else
         echo "FAILED   $name, with status $status: $output"
