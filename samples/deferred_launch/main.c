@@ -16,12 +16,21 @@ typedef struct job {
     cl_mem values;
 } job;
 
+/* NVIDIA's driver never finishes releasing a context in which a user event is pending. */
+static void end_and_release(void *gate) {
+    cl_int status = CL_COMPLETE;
+    clGetEventInfo(gate, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof status, &status, NULL);
+    if (status > CL_COMPLETE)
+        clSetUserEventStatus(gate, CL_INVALID_OPERATION);
+    clReleaseEvent(gate);
+}
+
 /* Records a launch that waits for a new user event, and returns at once. */
 static cl_int defer(const job *j, cl_event *gate, mcl_deferred_launch **launch) {
     cl_int status;
     *gate = clCreateUserEvent(j->rt->context, &status);
     MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
-    MCL_TRY(mcl_scope_own_event(j->rt->scope, *gate));
+    MCL_TRY(mcl_scope_own(j->rt->scope, *gate, end_and_release));
     const mcl_launch_desc desc = {.threads.x = THREADS,
                                   .blocks.x = mcl_size_div_up(count, THREADS),
                                   .wait_list = gate,

@@ -16,11 +16,18 @@ cl_mem fixture_zeros(mcl_runtime *rt, size_t count) {
     return buffer;
 }
 
+/* NVIDIA's driver hangs at the context's end if a user event is still pending. */
+static void release_gate(void *gate) {
+    if (fixture_status(gate) > CL_COMPLETE)
+        clSetUserEventStatus(gate, -1);
+    clReleaseEvent(gate);
+}
+
 cl_event fixture_gate(mcl_runtime *rt) {
     cl_int status;
     cl_event gate = clCreateUserEvent(rt->context, &status);
     assert_ok(status);
-    assert_ok(mcl_scope_own_event(rt->scope, gate));
+    assert_ok(mcl_scope_own(rt->scope, gate, release_gate));
     return gate;
 }
 

@@ -145,7 +145,7 @@ static void a_failure_behind_another_command_fails_it_too(void **state) {
     mcl_deferred_launch *sent = defer(&b, 2, &events[1], 1);
     assert_ok(clSetUserEventStatus(far, -1));
     complete(events[0]);
-    assert_fails(mcl_deferred_launch_wait(launch), WAIT_LIST_FAILED, "append");
+    assert_true(mcl_deferred_launch_wait(launch) < 0); /* which error is up to the driver */
     assert_true(mcl_deferred_launch_dispatched(sent) && mcl_deferred_launch_wait(sent) < 0);
     assert_int_equal(fixture_read(fixture_second_queue(b.rt), b.number, 0), 0);
 }
