@@ -77,11 +77,12 @@ static bool judge_local_memory(const advisor *adv, finding *found) {
 static cl_int watch_groups(advisor *adv, const rule *self, const mcl_trace_record *record) {
     const mcl_trace_dispatch *dispatch = &record->dispatch;
     const uint64_t group = group_size(dispatch);
-    if (group == 0 || strcmp(record->call.name, "clEnqueueTask") == 0)
+    if (group == 0 || !is_unified_gpu(record->device) ||
+        strcmp(record->call.name, "clEnqueueTask") == 0)
         return CL_SUCCESS;
     const cl_uint mali_warp = mcl_mali_identify(record->device->name).warp;
     const uint64_t warp = mali_warp ? mali_warp : dispatch->group_multiple;
-    if (warp == 0 || group % warp == 0 || !is_unified_gpu(record->device))
+    if (warp == 0 || group % warp == 0)
         return CL_SUCCESS;
     const uint64_t idle = warp - group % warp;
     const double share = (double)idle / ((double)group + (double)idle);

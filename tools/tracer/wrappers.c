@@ -7,7 +7,7 @@
 
 /* The wrappers call layer_next, but for the few entries that turn profiling on. */
 static cl_icd_dispatch profiled;
-#define BELOW(name) (profiled.name ? profiled.name : layer_next.name)
+#define CALL(name, ...) (profiled.name ? profiled.name : layer_next.name) __VA_ARGS__
 
 #define LAYER_ENTRY(type, name, parameters, arguments) ID_##name,
 typedef enum entry_id {
@@ -54,7 +54,7 @@ static void record_creation(const call *made, const void *object, void *created,
 
 #define LAYER_STATUS(type, name, parameters, arguments)                                            \
     static cl_int trace_##name parameters {                                                        \
-        TIMED(made, name, made.status = BELOW(name) arguments);                                    \
+        TIMED(made, name, made.status = CALL(name, arguments));                                    \
         record_status(ID_##name, &made, OBJECT arguments);                                         \
         return made.status;                                                                        \
     }
@@ -74,7 +74,7 @@ static void record_creation(const call *made, const void *object, void *created,
 #define LAYER_CREATE(type, name, parameters, arguments)                                            \
     static type trace_##name parameters {                                                          \
         NEED_STATUS;                                                                               \
-        TIMED(made, name, type result = BELOW(name) arguments);                                    \
+        TIMED(made, name, type result = CALL(name, arguments));                                    \
         made.status = *error;                                                                      \
         record_creation(&made, OBJECT arguments, result,                                           \
                         _Generic(result, cl_mem                                                    \
@@ -86,7 +86,7 @@ static void record_creation(const call *made, const void *object, void *created,
 #define LAYER_ENQUEUE(type, name, parameters, arguments)                                           \
     static cl_int trace_##name parameters {                                                        \
         NEED_EVENT(name);                                                                          \
-        TIMED(made, name, made.status = BELOW(name) arguments);                                    \
+        TIMED(made, name, made.status = CALL(name, arguments));                                    \
         RECORD_WORK(made);                                                                         \
         return made.status;                                                                        \
     }
@@ -95,7 +95,7 @@ static void record_creation(const call *made, const void *object, void *created,
     static void *trace_##name parameters {                                                         \
         NEED_STATUS;                                                                               \
         NEED_EVENT(name);                                                                          \
-        TIMED(made, name, void *result = BELOW(name) arguments);                                   \
+        TIMED(made, name, void *result = CALL(name, arguments));                                   \
         made.status = *error;                                                                      \
         asked.destination.handle = result;                                                         \
         RECORD_WORK(made);                                                                         \
@@ -104,21 +104,21 @@ static void record_creation(const call *made, const void *object, void *created,
 
 #define LAYER_POINTER(type, name, parameters, arguments)                                           \
     static void *trace_##name parameters {                                                         \
-        TIMED(made, name, void *result = BELOW(name) arguments);                                   \
+        TIMED(made, name, void *result = CALL(name, arguments));                                   \
         record_status(ID_##name, &made, OBJECT arguments);                                         \
         return result;                                                                             \
     }
 
 #define LAYER_NULLARY(type, name, parameters, arguments)                                           \
     static cl_int trace_##name(void) {                                                             \
-        TIMED(made, name, made.status = BELOW(name)());                                            \
+        TIMED(made, name, made.status = CALL(name, ()));                                            \
         record_status(ID_##name, &made, NULL);                                                     \
         return made.status;                                                                        \
     }
 
 #define LAYER_VOID(type, name, parameters, arguments)                                              \
     static void trace_##name parameters {                                                          \
-        TIMED(made, name, BELOW(name) arguments);                                                  \
+        TIMED(made, name, CALL(name, arguments));                                                  \
         record_status(ID_##name, &made, svm_pointer);                                              \
     }
 #include "entry_points.inc"

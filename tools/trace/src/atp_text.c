@@ -104,7 +104,9 @@ cl_int mcl_atp_set_device(mcl_trace *trace, const char *kept_name, uint64_t hand
  */
 static char *skip_string(char *at) {
     for (at++; *at; at++) {
-        const char next = *at == '"' ? at[1 + strspn(at + 1, " ")] : 'x';
+        if (*at != '"')
+            continue;
+        const char next = at[1 + strspn(at + 1, " ")];
         if (strchr(";,]}/", next) && (at[-1] != '\\' || next == ';' || next == '\0'))
             return at;
     }

@@ -1,7 +1,5 @@
 #include "json.h"
 
-#include <string.h>
-
 enum {
     MAX_DEPTH = 64,
     MAX_WORD = 64
@@ -9,7 +7,9 @@ enum {
 
 static int refill(mcl_json *json) {
     json->at = json->buffer;
-    json->end = json->at + fread(json->buffer, 1, sizeof json->buffer, json->trace->file);
+    const size_t size = fread(json->buffer, 1, sizeof json->buffer - 1, json->trace->file);
+    json->buffer[size] = '\0';
+    json->end = json->at + size;
     return json->at < json->end ? *json->at : EOF;
 }
 
@@ -163,7 +163,7 @@ cl_int mcl_json_status(mcl_json *json, cl_int *value) {
     return CL_SUCCESS;
 }
 
-/* The rare form with a point or an exponent left in it. Digits below the unit are dropped. */
+/* Any other form. `rest` is the end of the whole part. Digits below the unit are dropped. */
 static bool parse_scaled(const char *word, const char *rest, int64_t scale, uint64_t *value) {
     int64_t places = rest - word;
     if (*rest == '.')
@@ -188,11 +188,30 @@ static bool parse_scaled(const char *word, const char *rest, int64_t scale, uint
     return *rest == '\0';
 }
 
+/* Nearly every number is as the tracer wrote it, and can be read where it lies. */
+static bool take_plain_number(mcl_json *json, unsigned decimals, uint64_t *value) {
+    const unsigned char *at = json->at;
+    uint64_t sum = 0;
+    while (*at >= '0' && *at <= '9')
+        sum = sum * 10 + (uint64_t)(*at++ - '0');
+    if (at == json->at || at - json->at > 16 || (decimals && *at != '.'))
+        return false;
+    for (at += decimals != 0; decimals && *at >= '0' && *at <= '9'; decimals--)
+        sum = sum * 10 + (uint64_t)(*at++ - '0');
+    if (decimals || (*at != ',' && *at != '}' && *at != ']'))
+        return false;
+    json->at = at;
+    *value = sum;
+    return true;
+}
+
 cl_int mcl_json_number(mcl_json *json, unsigned decimals, uint64_t *value) {
+    if (take_plain_number(json, decimals, value))
+        return CL_SUCCESS;
     char word[MAX_WORD];
     read_word(json, word);
     const char *rest = mcl_trace_scan(word, 10, value);
-    if (rest && ((*rest == '\0' && decimals == 0) || parse_scaled(word, rest, decimals, value)))
+    if (rest && parse_scaled(word, rest, decimals, value))
         return CL_SUCCESS;
     return mcl_json_unexpected(json, "a number from 0 to 2^64 - 1");
 }

@@ -5,12 +5,14 @@
 
 #include "reader.h"
 
+#include <string.h>
+
 typedef struct mcl_json {
     mcl_trace *trace;
     uint64_t line;
     bool cut; /* the failure was the end of the input */
     const unsigned char *at, *end;
-    unsigned char buffer[1 << 16];
+    unsigned char buffer[(1 << 16) + 1]; /* with a NUL at `end`, which stops a scan */
     size_t size;
     char text[MCL_TRACE_MAX_TEXT + 8]; /* the last string or key, of `size` bytes and a NUL */
 } mcl_json;
@@ -23,6 +25,13 @@ cl_int mcl_json_expect(mcl_json *json, char expected);
  * again after the closing bracket. A member's key is left in `text`. */
 cl_int mcl_json_member(mcl_json *json, size_t *index);
 cl_int mcl_json_element(mcl_json *json, size_t *index);
+
+/* Takes `text` if exactly that comes next, and is in the buffer already. */
+static inline bool mcl_json_take(mcl_json *json, const char *text, size_t size) {
+    const bool found = (size_t)(json->end - json->at) >= size && memcmp(json->at, text, size) == 0;
+    json->at += found ? size : 0;
+    return found;
+}
 
 cl_int mcl_json_string(mcl_json *json);
 cl_int mcl_json_bool(mcl_json *json, bool *value);

@@ -1,7 +1,5 @@
 #include "json_event.h"
 
-#include <string.h>
-
 typedef enum field_type {
     TEXT,
     COUNT,
@@ -15,15 +13,16 @@ typedef enum field_type {
 
 typedef struct field {
     const char *key;
+    const char *lead; /* ,"key": */
     size_t key_size;
     field_type type;
     size_t offset;
 } field;
 
 #define FIELD(key, type, member)                                                                   \
-    { key, sizeof(key) - 1, type, offsetof(mcl_json_event, member) }
+    { key, ",\"" key "\":", sizeof(key) - 1, type, offsetof(mcl_json_event, member) }
 
-/* Both tables have the commonest keys first, and end with {0}. */
+/* Both tables are in the order that the tracer writes, and end with {0}. */
 static const field event_fields[] = {
     FIELD("ph", TEXT, phase),
     FIELD("pid", COUNT, process),
@@ -39,10 +38,16 @@ static const field event_fields[] = {
 static const field argument_fields[] = {
     FIELD("result", STATUS, result),
     FIELD("object", HANDLE, object),
-    FIELD("command", COUNT, id),
-    FIELD("created", HANDLE, created),
-    FIELD("blocking", FLAG, blocking),
     FIELD("kernel_name", TEXT, dispatch.kernel_name),
+    FIELD("blocking", FLAG, blocking),
+    FIELD("created", HANDLE, created),
+    FIELD("kernel", HANDLE, dispatch.kernel_handle),
+    FIELD("local_memory", COUNT, dispatch.local_memory),
+    FIELD("group_multiple", COUNT, dispatch.group_multiple),
+    FIELD("dimensions", COUNT, dimensions),
+    FIELD("global", SIZES, dispatch.global),
+    FIELD("local", SIZES, dispatch.local),
+    FIELD("command", COUNT, id),
     FIELD("queue", HANDLE, command.queue_handle),
     FIELD("queue_index", COUNT, command.queue_index),
     FIELD("device", HANDLE, device.handle),
@@ -51,12 +56,6 @@ static const field argument_fields[] = {
     FIELD("submitted_ns", COUNT, command.submitted_ns),
     FIELD("started_ns", COUNT, command.started_ns),
     FIELD("ended_ns", COUNT, command.ended_ns),
-    FIELD("kernel", HANDLE, dispatch.kernel_handle),
-    FIELD("local_memory", COUNT, dispatch.local_memory),
-    FIELD("group_multiple", COUNT, dispatch.group_multiple),
-    FIELD("dimensions", COUNT, dimensions),
-    FIELD("global", SIZES, dispatch.global),
-    FIELD("local", SIZES, dispatch.local),
     FIELD("bytes", COUNT, transfer.bytes),
     FIELD("source", TEXT, transfer.source),
     FIELD("source_handle", HANDLE, transfer.source_handle),
@@ -119,16 +118,28 @@ static cl_int read_field(mcl_json *json, const field *known, mcl_json_event *eve
     }
 }
 
+/* The row whose key has just been read, or the one that ends the table. */
+static const field *find_field(const mcl_json *json, const field *known) {
+    while (known->key && (known->key_size != json->size || known->key[0] != json->text[0] ||
+                          memcmp(known->key, json->text, json->size) != 0))
+        known++;
+    return known;
+}
+
 static cl_int read_object(mcl_json *json, const field *fields, mcl_json_event *event) {
     MCL_TRY(mcl_json_expect(json, '{'));
+    const field *known = NULL;
     for (size_t index = 0;;) {
-        MCL_TRY(mcl_json_member(json, &index));
-        if (index == 0)
-            return CL_SUCCESS;
-        const field *known = fields;
-        while (known->key && (known->key_size != json->size || known->key[0] != json->text[0] ||
-                              memcmp(known->key, json->text, json->size) != 0))
+        /* Most keys are the one that follows the last in the table. */
+        if (known && known->key && known[1].key &&
+            mcl_json_take(json, known[1].lead, known[1].key_size + strlen(",\"\":"))) {
             known++;
+        } else {
+            MCL_TRY(mcl_json_member(json, &index));
+            if (index == 0)
+                return CL_SUCCESS;
+            known = find_field(json, fields);
+        }
         MCL_TRY(known->key ? read_field(json, known, event) : mcl_json_skip(json));
     }
 }
