@@ -47,7 +47,7 @@ def measure(args: argparse.Namespace, trace: Path) -> list[Row]:
     rows = []
     for name in args.only or [*WORKLOADS, "sgemm"]:
         if name == "sgemm":
-            command = [str(args.build / "samples/sgemm"), "--repeat", "30", "--json"]
+            command = [str(args.build / "samples/sgemm"), "--repeat", str(args.repeat), "--json"]
             runs = take_turns(command, tracer, args.rounds)
             plain, traced = (max(run["gflops"] for run in side) for side in runs)
             row = {"plain_gflops": plain, "traced_gflops": traced}
@@ -70,6 +70,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--calls", type=int, default=1_000_000)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--repeat", type=int, default=30, help="timed calls in a run of sgemm")
     parser.add_argument("--only", action="append", choices=[*WORKLOADS, "sgemm"])
     parser.add_argument("--json", action="store_true")
     args = parser.parse_args()

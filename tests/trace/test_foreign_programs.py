@@ -69,6 +69,8 @@ def test_clpeak(tmp_path):
     "command",
     [
         ["hello_world", "--size", "100003"],
+        ["sgemm", "--size", "512"],
+        ["sobel"],
     ],
     ids=lambda command: command[0],
 )

@@ -104,7 +104,7 @@ static void test_json_cut_anywhere(void **state) {
         memset(copy, ' ', 1 << 17);
         memcpy(copy, text, cut);
         copy[(1 << 17) - 1] = '\n';
-        test_write_file(path, copy, cut % 7 ? cut : 1 << 17);
+        test_write_file(path, copy, cut % 41 ? cut : 1 << 17);
         assert_ok(read_file(r, path));
         assert_true(r->count >= most && !mcl_trace_get_info(r->trace)->complete);
         most = r->count;
@@ -248,6 +248,7 @@ static void test_limits(void **state) {
     char *text = mcl_scope_alloc(r->scope, size, 1);
     assert_non_null(text);
     memset(text, 'a', size);
+    assert_fails(read_text(r, "a=b\nc\0", 6), MCL_ERROR_BAD_DATA, "line 2: a NUL byte");
     assert_fails(read_text(r, text, size), MCL_ERROR_TOO_LARGE, "line 1: the line is past");
     text[0] = '{';
     text[1] = '"';

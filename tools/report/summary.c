@@ -65,7 +65,7 @@ static cl_int add_to_device(summary *sum, const mcl_trace_device *device, interv
     if (!use)
         return FAIL_NO_MEMORY();
     if (use->commands == use->capacity) {
-        const size_t capacity = mcl_size_max(16, mcl_size_mul(use->capacity, 2));
+        const size_t capacity = 2 * use->capacity + 16;
         interval *larger = reallocarray(use->intervals, capacity, sizeof *larger);
         if (!larger)
             return FAIL_NO_MEMORY();

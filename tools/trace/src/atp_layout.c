@@ -27,11 +27,13 @@ typedef struct layout {
     mcl_atp_thread **end; /* of their list */
 } layout;
 
+static void free_buffer(void *cursor) {
+    free(((mcl_atp_cursor *)cursor)->buffer);
+}
+
 cl_int mcl_atp_cursor_start(mcl_trace *trace, FILE *file, mcl_atp_cursor *cursor) {
-    *cursor = (mcl_atp_cursor){trace, file, 0, malloc(MCL_TRACE_MAX_LINE + 2)};
-    if (!cursor->buffer)
-        return MCL_FAIL_NO_MEMORY();
-    return mcl_scope_own(trace->scope, cursor->buffer, free);
+    *cursor = (mcl_atp_cursor){trace, .file = file};
+    return mcl_scope_own(trace->scope, cursor, free_buffer);
 }
 
 cl_int mcl_atp_cursor_seek(mcl_atp_cursor *cursor, const mcl_atp_block *block) {
@@ -41,26 +43,43 @@ cl_int mcl_atp_cursor_seek(mcl_atp_cursor *cursor, const mcl_atp_block *block) {
                : mcl_trace_read_failure(cursor->trace);
 }
 
-cl_int mcl_atp_cursor_read(mcl_atp_cursor *cursor, char **line) {
-    char *text = cursor->buffer;
-    for (*line = NULL; !*line || !**line;) {
-        text[MCL_TRACE_MAX_LINE] = '\0';
-        if (!fgets(text, MCL_TRACE_MAX_LINE + 2, cursor->file)) {
-            *line = NULL;
-            return ferror(cursor->file) ? mcl_trace_read_failure(cursor->trace) : CL_SUCCESS;
+/* getline, but for the limit. `*found` is false at the end of the file. */
+static cl_int read_line(mcl_atp_cursor *cursor, bool *found) {
+    size_t size = 0;
+    for (;; size++) {
+        if (size == cursor->capacity) {
+            char *larger = realloc(cursor->buffer, 2 * size + 256);
+            if (!larger)
+                return MCL_FAIL_NO_MEMORY();
+            cursor->buffer = larger;
+            cursor->capacity = 2 * size + 256;
         }
-        cursor->line++;
-        char *end = strchr(text, '\n');
-        if (!end && text[MCL_TRACE_MAX_LINE])
-            return MCL_FAIL_AT(cursor->trace, cursor->line, MCL_ERROR_TOO_LARGE,
+        const int c = getc_unlocked(cursor->file);
+        *found = c != EOF || size > 0;
+        if (c == EOF || c == '\n')
+            break;
+        if (c == '\0')
+            return MCL_FAIL_AT(cursor->trace, cursor->line + 1, MCL_ERROR_BAD_DATA,
+                               "a NUL byte: this is not the text of a trace");
+        if (size == MCL_TRACE_MAX_LINE)
+            return MCL_FAIL_AT(cursor->trace, cursor->line + 1, MCL_ERROR_TOO_LARGE,
                                "the line is past the limit of %d bytes", MCL_TRACE_MAX_LINE);
-        if (!end && !feof(cursor->file))
-            return FAIL_HERE(cursor, "a NUL byte: this is not the text of a trace");
-        if (end)
-            *end = '\0';
-        const bool has_mark = cursor->line == 1 && strncmp(text, "\xef\xbb\xbf", 3) == 0;
-        *line = mcl_atp_trim(text + (has_mark ? 3 : 0));
+        cursor->buffer[size] = (char)c;
     }
+    cursor->buffer[size] = '\0';
+    cursor->line += *found;
+    return ferror(cursor->file) ? mcl_trace_read_failure(cursor->trace) : CL_SUCCESS;
+}
+
+cl_int mcl_atp_cursor_read(mcl_atp_cursor *cursor, char **line) {
+    for (bool found = true; found;) {
+        MCL_TRY(read_line(cursor, &found));
+        const bool has_mark = cursor->line == 1 && strncmp(cursor->buffer, "\xef\xbb\xbf", 3) == 0;
+        *line = mcl_atp_trim(cursor->buffer + (has_mark ? 3 : 0));
+        if (**line)
+            return CL_SUCCESS;
+    }
+    *line = NULL;
     return CL_SUCCESS;
 }
 

@@ -11,7 +11,8 @@ typedef struct mcl_atp_cursor {
     mcl_trace *trace;
     FILE *file;
     uint64_t line; /* the number of the last one read */
-    char *buffer;  /* of MCL_TRACE_MAX_LINE + 2 bytes, of which few are ever touched */
+    char *buffer;
+    size_t capacity;
 } mcl_atp_cursor;
 
 typedef struct mcl_atp_block {

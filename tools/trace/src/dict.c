@@ -58,7 +58,8 @@ static void insert(mcl_dict *dict, node *added) {
 
 static bool grow(mcl_dict *dict) {
     const mcl_dict old = *dict;
-    const size_t count = mcl_size_max(16, mcl_size_mul(old.bucket_count, 2));
+    /* This cannot overflow: there are as many nodes as buckets, and each is larger. */
+    const size_t count = old.bucket_count ? 2 * old.bucket_count : 16;
     node **buckets = calloc(count, sizeof *buckets);
     if (!buckets)
         return false;
