@@ -4,7 +4,7 @@
  * Where it is safe, that happens inside the program's call. Otherwise the call returns at once, a
  * thread does the writing, and two user events hold the program's queue meanwhile:
  *
- *   marker `ready`  ->  kernel, behind `go`  ->  marker `stand_in`, behind `saved`
+ *   fence `ready`  ->  kernel, behind `go`  ->  fence `stand_in`, behind `saved`
  *
  * The program then gets `stand_in` as its event, and the kernel's profile through it. */
 #include "layer_parts.h"
@@ -26,6 +26,7 @@ enum {
 static struct {
     capture_request *request;
     mcl_description description;
+    cl_mem scratch; /* for fences to write to */
     cl_event ready, go, saved;
     cl_event kernel;
     _Atomic cl_event stand_in;
@@ -81,22 +82,24 @@ static cl_int create_user_event(cl_event *event) {
     return mcl_scope_own_event(job.description.rt->scope, *event);
 }
 
-/* `ready` waits for just what the kernel would. With an empty list a marker waits for everything
- * before it even on an out-of-order queue, so it is given a completed event. */
-static cl_int enqueue_ready(const enqueue_call *call) {
-    cl_event nothing;
-    MCL_TRY(create_user_event(&nothing));
-    MCL_TRY_CL(clSetUserEventStatus(nothing, CL_COMPLETE));
-    const bool listed = call->wait_count > 0;
-    MCL_TRY_CL(clEnqueueMarkerWithWaitList(call->live.queue, listed ? call->wait_count : 1,
-                                           listed ? call->wait_list : &nothing, &job.ready));
-    return mcl_scope_own_event(job.description.rt->scope, job.ready);
+/* A command that waits for just what a kernel in its place would. A marker is not that: on an
+ * out-of-order queue it may wait for every command before it. */
+static cl_int enqueue_fence(const enqueue_call *call, cl_uint wait_count, const cl_event *wait_list,
+                            cl_event *event) {
+    static const cl_uint zero = 0;
+    MCL_TRY_CL(clEnqueueFillBuffer(call->live.queue, job.scratch, &zero, sizeof zero, 0,
+                                   sizeof zero, wait_count, wait_list, event));
+    return CL_SUCCESS;
+}
+
+static cl_int fail_cancelled(void) {
+    return MCL_FAIL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                    "an event that it waits for has failed");
 }
 
 static cl_int write_when_ready(mcl_run_fn run, void *user) {
     if (clWaitForEvents(1, &job.ready) != CL_SUCCESS)
-        return MCL_FAIL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
-                        "an event that it waits for has failed");
+        return fail_cancelled();
     job.writing = true;
     return mcl_capture_write(job.request->path, &job.description, run, user);
 }
@@ -167,10 +170,10 @@ static cl_int take_in_background(const enqueue_call *call) {
         cl_event stand_in = NULL;
         enqueue(call, 2, (cl_event[]){job.ready, job.go});
         if (job.enqueue_status == CL_SUCCESS)
-            clEnqueueMarkerWithWaitList(call->live.queue, 2, (cl_event[]){job.kernel, job.saved},
+            enqueue_fence(call, 2, (cl_event[]){job.kernel, job.saved},
                                         &stand_in);
-        else /* the memory must still hold still while it is read */
-            clEnqueueMarkerWithWaitList(call->live.queue, 1, &job.saved, NULL);
+        else /* the memory must not change while it is read */
+            enqueue_fence(call, 1, &job.saved, NULL);
         job.stand_in = stand_in;
         clFlush(call->live.queue);
     }
@@ -179,12 +182,23 @@ static cl_int take_in_background(const enqueue_call *call) {
 }
 
 static cl_int prepare(enqueue_call *call, bool in_background) {
+    /* On PoCL a command behind an event that has failed already never ends. */
+    for (cl_uint i = 0; i < call->wait_count; i++) {
+        cl_int state;
+        MCL_TRY_CL(clGetEventInfo(call->wait_list[i], CL_EVENT_COMMAND_EXECUTION_STATUS,
+                                  sizeof state, &state, NULL));
+        if (state < 0)
+            return fail_cancelled();
+    }
     MCL_TRY(arguments_get(&call->live));
     MCL_TRY(mcl_describe(&call->live, &job.description));
     if (in_background && strstr(job.description.rt->device.name, "Oclgrind"))
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "on Oclgrind, a program with user events, event "
                                                "callbacks or several queues cannot be captured");
-    return enqueue_ready(call);
+    mcl_runtime *rt = job.description.rt;
+    MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = sizeof(cl_uint)}, &job.scratch));
+    MCL_TRY(enqueue_fence(call, call->wait_count, call->wait_list, &job.ready));
+    return mcl_scope_own_event(rt->scope, job.ready);
 }
 
 cl_int take_launch(capture_request *request, enqueue_call *call) {

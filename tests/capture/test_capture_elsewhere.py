@@ -1,0 +1,78 @@
+"""Captures that are made on one driver and replayed on another."""
+
+import shutil
+
+import fake_mali
+import pytest
+from capture_files import (
+    FIXTURE, SUBJECT, capture, describe, printed, replay, replay_error, stepped, words,
+)
+from programs import BUILD, SOURCE, run
+
+CLBLAST_AXPY = BUILD / "tests/capture_clblast_axpy"
+needs_oclgrind = pytest.mark.skipif(not shutil.which("oclgrind"), reason="install oclgrind")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "launch.capture"
+
+
+def replay_under_oclgrind(path, *arguments):
+    script = SOURCE / "tests/support/under_oclgrind.sh"
+    output = run(script, BUILD / "tools/malicl", "replay", path, "--repeat", 1, *arguments).stdout
+    assert "Oclgrind" in output
+    assert "verified:            yes" in output
+
+
+@pytest.mark.parametrize("profile", fake_mali.PROFILES)
+def test_between_a_fake_mali_and_pocl(path, profile):
+    command = ["capture", "--kernel", "everything", "-o", path, "--", SUBJECT, "everything"]
+    _, seen = fake_mali.run_on(profile, "tools/malicl", *command)
+    assert seen["misuses"] == 0
+    assert describe(path)["device"].startswith("Mali-")
+    assert words(path, 3) == words(FIXTURE, 3)
+    assert replay(path)["verified"]
+    _, seen = fake_mali.run_on(profile, "tools/malicl", "replay", FIXTURE)
+    assert seen["misuses"] == 0
+
+
+def test_a_held_launch_of_a_program_that_has_no_icd_loader(path, tmp_path):
+    (tmp_path / "libOpenCL.so.1").symlink_to(fake_mali.LIBRARY)
+    env = {**fake_mali.environment("t860"), "LD_LIBRARY_PATH": tmp_path}
+    result = capture(path, "step_up", "held", index=1, env=env)
+    assert printed(result) == stepped(1, 2, 3)
+    assert words(path) == [stepped(1), stepped(1, 2)]
+    assert describe(path)["device"] == "Mali-T860"
+
+
+def test_an_image_over_a_buffer_needs_that_feature_only_if_it_is_shared(path):
+    mali = fake_mali.environment()
+    capture(path, "sample_rows", "image_over_buffer", env=mali)
+    assert words(path)[0] == [64 * y + x for y in range(37) for x in range(5)]
+    assert replay(path)["verified"]
+
+    capture(path, "sample_rows", "image_over_buffer", "shared", env=mali)
+    assert [arg["block"] for arg in describe(path)["arguments"]] == [0, 0]
+    assert replay(path, env=mali)["verified"]
+    mesa = fake_mali.environment("mesa")
+    assert "no images over buffers" in replay_error(path, status=77, env=mesa)
+
+
+def test_a_binary_is_not_offered_to_another_device(path):
+    source = "kernel void step_up(global uint *data, uint amount) { data[0] = amount; }"
+    capture(path, "step_up", "from_binary", source)
+    message = replay_error(path, status=77, env=fake_mali.environment())
+    assert "no source, and no binary for Mali" in message
+
+
+@needs_oclgrind
+def test_every_kind_of_argument_under_oclgrind():
+    replay_under_oclgrind(FIXTURE)
+
+
+@needs_oclgrind
+@pytest.mark.skipif(not CLBLAST_AXPY.exists(), reason="install libclblast-dev")
+def test_a_clblast_kernel_under_oclgrind(path):
+    capture(path, "Xaxpy", program=CLBLAST_AXPY)
+    replay_under_oclgrind(path, "--tolerance", 1e-6)

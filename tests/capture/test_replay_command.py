@@ -1,0 +1,139 @@
+"""malicl replay, mostly on captures of the subject program."""
+
+import shutil
+import struct
+
+import numpy as np
+import pytest
+from capture_files import (
+    FIXTURE, HEADER, capture, contents, describe, pieces, replay, replay_error, seal,
+)
+from programs import SOURCE, run
+
+SUBJECT_SOURCE = (SOURCE / "tests/capture/subject.cl").read_text()
+
+
+def captured(factory, kernel, scenario):
+    path = factory.mktemp("captures") / f"{kernel}.capture"
+    capture(path, kernel, scenario)
+    return path
+
+
+@pytest.fixture(scope="module")
+def scale(tmp_path_factory):
+    return captured(tmp_path_factory, "scale", "scale")
+
+
+@pytest.fixture(scope="module")
+def everything(tmp_path_factory):
+    return captured(tmp_path_factory, "everything", "everything")
+
+
+def with_output(path, folder, block, offset, data):
+    """A valid copy of a small capture, in which the launch gave `data` at one place."""
+    raw = [piece[2] for piece in pieces(path)]
+    after = contents(path)[1]
+    index = len(raw) - len(after) + block
+    at = len(raw[index]) - len(after[block]) + offset
+    raw[index] = raw[index][:at] + data + raw[index][at + len(data) :]
+    (folder / "changed.capture").write_bytes(seal(*raw))
+    return folder / "changed.capture"
+
+
+def test_a_version_1_file_replays():
+    report = replay(FIXTURE, "--repeat", 3)
+    assert (report["kernel"], report["verified"], report["differences"]) == ("everything", True, 0)
+    assert 0 < report["fastest_ms"] <= report["kernel_ms"]
+    assert "verified:            yes" in run("tools/malicl", "replay", FIXTURE).stdout
+
+
+def test_floats_are_exact_unless_a_tolerance_is_given(scale, tmp_path):
+    """The buffer's type is a typedef, which the replay has to see through."""
+    nudged = np.nextafter(np.float32(10.5), np.float32(11))
+    path = with_output(scale, tmp_path, 1, 5 * 4, nudged.tobytes())
+    report = replay(path, status=1)
+    assert (report["verified"], report["differences"]) == (False, 1)
+    expected = "argument 1 (out), element 5: captured 10.500001, replayed 10.5"
+    assert report["first_difference"] == expected
+    assert report["max_absolute_error"] == pytest.approx(2**-20)
+    assert report["max_relative_error"] == pytest.approx(2**-20 / 10.5)
+    assert replay(path, "--tolerance", 1e-7)["verified"]
+    assert not replay(path, "--tolerance", 8e-8, status=1)["verified"]
+    assert replay(path, "--abs-tolerance", 1e-6)["verified"]
+
+
+@pytest.mark.parametrize("value", [np.nan, np.inf])
+def test_no_tolerance_covers_a_value_that_is_not_finite(scale, tmp_path, value):
+    path = with_output(scale, tmp_path, 1, 0, struct.pack("<f", value))
+    assert replay(path, "--tolerance", 1e30, status=1)["differences"] == 1
+
+
+def test_integer_pixels_are_exact_whatever_the_tolerance(everything, tmp_path):
+    path = with_output(everything, tmp_path, 3, (2 * 16 + 7) * 4 + 2, bytes([201, 10]))
+    report = replay(path, "--tolerance", 1, status=1)
+    assert report["differences"] == 2
+    expected = "argument 8 (marked), pixel (7, 2), channel 2: captured 201, replayed 200"
+    assert report["first_difference"] == expected
+
+
+def test_the_source_can_be_written_out_edited_and_swapped_in(scale, tmp_path):
+    edited = tmp_path / "edited.cl"
+    assert "-DREAL=float" in run("tools/malicl", "replay", scale, "--write-source", edited).stdout
+    assert edited.read_text() == SUBJECT_SOURCE
+
+    edited.write_bytes(
+        b"\xef\xbb\xbfkernel void scale(global float *in, global float *out, float factor) {\r\n"
+        b"    const size_t i = get_global_id(0);\r\n"
+        b"    if (i < 37) out[i] = in[i] * factor + (get_local_size(0) != GROUP);\r\n}\r\n"
+    )
+    swap = ["--source", edited, "--options", "-DGROUP=8"]
+    assert replay(scale, *swap, "--local", 8, "--global", 40)["verified"]
+    assert replay(scale, *swap, status=1)["differences"] == 37
+
+    edited.write_text("kernel void scale(global float *in) { }")
+    assert "takes 1 arguments, but 3 were captured" in replay_error(scale, "--source", edited)
+    edited.write_text("kernel void scale(oops")
+    assert "oops" in replay_error(scale, "--source", edited)
+
+
+def test_a_work_group_that_cannot_be_names_its_limit(scale):
+    assert "does not divide the global size 37x1x1" in replay_error(scale, "--local", 8)
+    assert "CL_DEVICE_MAX_WORK_ITEM_SIZES" in replay_error(scale, "--local", 1 << 20)
+
+
+def test_the_capture_is_not_overwritten_by_its_source(scale, tmp_path):
+    path = shutil.copy(scale, tmp_path)
+    assert "overwrite" in replay_error(path, "--write-source", path, status=2)
+    assert describe(path)["kernel"] == "scale"
+
+
+def test_files_that_cannot_be_replayed(tmp_path):
+    whole, raw = FIXTURE.read_bytes(), [piece[2] for piece in pieces(FIXTURE)]
+    cases = [
+        (b"", "not a malicl capture"),
+        (b"kernel void k() {}", "not a malicl capture"),
+        (whole[: len(whole) // 2], "cut short"),
+        (whole + b"\n", "data follows its end"),
+        (whole[:-40] + b"\xff" + whole[-39:], "a checksum is wrong"),
+        (HEADER[:-1] + b"\x02" + whole[len(HEADER) :], "has version 2"),
+        (seal(raw[0], raw[2], raw[1], *raw[3:]), "data of block 0 is missing"),
+    ]
+    path = tmp_path / "bad.capture"
+    for data, reason in cases:
+        path.write_bytes(data)
+        message = replay_error(path)
+        assert reason in message
+        assert str(path) in message
+    assert "No such file" in replay_error(tmp_path / "absent")
+    assert "regular file" in replay_error(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "--local 0", "--local 8,", "--local 1,2,3,4", "--local -8", "--global 4x4",
+        "--tolerance -1", "--tolerance nan", "--repeat 9999999", "--type real", "second",
+    ],
+)
+def test_bad_usage(arguments):
+    assert "--help" in replay_error(FIXTURE, *arguments.split(), status=2)
