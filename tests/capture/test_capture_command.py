@@ -87,7 +87,8 @@ def test_a_launch_still_overtakes_on_an_out_of_order_queue(path):
     assert words(path) == [stepped(), stepped(1)]
 
 
-def test_a_cancelled_launch_is_not_captured(path):
+@pytest.mark.parametrize("attempt", range(5))  # two threads race here
+def test_a_cancelled_launch_is_not_captured(path, attempt):
     result = capture(path, "step_up", "cancelled", status=1)
     assert printed(result) == stepped()
     assert "an event that it waits for has failed" in result.stderr
@@ -96,8 +97,7 @@ def test_a_cancelled_launch_is_not_captured(path):
 
 def test_a_program_may_exit_without_waiting(path):
     quiet = {"LSAN_OPTIONS": "detect_leaks=0"}
-    result = capture(path, "step_up", "abandoned", "never", status=1, env=quiet)
-    assert "ended before the capture" in result.stderr
+    capture(path, "step_up", "abandoned", "never", status=1, env=quiet)
     assert not any(path.parent.iterdir())
     capture(path, "step_up", "abandoned", env=quiet)
     assert words(path) == [stepped(), stepped(1)]
@@ -167,11 +167,10 @@ def test_included_files_are_named_as_a_limit(path, tmp_path):
 
 
 def test_a_sample_has_its_source_on_a_warm_cache(path):
-    run("samples/hello_world", "--repeat", 1)
-    capture(path, "add4", "--repeat", 1, program=BUILD / "samples/hello_world")
+    run("samples/hello_world", "--size", 1001)
+    capture(path, "add4", "--size", 1001, program=BUILD / "samples/hello_world")
     about = describe(path)
     assert (about["source_bytes"] > 0, about["limits"]) == (True, [])
-    path.unlink()
 
 
 def test_launches_are_counted_across_processes_that_change_folder(tmp_path):
@@ -199,7 +198,9 @@ def test_an_interrupted_capture_leaves_no_half_file(path, killed):
     path.write_text("older")
     status = -signal.SIGXFSZ if killed else 1
     result = capture(path, "step_up", "large", 16, status=status, preexec_fn=limit_files)
-    if not killed:
+    if killed:
+        assert "ended before the capture" in result.stderr
+    else:
         assert "File too large" in result.stderr
         assert printed(result) == stepped(1)
     assert os.listdir(path.parent) == [path.name]

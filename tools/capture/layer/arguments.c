@@ -67,6 +67,14 @@ static void *note_handle(void *handle, mcl_arg_kind kind) {
     return handle;
 }
 
+/* Intel's runtime forgets a program that has been released, even while its kernels live. */
+static cl_int hold_program(const tracked *entry) {
+    cl_program program;
+    MCL_TRY_CL(clGetKernelInfo(entry->kernel, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    MCL_TRY_CL(clRetainProgram(program));
+    return mcl_scope_own_program(entry->scope, program);
+}
+
 static tracked *create_tracked(cl_kernel kernel) {
     char name[CAPTURE_NAME_SIZE];
     tracked made = {.kernel = kernel};
@@ -75,6 +83,7 @@ static tracked *create_tracked(cl_kernel kernel) {
         clGetKernelInfo(kernel, CL_KERNEL_NUM_ARGS, sizeof made.count, &made.count, NULL) ||
         mcl_scope_create(NULL, &made.scope))
         return NULL;
+    hold_program(&made);
     made.args = mcl_scope_alloc(made.scope, made.count, sizeof *made.args);
     made.states = mcl_scope_alloc(made.scope, made.count, sizeof *made.states);
     tracked *entry = mcl_scope_alloc(made.scope, 1, sizeof *entry);

@@ -2,7 +2,9 @@
  * a user event, flushing another queue, or returning from the callback that the call is made in. */
 #include "layer_parts.h"
 
-static atomic_int pending_user_events, queues;
+#include <unistd.h>
+
+static atomic_int pending_user_events, failing_user_events, queues;
 static atomic_bool uses_callbacks;
 
 bool hazards_user_event_pending(void) {
@@ -13,6 +15,11 @@ bool hazards_forbid_waiting(void) {
     return hazards_user_event_pending() || queues > 1 || uses_callbacks;
 }
 
+void hazards_let_failures_spread(void) {
+    while (failing_user_events > 0)
+        usleep(1000);
+}
+
 static cl_event create_user_event(cl_context context, cl_int *error) {
     cl_event event = layer_next.clCreateUserEvent(context, error);
     pending_user_events += event != NULL;
@@ -20,7 +27,9 @@ static cl_event create_user_event(cl_context context, cl_int *error) {
 }
 
 static cl_int set_user_event_status(cl_event event, cl_int state) {
+    failing_user_events += state < 0;
     const cl_int status = layer_next.clSetUserEventStatus(event, state);
+    failing_user_events -= state < 0;
     pending_user_events -= status == CL_SUCCESS;
     return status;
 }

@@ -20,6 +20,9 @@ void hazards_install(cl_icd_dispatch *table);
 bool hazards_forbid_waiting(void);
 bool hazards_user_event_pending(void);
 
+/* Waits while the program is failing a user event. PoCL aborts if two threads fail one command. */
+void hazards_let_failures_spread(void);
+
 /* The rest of the program's call. */
 typedef struct enqueue_call {
     mcl_live_launch live;

@@ -98,8 +98,11 @@ static cl_int fail_cancelled(void) {
 }
 
 static cl_int write_when_ready(mcl_run_fn run, void *user) {
-    if (clWaitForEvents(1, &job.ready) != CL_SUCCESS)
-        return fail_cancelled();
+    if (clWaitForEvents(1, &job.ready) != CL_SUCCESS) {
+        hazards_let_failures_spread();
+        job.launch_status = fail_cancelled();
+        return job.launch_status;
+    }
     job.writing = true;
     return mcl_capture_write(job.request->path, &job.description, run, user);
 }
@@ -110,9 +113,15 @@ static void run_in_call(void *user, Malicl__Outcome *outcome) {
     await_kernel(outcome);
 }
 
+/* A failure is passed on by hand: Intel's runtime goes by the last event of a list to end. */
+static void open_gate(cl_event gate) {
+    const bool failed = job.enqueue_status == CL_SUCCESS && job.launch_status < 0;
+    clSetUserEventStatus(gate, failed ? job.launch_status : CL_COMPLETE);
+}
+
 static void let_kernel_go(void) {
     if (job.go)
-        clSetUserEventStatus(job.go, CL_COMPLETE);
+        open_gate(job.go);
     job.go = NULL;
 }
 
@@ -130,7 +139,7 @@ static void *write_in_background(void *unused) {
     const cl_int status = write_when_ready(run_held, NULL);
     let_kernel_go();
     finish(status);
-    clSetUserEventStatus(saved, CL_COMPLETE);
+    open_gate(saved);
     clReleaseEvent(saved);
     job.finished = true;
     return unused;
