@@ -6,7 +6,8 @@ trap 'rm -rf "$folder"' EXIT
 
 echo "--- a kernel of CLBlast, captured on PoCL and replayed by the arm64 build"
 build/tools/malicl capture --kernel Xaxpy -o "$folder/axpy.capture" -- build/tests/capture_clblast_axpy
-scripts/run-arm64 build-arm64/tools/malicl replay "$folder/axpy.capture" --tolerance 1e-6 --repeat 1
+scripts/run-arm64 build-arm64/deploy/tools/malicl replay "$folder/axpy.capture" \
+    --tolerance 1e-6 --repeat 1
 
 echo "--- pipes, which only Intel's runtime has"
 intel=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}

@@ -13,6 +13,7 @@ malicl_add_test(dim_proto LIBRARIES malicl::capture LABELS host)
 target_compile_definitions(test_dim_proto PRIVATE "TEST_FOLDER=\"${CMAKE_CURRENT_SOURCE_DIR}\""
     "PROTOC=\"$<$<BOOL:${MALICL_PROTOC}>:${MALICL_PROTOC}>\"")
 
+malicl_add_test(capture_element LIBRARIES malicl::capture LABELS host)
 malicl_add_test(capture_library KERNELS subject.cl LIBRARIES malicl::capture)
 
 malicl_add_program(capture_subject tests capture_subject KERNELS subject.cl

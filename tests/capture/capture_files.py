@@ -79,7 +79,9 @@ def pieces(path):
 
 def seal(*raw_fields):
     """A file of these top-level fields."""
-    return HEADER + b"".join(raw + b"\x35" + struct.pack("<I", zlib.crc32(raw)) for raw in raw_fields)
+    return HEADER + b"".join(
+        raw + b"\x35" + struct.pack("<I", zlib.crc32(raw)) for raw in raw_fields
+    )
 
 
 def contents(path):

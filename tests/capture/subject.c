@@ -9,8 +9,11 @@
 
 cl_int subject_kernel(subject *s, const char *name, cl_kernel *kernel) {
     if (!s->program)
-        MCL_TRY(mcl_program_create(s->rt, &(mcl_program_desc){.source = subject_cl, .options = "-DREAL=float"}, &s->program));
-    return mcl_kernel_create(s->rt, &(mcl_kernel_desc){.name = name, .program = s->program}, kernel);
+        MCL_TRY(mcl_program_create(
+            s->rt, &(mcl_program_desc){.source = subject_cl, .options = "-DREAL=float"},
+            &s->program));
+    return mcl_kernel_create(s->rt, &(mcl_kernel_desc){.name = name, .program = s->program},
+                             kernel);
 }
 
 cl_int subject_buffer(subject *s, size_t words, cl_mem *buffer) {
@@ -48,7 +51,8 @@ static cl_int run(subject *s, const char *name) {
     MCL_TRY(subject_buffer(s, WORDS, &s->data));
     MCL_TRY(found->run(s));
     MCL_TRY_CL(clFinish(s->queue));
-    MCL_TRY_CL(clEnqueueReadBuffer(s->rt->queue, s->data, CL_TRUE, 0, sizeof words, words, 0, 0, 0));
+    MCL_TRY_CL(
+        clEnqueueReadBuffer(s->rt->queue, s->data, CL_TRUE, 0, sizeof words, words, 0, 0, 0));
     for (size_t i = 0; i < WORDS; i++)
         printf("%u ", words[i]);
     return CL_SUCCESS;

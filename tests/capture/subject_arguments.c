@@ -17,7 +17,11 @@ static cl_int everything(subject *s) {
         for (int i = 0; i < PITCH * 4; i++)
             pixels[y][i / 4][i % 4] = (float)(y * 100 + i);
     }
-    mcl_image_desc image = {WIDTH, HEIGHT, {CL_RGBA, CL_FLOAT}, CL_MEM_READ_ONLY, .data = pixels,
+    mcl_image_desc image = {WIDTH,
+                            HEIGHT,
+                            {CL_RGBA, CL_FLOAT},
+                            CL_MEM_READ_ONLY,
+                            .data = pixels,
                             .row_pitch = sizeof pixels[0]};
     const mcl_buffer_desc hidden = {sizeof weights, CL_MEM_READ_ONLY, .device_only = true,
                                     .data = weights};
@@ -28,8 +32,8 @@ static cl_int everything(subject *s) {
     MCL_TRY(mcl_buffer_create(s->rt, &hidden, &constants));
     MCL_TRY(mcl_image_create(s->rt, &image, &in));
     const cl_uint zeros[HEIGHT][WIDTH] = {{0}};
-    image = (mcl_image_desc){WIDTH, HEIGHT, {CL_RGBA, CL_UNSIGNED_INT8}, CL_MEM_WRITE_ONLY,
-                             .data = zeros};
+    image = (mcl_image_desc){
+        WIDTH, HEIGHT, {CL_RGBA, CL_UNSIGNED_INT8}, CL_MEM_WRITE_ONLY, .data = zeros};
     MCL_TRY(mcl_image_create(s->rt, &image, &marked));
     cl_sampler sampler = clCreateSampler(s->rt->context, CL_FALSE, CL_ADDRESS_CLAMP_TO_EDGE,
                                          CL_FILTER_NEAREST, &status);
@@ -77,9 +81,9 @@ static cl_int shared(subject *s) {
         MCL_TRY(sub_buffer(s, pool, 40, 1, &mems[3]));
     const mcl_arg step = mcl_arg_uint(same ? 0 : PART);
     MCL_TRY(subject_kernel(s, "chain", &kernel));
-    MCL_TRY(mcl_kernel_set_args(kernel, MCL_ARGS(mcl_arg_mem(mems[0]), mcl_arg_mem(mems[1]),
-                                                 mcl_arg_mem(mems[2]), mcl_arg_mem(mems[3]), step,
-                                                 step)));
+    MCL_TRY(mcl_kernel_set_args(kernel,
+                                MCL_ARGS(mcl_arg_mem(mems[0]), mcl_arg_mem(mems[1]),
+                                         mcl_arg_mem(mems[2]), mcl_arg_mem(mems[3]), step, step)));
     MCL_TRY_CL(clEnqueueTask(s->queue, kernel, 0, NULL, NULL));
     return CL_SUCCESS;
 }
@@ -128,7 +132,8 @@ static cl_int svm(subject *s) {
     MCL_TRY(subject_kernel(s, "step_up", &kernel));
     MCL_TRY(mcl_kernel_set_args(kernel, MCL_ARGS(mcl_arg_mem(s->data), mcl_arg_uint(1))));
     if (*s->argument)
-        MCL_TRY_CL(clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof memory, &memory));
+        MCL_TRY_CL(
+            clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, sizeof memory, &memory));
     else
         MCL_TRY_CL(clSetKernelArgSVMPointer(kernel, 0, memory));
     MCL_TRY_CL(clEnqueueNDRangeKernel(s->queue, kernel, 1, NULL, &global, NULL, 0, NULL, NULL));
@@ -195,8 +200,10 @@ static cl_int large(subject *s) {
 }
 
 const scenario argument_scenarios[] = {
-    {"everything", everything}, {"shared", shared}, {"scale", scale},
-    {"image_over_buffer", image_over_buffer}, {"volume", volume}, {"svm", svm},
-    {"pipe", with_pipe}, {"cloned", cloned}, {"own_source", own_source}, {"from_binary", from_binary},
-    {"large", large}, {0},
+    {"everything", everything}, {"shared", shared},
+    {"scale", scale},           {"image_over_buffer", image_over_buffer},
+    {"volume", volume},         {"svm", svm},
+    {"pipe", with_pipe},        {"cloned", cloned},
+    {"own_source", own_source}, {"from_binary", from_binary},
+    {"large", large},           {0},
 };

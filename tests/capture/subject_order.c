@@ -98,7 +98,12 @@ static cl_int refused(subject *s) {
 }
 
 const scenario order_scenarios[] = {
-    {"three_steps", three_steps}, {"held", held}, {"across_queues", across_queues},
-    {"overtaking", overtaking}, {"cancelled", cancelled}, {"abandoned", abandoned},
-    {"refused", refused}, {0},
+    {"three_steps", three_steps},
+    {"held", held},
+    {"across_queues", across_queues},
+    {"overtaking", overtaking},
+    {"cancelled", cancelled},
+    {"abandoned", abandoned},
+    {"refused", refused},
+    {0},
 };

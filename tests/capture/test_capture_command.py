@@ -10,7 +10,17 @@ import subprocess
 import numpy as np
 import pytest
 from capture_files import (
-    PROTO, SUBJECT, WORDS, capture, contents, describe, printed, replay, replay_error, stepped, words,
+    PROTO,
+    SUBJECT,
+    WORDS,
+    capture,
+    contents,
+    describe,
+    printed,
+    replay,
+    replay_error,
+    stepped,
+    words,
 )
 from programs import BUILD, run
 
@@ -38,7 +48,10 @@ def test_every_kind_of_argument(path):
     assert args["row"]["bytes"] == 16
     assert (args["gain"]["value"], args["small"]["value"]) == ("1 2 3 4", "200")
     assert bytes.fromhex(args["set"]["value"].replace("0x", "")) == struct.pack("<if", 3, 0.5)
-    assert (args["sampler"]["addressing"], args["sampler"]["filter"]) == ("clamp to edge", "nearest")
+    assert (args["sampler"]["addressing"], args["sampler"]["filter"]) == (
+        "clamp to edge",
+        "nearest",
+    )
     assert args["in"]["image"] == "16x5 CL_RGBA CL_FLOAT"
 
     before, after = contents(path)
@@ -232,7 +245,10 @@ def test_protoc_reads_a_whole_capture(path):
     capture(path, "step_up", "three_steps")
     text = subprocess.run(
         ["protoc", "--decode=malicl.CaptureFile", "capture.proto"],
-        input=path.read_bytes(), capture_output=True, check=True, cwd=PROTO,
+        input=path.read_bytes(),
+        capture_output=True,
+        check=True,
+        cwd=PROTO,
     ).stdout.decode()
     assert 'kernel: "step_up"' in text
     assert "global: 37" in text

@@ -5,7 +5,15 @@ import shutil
 import fake_mali
 import pytest
 from capture_files import (
-    FIXTURE, SUBJECT, capture, describe, printed, replay, replay_error, stepped, words,
+    FIXTURE,
+    SUBJECT,
+    capture,
+    describe,
+    printed,
+    replay,
+    replay_error,
+    stepped,
+    words,
 )
 from programs import BUILD, SOURCE, run
 

@@ -95,7 +95,8 @@ static void a_senseless_launch_is_refused_or_harmless(void **state) {
         const uint32_t checksum = (uint32_t)crc32_z(0, field, size);
         memcpy(field + size + 1, &checksum, sizeof checksum);
         const cl_int status = open_copy(file, file->size);
-        assert_true(status == CL_SUCCESS || status == MCL_ERROR_BAD_DATA || status == MCL_ERROR_TOO_LARGE);
+        assert_true(status == CL_SUCCESS || status == MCL_ERROR_BAD_DATA ||
+                    status == MCL_ERROR_TOO_LARGE);
         refused += status != CL_SUCCESS;
         *byte = old;
     }

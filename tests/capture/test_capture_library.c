@@ -21,7 +21,8 @@ static recording record(mcl_runtime *rt, size_t words, size_t items, cl_event wa
     for (size_t i = 0; i < words; i++)
         made.values[i] = test_random(&seed);
     const mcl_buffer_desc buffer = {.size = words * sizeof(cl_uint), .data = made.values};
-    const mcl_kernel_desc from = {.name = "step_up", .source = subject_cl, .options = "-DREAL=float"};
+    const mcl_kernel_desc from = {
+        .name = "step_up", .source = subject_cl, .options = "-DREAL=float"};
     const mcl_launch_desc range = {
         .global = {items}, .local = {37}, .wait_list = &wait, .wait_count = wait ? 1 : 0};
     cl_kernel kernel;
@@ -41,7 +42,8 @@ static void saves_runs_once_and_replays(void **state) {
     assert_ok(mcl_capture_save(made.path, made.launch, &with_source));
     assert_ok(mcl_map(rt, made.buffer, CL_MAP_READ, &now));
     for (size_t i = 0; i < 40; i++)
-        assert_int_equal(((cl_uint *)now.data)[i], i < 37 ? made.values[i] * 3 + 11 : made.values[i]);
+        assert_int_equal(((cl_uint *)now.data)[i],
+                         i < 37 ? made.values[i] * 3 + 11 : made.values[i]);
 
     assert_ok(mcl_capture_open(rt->scope, made.path, &capture));
     assert_string_equal(capture->kernel, "step_up");
@@ -58,7 +60,11 @@ static void saves_runs_once_and_replays(void **state) {
 }
 
 static void any_range_reads_back(void **state) {
-    enum { WORDS = 1300001, SIZE = WORDS * 4, ITEMS = 37 };
+    enum {
+        WORDS = 1300001,
+        SIZE = WORDS * 4,
+        ITEMS = 37
+    };
     mcl_runtime *rt = *state;
     const recording made = record(rt, WORDS, ITEMS, NULL);
     mcl_capture *capture;
@@ -77,8 +83,10 @@ static void any_range_reads_back(void **state) {
         for (size_t i = 0; i < ITEMS; i++)
             made.values[i] = made.values[i] * 3 + 11;
     }
-    assert_fails(mcl_capture_read(capture, 0, MCL_CAPTURE_AFTER, SIZE, 1, got), CL_INVALID_VALUE, "has no");
-    assert_fails(mcl_capture_read(capture, 1, MCL_CAPTURE_AFTER, 0, 1, got), CL_INVALID_VALUE, "has no");
+    assert_fails(mcl_capture_read(capture, 0, MCL_CAPTURE_AFTER, SIZE, 1, got), CL_INVALID_VALUE,
+                 "has no");
+    assert_fails(mcl_capture_read(capture, 1, MCL_CAPTURE_AFTER, 0, 1, got), CL_INVALID_VALUE,
+                 "has no");
 }
 
 static void a_pending_user_event_is_refused_and_not_waited_for(void **state) {
@@ -89,7 +97,8 @@ static void a_pending_user_event_is_refused_and_not_waited_for(void **state) {
     assert_fails(mcl_capture_save(made.path, made.launch, NULL), CL_INVALID_EVENT, "still pending");
     assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
     assert_ok(mcl_capture_save(made.path, made.launch, NULL));
-    assert_fails(mcl_capture_save("/nonexistent/x", made.launch, NULL), MCL_ERROR_IO, "cannot write");
+    assert_fails(mcl_capture_save("/nonexistent/x", made.launch, NULL), MCL_ERROR_IO,
+                 "cannot write");
 }
 
 int main(void) {

@@ -4,7 +4,12 @@
 
 #include <inttypes.h>
 
-typedef enum kind { THREAD, BLOCK, CLUSTER, KINDS } kind;
+typedef enum kind {
+    THREAD,
+    BLOCK,
+    CLUSTER,
+    KINDS
+} kind;
 static const char *const messages[KINDS] = {"ThreadDimProto", "BlockDimProto", "ClusterDimProto"};
 
 typedef struct bytes {
@@ -14,7 +19,8 @@ typedef struct bytes {
 
 static cl_int encode(kind which, const uint64_t v[3], size_t room, bytes *out) {
     if (which == THREAD)
-        return mcl_thread_dim_encode((mcl_thread_dim){v[0], v[1], v[2]}, out->data, room, &out->size);
+        return mcl_thread_dim_encode((mcl_thread_dim){v[0], v[1], v[2]}, out->data, room,
+                                     &out->size);
     if (which == BLOCK)
         return mcl_block_dim_encode((mcl_block_dim){v[0], v[1], v[2]}, out->data, room, &out->size);
     return mcl_cluster_dim_encode((mcl_cluster_dim){v[0], v[1], v[2]}, out->data, room, &out->size);
@@ -46,7 +52,8 @@ static bytes protoc(const char *verb, kind which, const void *input, size_t size
     const char *path = test_path(scope, test_folder(scope), "input");
     test_write_file(path, input, size);
     snprintf(command, sizeof command,
-             "cd '" TEST_FOLDER "' && '" PROTOC "' --%s=stream_executor.%s xla_dimensions.proto <%s",
+             "cd '" TEST_FOLDER "' && '" PROTOC
+             "' --%s=stream_executor.%s xla_dimensions.proto <%s",
              verb, messages[which], path);
     FILE *pipe = popen(command, "r");
     assert_that(pipe, "cannot run protoc");

@@ -6,7 +6,15 @@ import struct
 import numpy as np
 import pytest
 from capture_files import (
-    FIXTURE, HEADER, capture, contents, describe, pieces, replay, replay_error, seal,
+    FIXTURE,
+    HEADER,
+    capture,
+    contents,
+    describe,
+    pieces,
+    replay,
+    replay_error,
+    seal,
 )
 from programs import SOURCE, run
 
@@ -66,6 +74,23 @@ def test_floats_are_exact_unless_a_tolerance_is_given(scale, tmp_path):
 def test_no_tolerance_covers_a_value_that_is_not_finite(scale, tmp_path, value):
     path = with_output(scale, tmp_path, 1, 0, struct.pack("<f", value))
     assert replay(path, "--tolerance", 1e30, status=1)["differences"] == 1
+
+
+@pytest.mark.parametrize(
+    ("declared", "arguments", "expected"),
+    [
+        ("half*", [], "element 11: captured 2.58007812, replayed 2.578125"),
+        ("long*", [], "element 2: captured"),
+        ("int2*", [], "element 2, lane 1: captured"),
+        ("void*", [], "byte 22: captured 0x29, replayed 0x28"),
+        ("void*", ["--type", "float"], "element 5: captured 10.5625, replayed 10.5"),
+    ],
+)
+def test_a_difference_is_named_in_the_buffers_type(scale, tmp_path, declared, arguments, expected):
+    path = with_output(scale, tmp_path, 1, 5 * 4, struct.pack("<f", 10.5625))
+    launch, *rest = (piece[2] for piece in pieces(path))
+    path.write_bytes(seal(launch.replace(b"real*", declared.encode()), *rest))
+    assert expected in replay(path, *arguments, status=1)["first_difference"]
 
 
 def test_integer_pixels_are_exact_whatever_the_tolerance(everything, tmp_path):
@@ -131,8 +156,16 @@ def test_files_that_cannot_be_replayed(tmp_path):
 @pytest.mark.parametrize(
     "arguments",
     [
-        "--local 0", "--local 8,", "--local 1,2,3,4", "--local -8", "--global 4x4",
-        "--tolerance -1", "--tolerance nan", "--repeat 9999999", "--type real", "second",
+        "--local 0",
+        "--local 8,",
+        "--local 1,2,3,4",
+        "--local -8",
+        "--global 4x4",
+        "--tolerance -1",
+        "--tolerance nan",
+        "--repeat 9999999",
+        "--type real",
+        "second",
     ],
 )
 def test_bad_usage(arguments):

@@ -179,8 +179,7 @@ static cl_int take_in_background(const enqueue_call *call) {
         cl_event stand_in = NULL;
         enqueue(call, 2, (cl_event[]){job.ready, job.go});
         if (job.enqueue_status == CL_SUCCESS)
-            enqueue_fence(call, 2, (cl_event[]){job.kernel, job.saved},
-                                        &stand_in);
+            enqueue_fence(call, 2, (cl_event[]){job.kernel, job.saved}, &stand_in);
         else /* the memory must not change while it is read */
             enqueue_fence(call, 1, &job.saved, NULL);
         job.stand_in = stand_in;
