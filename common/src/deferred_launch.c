@@ -13,14 +13,16 @@ enum {
 /* A launch is on the list of open launches until its outcome is passed to `done`. */
 struct mcl_deferred_launch {
     mcl_deferred_launch *older, *newer;
-    mcl_recorded_launch *recording; /* NULL once destroyed; what is left is the watcher's to free */
+    mcl_recorded_launch *recording; /* NULL once destroyed */
+    cl_event *gates; /* the user events that still hold it; the recording owns the array */
+    size_t gate_count;
     cl_command_queue queue;
     cl_event done;
     cl_event kernel_event; /* NULL until it goes out */
     cl_int outcome;        /* NOT_ENDED, CL_SUCCESS or an error */
     char *reason;          /* for that error */
-    cl_uint events_passed; /* so many at the head of the wait list no longer hold it */
     bool open, ready, flushed;
+    bool busy; /* a thread is working on it without the lock, so it must stay on the list */
 };
 
 /* The lock covers the list and every launch on it. It is never held around a call that may block
@@ -49,8 +51,10 @@ static void take_off_list(mcl_deferred_launch *launch) {
 static void free_launch(mcl_deferred_launch *launch) {
     if (launch->kernel_event)
         clReleaseEvent(launch->kernel_event);
-    clReleaseEvent(launch->done);
-    clReleaseCommandQueue(launch->queue);
+    if (launch->done)
+        clReleaseEvent(launch->done);
+    if (launch->queue)
+        clReleaseCommandQueue(launch->queue);
     free(launch->reason);
     free(launch);
 }
@@ -58,12 +62,6 @@ static void free_launch(mcl_deferred_launch *launch) {
 static void CL_CALLBACK wake_watcher(cl_event event, cl_int status, void *user) {
     (void)event, (void)status, (void)user;
     mcl_watcher_wake();
-}
-
-static bool is_user_event(cl_event event) {
-    cl_command_type type = 0;
-    clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL);
-    return type == CL_COMMAND_USER;
 }
 
 /* Keeps this thread's message for whichever thread waits. */
@@ -86,13 +84,10 @@ static void check_wait_list(mcl_deferred_launch *launch) {
 static bool is_ready(mcl_deferred_launch *launch) {
     if (!is_held(launch))
         return false;
-    const mcl_launch_desc *desc = &launch->recording->desc;
-    for (; launch->events_passed < desc->wait_count; launch->events_passed++) {
-        cl_event event = desc->wait_list[launch->events_passed];
-        if (is_user_event(event) && mcl_event_status(event) != CL_COMPLETE)
-            return false;
-    }
-    return true;
+    while (launch->gate_count &&
+           mcl_event_status(launch->gates[launch->gate_count - 1]) == CL_COMPLETE)
+        launch->gate_count--;
+    return launch->gate_count == 0;
 }
 
 static void dispatch(mcl_deferred_launch *launch) {
@@ -127,35 +122,34 @@ static void update_outcome(mcl_deferred_launch *launch) {
         fail_if(launch, MCL_FAIL(status, "the driver ended it with %s", mcl_error_name(status)));
 }
 
-/* These two let go of the lock for a while, after which `launch` may be gone. */
+/* These two let go of the lock for a while. What fails in them is tried again at the next look. */
 
 static void flush(mcl_deferred_launch *launch) {
-    cl_command_queue queue = launch->queue;
-    cl_event event = launch->kernel_event;
-    launch->flushed = true;
-    clRetainCommandQueue(queue);
-    clRetainEvent(event);
+    launch->busy = true;
     pthread_mutex_unlock(&launches.lock);
-    clSetEventCallback(event, CL_COMPLETE, wake_watcher, NULL);
-    clFlush(queue);
-    clReleaseEvent(event);
-    clReleaseCommandQueue(queue);
+    clSetEventCallback(launch->kernel_event, CL_COMPLETE, wake_watcher, NULL);
+    const cl_int status = clFlush(launch->queue);
     pthread_mutex_lock(&launches.lock);
+    launch->busy = false;
+    launch->flushed = status == CL_SUCCESS;
 }
 
+/* Frees the launch too, if it was destroyed. */
 static void close_launch(mcl_deferred_launch *launch) {
-    cl_event done = launch->done;
-    const cl_int outcome = launch->outcome;
-    const bool destroyed = !launch->recording;
-    take_off_list(launch);
-    clRetainEvent(done);
+    launch->busy = true;
     pthread_mutex_unlock(&launches.lock);
-    clSetUserEventStatus(done, outcome);
-    clReleaseEvent(done);
-    if (destroyed)
-        free_launch(launch);
-    mcl_watcher_wake(); /* another launch may wait for `done`, and a failure wakes nobody */
+    const cl_int status = clSetUserEventStatus(launch->done, launch->outcome);
     pthread_mutex_lock(&launches.lock);
+    launch->busy = false;
+    if (status != CL_SUCCESS && status != CL_INVALID_OPERATION) /* the latter: it has a status */
+        return;
+    take_off_list(launch);
+    mcl_watcher_wake(); /* another launch may wait for `done`, and a failure wakes nobody */
+    if (!launch->recording) {
+        pthread_mutex_unlock(&launches.lock); /* a queue's last release may block */
+        free_launch(launch);
+        pthread_mutex_lock(&launches.lock);
+    }
 }
 
 /* The watcher's work. True while any launch is open. */
@@ -165,6 +159,8 @@ static bool tend_launches(void) {
     for (launches.next_to_tend = launches.oldest; launches.next_to_tend;) {
         mcl_deferred_launch *launch = launches.next_to_tend;
         launches.next_to_tend = launch->newer;
+        if (launch->busy)
+            continue;
         update_outcome(launch);
         if (launch->outcome != NOT_ENDED)
             close_launch(launch);
@@ -196,31 +192,41 @@ static void abandon(void *object) {
     launch->recording = NULL;
     if (!launch->open)
         free_launch(launch);
-    else if (launch->outcome != NOT_ENDED)
+    else if (launch->outcome != NOT_ENDED && !launch->busy)
         close_launch(launch);
     pthread_mutex_unlock(&launches.lock);
+}
+
+static cl_int find_gates(mcl_deferred_launch *launch) {
+    const mcl_launch_desc *desc = &launch->recording->desc;
+    for (cl_uint i = 0; i < desc->wait_count; i++) {
+        cl_event event = desc->wait_list[i];
+        cl_command_type type;
+        MCL_TRY_CL(clGetEventInfo(event, CL_EVENT_COMMAND_TYPE, sizeof type, &type, NULL));
+        if (type == CL_COMMAND_USER) {
+            MCL_TRY_CL(clSetEventCallback(event, CL_COMPLETE, wake_watcher, NULL));
+            launch->gates[launch->gate_count++] = event;
+        }
+    }
+    return CL_SUCCESS;
 }
 
 static cl_int open_launch(cl_context context, mcl_recorded_launch *recording,
                           mcl_deferred_launch **launch) {
     MCL_TRY(mcl_watcher_start(tend_launches));
-    for (cl_uint i = 0; i < recording->desc.wait_count; i++) {
-        cl_event event = recording->desc.wait_list[i];
-        if (is_user_event(event))
-            MCL_TRY_CL(clSetEventCallback(event, CL_COMPLETE, wake_watcher, NULL));
-    }
-    cl_int status;
-    cl_event done = clCreateUserEvent(context, &status);
-    MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
-    mcl_deferred_launch *created = malloc(sizeof *created);
-    if (!created) {
-        clReleaseEvent(done);
+    cl_event *gates = mcl_scope_alloc(recording->scope, recording->desc.wait_count, sizeof *gates);
+    mcl_deferred_launch *created = gates ? malloc(sizeof *created) : NULL;
+    if (!created)
         return MCL_FAIL_NO_MEMORY();
-    }
-    clRetainCommandQueue(recording->queue);
-    *created = (mcl_deferred_launch){
-        .recording = recording, .queue = recording->queue, .done = done, .outcome = NOT_ENDED};
+    *created = (mcl_deferred_launch){.recording = recording, .gates = gates, .outcome = NOT_ENDED};
     MCL_TRY(mcl_scope_own(recording->scope, created, abandon));
+    MCL_TRY(find_gates(created));
+    MCL_TRY_CL(clRetainCommandQueue(recording->queue));
+    created->queue = recording->queue;
+    cl_int status;
+    created->done = clCreateUserEvent(context, &status);
+    MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
+
     pthread_mutex_lock(&launches.lock);
     add_to_list(created);
     pthread_mutex_unlock(&launches.lock);

@@ -40,6 +40,7 @@ static bool sleep_until_woken(bool briefly) {
 static void *watch(void *unused) {
     for (bool again = false; sleep_until_woken(again);)
         again = watcher.look();
+    watcher.look(); /* for what ended just before the process does */
     return unused;
 }
 
