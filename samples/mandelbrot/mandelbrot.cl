@@ -23,11 +23,10 @@ typedef WIDE(uint) uints;
 
 #define ESCAPE 65536.0f /* |z| squared; a wide circle keeps the smooth count smooth */
 
-/* 255 to 0 and back, as `phase` goes up by 1. A GPU adds and masks faster than it converts, so this
- * works on the floats' bits: from 256 up the low 15 are the fraction, and from 2^23 the integer. */
+/* 255 to 0 and back, as `phase` goes up by 1. */
 ints wave(floats phase) {
-    const floats t = fabs(WIDE(as_float)(WIDE(as_int)(phase + 256.0f) & ~0x7f8000) - 256.5f);
-    return WIDE(as_int)(t * t * (3060.0f - 4080.0f * t) + 0x1p23f) & 255;
+    const floats t = fabs(phase - WIDE(convert_float)(WIDE(convert_int)(phase)) - 0.5f);
+    return WIDE(convert_int)(t * t * (3060.0f - 4080.0f * t) + 0.5f);
 }
 
 /* RGBA, black inside the set, for points that have reached |z|^2 = `norm` after `count` steps. How

@@ -15,7 +15,7 @@ enum {
 renderer_shape renderer_shape_for(const mcl_device_info *device) {
     static const renderer_shape older_mali = {2, 12, {4, 16}, 5e7, 100000},
                                 newer_mali = {2, 12, {4, 16}, 2e8, 100000},
-                                other_gpu = {2, 12, {4, 32}, 2e8, VIEW_MAX_ITERATIONS},
+                                other_gpu = {2, 24, {4, 32}, 2e8, VIEW_MAX_ITERATIONS},
                                 cpu = {16, 12, {1, 8}, 4e8, VIEW_MAX_ITERATIONS};
     if (device->mali.arch != MCL_MALI_NONE)
         return device->mali.arch >= MCL_MALI_VALHALL ? newer_mali : older_mali;

@@ -105,7 +105,7 @@ def seed_cache(gpu: Gpu) -> Path:
     with root.locked(gpu.name):
         if not seed.is_dir():
             root.ensure()
-            print(f"Preparing Mesa for the {gpu.name}: a minute, once", file=sys.stderr)
+            sys.stderr.write(f"Preparing Mesa's built-in functions for the {gpu.name}, once\n")
             partial = seed.with_suffix(".partial")
             shutil.rmtree(partial, ignore_errors=True)
             partial.mkdir(parents=True)
