@@ -150,7 +150,6 @@ OBJECT(12, clCreateFromGLTexture3D, cl_mem, cl_context, cl_mem_flags, cl_GLenum,
        cl_GLuint)
 STATUS(12, clGetGLContextInfoKHR, const cl_context_properties *, cl_gl_context_info, size_t, void *,
        size_t *)
-OBJECT(12, clCreateEventFromGLsyncKHR, cl_event, cl_context, cl_GLsync)
 OBJECT(12, clCreateFromEGLImageKHR, cl_mem, cl_context, CLeglDisplayKHR, CLeglImageKHR,
        cl_mem_flags, const cl_egl_image_properties_khr *)
 STATUS(12, clEnqueueAcquireEGLObjectsKHR, cl_command_queue, cl_uint, const cl_mem *, cl_uint,
