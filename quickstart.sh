@@ -14,20 +14,13 @@ END
 }
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config opencl-c-headers)
-# Pictures, traces and captures.
-library_packages=(libpng-dev libstb-dev libexif-dev libjansson-dev libprotobuf-c-dev
-    protobuf-c-compiler zlib1g-dev)
+# For pictures and captures.
+library_packages=(libpng-dev libstb-dev libexif-dev libprotobuf-c-dev protobuf-c-compiler zlib1g-dev)
 # The tests, and the peers in the benchmarks.
-test_packages=(g++ git make file libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
+test_packages=(g++ git make libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
     clpeak protobuf-compiler python3-pytest python3-numpy python3-pil python3-opencv
     python3-pyopencl)
 cmake_options=()
-
-# Prints the library through which a device is seen, and fails if there is no device.
-# It searches as the SDK's programs do, so it also sees a libmali that no .icd file names.
-find_device() {
-    build/find_device
-}
 
 set_up_opencl() {
     local library
@@ -37,10 +30,11 @@ set_up_opencl() {
         install_optional_packages ocl-icd-libopencl1
     fi
 
+    # This searches as malicl::loader does, so it also sees a libmali that no .icd file names.
     mkdir -p build
     cc -Icommon/loader/include scripts/find_device.c common/loader/src/*.c -ldl -lpthread \
         -o build/find_device
-    if library=$(find_device); then
+    if library=$(build/find_device); then
         unwanted_packages+=(pocl-opencl-icd)
         [[ $library == libOpenCL.so* ]] || cmake_options+=(-DMALICL_USE_LOADER=ON)
     else
