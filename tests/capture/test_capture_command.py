@@ -45,6 +45,7 @@ def test_every_kind_of_argument(path):
     args = {arg["name"]: arg for arg in about["arguments"]}
     kinds = "buffer buffer local value value null image sampler image value"
     assert [arg["kind"] for arg in args.values()] == kinds.split()
+    assert [name for name, arg in args.items() if arg.get("changed")] == ["out", "marked"]
     assert args["row"]["bytes"] == 16
     assert (args["gain"]["value"], args["small"]["value"]) == ("1 2 3 4", "200")
     assert bytes.fromhex(args["set"]["value"].replace("0x", "")) == struct.pack("<if", 3, 0.5)

@@ -121,6 +121,12 @@ def test_the_source_can_be_written_out_edited_and_swapped_in(scale, tmp_path):
     assert "oops" in replay_error(scale, "--source", edited)
 
 
+def test_a_launch_that_changed_nothing_draws_a_warning(scale, tmp_path):
+    assert replay_error(scale, status=0) == ""
+    path = with_output(scale, tmp_path, 1, 0, bytes(contents(scale)[0][1]))
+    assert "changed no memory" in replay_error(path)
+
+
 def test_a_work_group_that_cannot_be_names_its_limit(scale):
     assert "does not divide the global size 37x1x1" in replay_error(scale, "--local", 8)
     assert "CL_DEVICE_MAX_WORK_ITEM_SIZES" in replay_error(scale, "--local", 1 << 20)

@@ -40,7 +40,7 @@ static void describe_sampler(report *out, const mcl_capture_arg *arg) {
                 arg->sampler.filter_mode == CL_FILTER_LINEAR ? "linear" : "nearest");
 }
 
-static void describe_arg(report *out, const mcl_capture_arg *arg) {
+static void describe_arg(report *out, const mcl_capture *capture, const mcl_capture_arg *arg) {
     static const char *const kinds[] = {"value", "local", "sampler", "null", "buffer", "image"};
     report_row(out);
     report_text(out, "name", "%s", arg->name);
@@ -55,6 +55,7 @@ static void describe_arg(report *out, const mcl_capture_arg *arg) {
     if (mcl_capture_arg_is_memory(arg)) {
         report_count(out, "block", arg->block);
         report_count(out, "offset", arg->offset);
+        report_bool(out, "changed", capture->blocks[arg->block].changed);
     }
     if (arg->kind == MCL_CAPTURE_ARG_IMAGE)
         report_text(out, "image", "%zux%zu %s %s", arg->image.width, arg->image.height,
@@ -84,7 +85,7 @@ void describe_capture(report *out, const mcl_capture *capture) {
 
     report_list_begin(out, "arguments");
     for (size_t i = 0; i < capture->arg_count; i++)
-        describe_arg(out, &capture->args[i]);
+        describe_arg(out, capture, &capture->args[i]);
     report_list_end(out);
     if (capture->limit_count == 0 && !out->json)
         return;

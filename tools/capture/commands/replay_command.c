@@ -108,6 +108,17 @@ static void print_results(settings *given, const mcl_runtime *rt, const mcl_capt
     report_bool(out, "verified", result->compared && result->differences == 0);
 }
 
+static void print_warnings(const mcl_capture *capture) {
+    for (size_t i = 0; i < capture->limit_count; i++)
+        fprintf(stderr, "malicl replay: %s\n", capture->limits[i]);
+    bool changed = false;
+    for (size_t i = 0; i < capture->block_count; i++)
+        changed = changed || capture->blocks[i].changed;
+    if (!changed && capture->status == CL_SUCCESS)
+        fputs("malicl replay: The captured launch changed no memory, as when it repeats an earlier "
+              "one. A kernel that does nothing would pass too.\n", stderr);
+}
+
 static void release_runtime(void *rt) {
     mcl_runtime_destroy(rt);
 }
@@ -115,8 +126,7 @@ static void release_runtime(void *rt) {
 static cl_int replay(mcl_scope *scope, settings *given, const mcl_capture *capture) {
     mcl_runtime *rt;
     mcl_replay_report result;
-    for (size_t i = 0; i < capture->limit_count; i++)
-        fprintf(stderr, "malicl replay: %s\n", capture->limits[i]);
+    print_warnings(capture);
     MCL_TRY(mcl_runtime_create(&(mcl_runtime_desc){.device = given->device}, &rt));
     MCL_TRY(mcl_scope_own(scope, rt, release_runtime));
     const cl_int status = mcl_capture_replay(rt, capture, &given->replay, &result);

@@ -127,8 +127,8 @@ double mcl_element_value(mcl_element element, const void *bytes) {
         double wide;
     } value;
     memcpy(&value, bytes, element.size);
-    if (element.size == sizeof value.half)
-        return cl_half_to_float(value.half);
+    if (element.size == sizeof value.half) /* Khronos's function overflows an int on the sign */
+        return (value.half & 0x8000 ? -1.0 : 1.0) * cl_half_to_float(value.half & 0x7fff);
     return element.size == sizeof value.single ? value.single : value.wide;
 }
 

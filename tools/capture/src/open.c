@@ -5,11 +5,17 @@
 #include <string.h>
 #include <sys/stat.h>
 
+/* A block at one stage. */
+typedef struct contents {
+    off_t *places;   /* of its chunks */
+    uint64_t digest; /* of their checksums */
+} contents;
+
 struct mcl_capture_file {
     mcl_scope *scope;
     const char *path;
     FILE *stream;
-    off_t *(*places)[2];          /* [block][stage][chunk] */
+    contents (*blocks)[2];        /* [block][stage] */
     Malicl__CaptureFile *current; /* the last chunk read, or NULL */
     off_t current_place;
 };
@@ -41,14 +47,17 @@ static cl_int index_stage(const mcl_capture *capture, mcl_capture_stage stage, o
         if (size > (uint64_t)(file_size - ftello(file->stream)))
             return MCL_FAIL(MCL_ERROR_BAD_DATA, "the capture is cut short");
         const size_t count = mcl_size_div_up(size, MCL_CHUNK_SIZE);
-        off_t *places = mcl_scope_alloc(file->scope, count, sizeof *places);
-        if (!places)
+        contents *stages = file->blocks[block], *found = &stages[stage];
+        found->places = mcl_scope_alloc(file->scope, count, sizeof *found->places);
+        if (!found->places)
             return CL_OUT_OF_HOST_MEMORY;
         for (size_t i = 0; i < count; i++) {
             MCL_TRY(read_chunk(capture, block, i * MCL_CHUNK_SIZE));
-            places[i] = file->current_place;
+            found->places[i] = file->current_place;
+            found->digest = found->digest * 31 + file->current->checksum[0];
         }
-        file->places[block][stage] = places;
+        ((mcl_capture_block *)capture->blocks)[block].changed =
+            found->digest != stages[MCL_CAPTURE_BEFORE].digest;
     }
     return CL_SUCCESS;
 }
@@ -60,8 +69,8 @@ static cl_int check_and_index(mcl_capture *capture, off_t file_size) {
     MCL_TRY(mcl_stream_read_piece(file->scope, file->stream, &piece));
     MCL_TRY(mcl_capture_decode(file->scope, piece->launch, capture));
 
-    file->places = mcl_scope_alloc(file->scope, capture->block_count, sizeof *file->places);
-    if (!file->places)
+    file->blocks = mcl_scope_alloc(file->scope, capture->block_count, sizeof *file->blocks);
+    if (!file->blocks)
         return CL_OUT_OF_HOST_MEMORY;
     MCL_TRY(index_stage(capture, MCL_CAPTURE_BEFORE, file_size));
 
@@ -115,7 +124,7 @@ cl_int mcl_capture_open(mcl_scope *scope, const char *path, mcl_capture **captur
 static cl_int fetch_chunk(const mcl_capture *capture, size_t block, mcl_capture_stage stage,
                           size_t chunk) {
     capture_file *file = capture->file;
-    const off_t place = file->places[block][stage][chunk];
+    const off_t place = file->blocks[block][stage].places[chunk];
     if (place == file->current_place)
         return CL_SUCCESS;
     const cl_int status = fseeko(file->stream, place, SEEK_SET) == 0

@@ -111,7 +111,7 @@ static cl_int read_and_unpack(FILE *stream, uint8_t *bytes, size_t have, size_t 
         return MCL_FAIL_DAMAGED("a checksum is wrong at byte %lld",
                                 (long long)ftello(stream) - CHECKSUM_FIELD_SIZE);
 
-    *piece = malicl__capture_file__unpack(NULL, field_size, bytes);
+    *piece = malicl__capture_file__unpack(NULL, size, bytes);
     return *piece ? CL_SUCCESS : MCL_FAIL_DAMAGED("a message does not parse");
 }
 

@@ -17,7 +17,7 @@ void mcl_stream_write_piece(FILE *stream, const Malicl__CaptureFile *piece);
 /* The messages of these two do not name the file. */
 cl_int mcl_stream_read_header(FILE *stream);
 
-/* `scope` owns the piece, whose checksum has been verified. */
+/* `scope` owns the piece, whose one checksum has been verified. */
 cl_int mcl_stream_read_piece(mcl_scope *scope, FILE *stream, Malicl__CaptureFile **piece);
 
 #define MCL_FAIL_DAMAGED(...) MCL_FAIL(MCL_ERROR_BAD_DATA, "the capture is damaged: " __VA_ARGS__)

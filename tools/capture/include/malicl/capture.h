@@ -58,6 +58,7 @@ typedef struct mcl_capture_block {
     size_t size;
     cl_mem_flags access;
     bool is_image; /* an image's own pixels, in rows without padding; otherwise a buffer */
+    bool changed;  /* by the captured launch, going by checksums */
     void *reserved[4];
 } mcl_capture_block;
 
