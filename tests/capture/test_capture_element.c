@@ -17,7 +17,8 @@ static void numbers_print_in_their_type(void **state) {
     };
     (void)state;
     for (size_t i = 0; i < MCL_COUNT(cases); i++) {
-        const mcl_element_text out = mcl_element_print(mcl_element_of_name(cases[i][0]), cases[i][1]);
+        const mcl_element_text out =
+            mcl_element_print(mcl_element_of_name(cases[i][0]), cases[i][1]);
         assert_string_equal(out.text, cases[i][2]);
     }
 }
@@ -33,7 +34,8 @@ static void normalized_channels_are_fractions(void **state) {
     assert_float_equal((float)channel(CL_UNORM_INT8, "\x33"), 0.2F, 1e-7F);
     assert_float_equal((float)channel(CL_UNORM_INT16, "\xff\xff"), 1, 1e-7F);
     assert_float_equal((float)channel(CL_SNORM_INT8, "\x81"), -1, 1e-7F);
-    assert_false(mcl_element_is_real(mcl_element_of_image((cl_image_format){CL_RGB, CL_UNORM_SHORT_565})));
+    assert_false(
+        mcl_element_is_real(mcl_element_of_image((cl_image_format){CL_RGB, CL_UNORM_SHORT_565})));
 }
 
 int main(void) {

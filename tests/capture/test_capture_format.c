@@ -2,6 +2,8 @@
 #include <malicl/capture.h>
 #include <test_support.h>
 
+#include <sys/mman.h>
+#include <unistd.h>
 #include <zlib.h>
 
 enum {
@@ -12,28 +14,30 @@ typedef struct fixture {
     mcl_scope *scope;
     char *bytes;
     size_t size;
-    const char *copy;
+    int descriptor; /* of the copy, which is in memory, as there are thousands */
+    char copy[32];
 } fixture;
 
 static int setup(void **state) {
     static fixture file;
     assert_ok(mcl_scope_create(NULL, &file.scope));
     assert_ok(mcl_file_read(file.scope, FIXTURE, 1 << 20, &file.bytes, &file.size));
-    file.copy = test_path(file.scope, test_folder(file.scope), "copy.capture");
+    file.descriptor = memfd_create("copy", 0);
+    snprintf(file.copy, sizeof file.copy, "/proc/self/fd/%d", file.descriptor);
     *state = &file;
     return 0;
 }
 
 static int teardown(void **state) {
-    mcl_scope_destroy(((fixture *)*state)->scope);
-    return 0;
+    const fixture *file = *state;
+    mcl_scope_destroy(file->scope);
+    return close(file->descriptor);
 }
 
 /* Opens the first `size` bytes. What opens must also be readable, wherever its arguments point. */
 static cl_int open_copy(const fixture *file, size_t size) {
     mcl_scope *scope;
     mcl_capture *capture;
-    remove(file->copy);
     test_write_file(file->copy, file->bytes, size);
     assert_ok(mcl_scope_create(NULL, &scope));
     const cl_int status = mcl_capture_open(scope, file->copy, &capture);

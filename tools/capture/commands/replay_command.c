@@ -116,7 +116,8 @@ static void print_warnings(const mcl_capture *capture) {
         changed = changed || capture->blocks[i].changed;
     if (!changed && capture->status == CL_SUCCESS)
         fputs("malicl replay: The captured launch changed no memory, as when it repeats an earlier "
-              "one. A kernel that does nothing would pass too.\n", stderr);
+              "one. A kernel that does nothing would pass too.\n",
+              stderr);
 }
 
 static void release_runtime(void *rt) {

@@ -98,7 +98,7 @@ static cl_int open_in(mcl_scope *scope, const char *path, mcl_capture **opened) 
     file->scope = scope;
     file->path = memcpy(path_copy, path, strlen(path) + 1);
 
-    struct stat about;
+    struct stat about = {0};
     if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
         return MCL_FAIL(MCL_ERROR_IO, "a capture must be a regular file");
     file->stream = fopen(path, "rbe");
