@@ -1,0 +1,152 @@
+#!/usr/bin/env python3
+"""Times malicl::resize beside Pillow, OpenCV's OpenCL path and the device's own copy.
+
+Every contender is timed by the wall clock, warm, on pictures that are already where it needs them.
+A figure is the median of --repeat runs, from the best of --rounds in which contenders take turns.
+"""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import statistics
+import subprocess
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Callable
+
+import numpy as np
+from PIL import Image
+
+HD, FULL_HD, UHD, UHD_8K = (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)
+GPU_BATCH = 20  # calls between two waits, so that neither Python nor the wait is what is timed
+
+
+@dataclass(frozen=True)
+class Case:
+    filter: str
+    source: tuple[int, int]
+    target: tuple[int, int]
+    pixels: str  # RGBA, with random alpha; RGB, which malicl holds in four channels; or L
+    peer: str
+    goal: float | None = None  # the least ratio of speeds
+
+
+CPU_CASES = [
+    Case(name, UHD, HD, pixels, "Pillow", None if pixels == "L" else 3)
+    for name in ("bilinear", "lanczos")
+    for pixels in ("RGB", "RGBA", "L")
+]
+GPU_CASES = [
+    Case("sampler", UHD, HD, "RGBA", "OpenCV", 1.5),
+    Case("sampler", UHD_8K, UHD, "RGBA", "OpenCV", 1.5),
+    Case("sampler", FULL_HD, UHD, "RGBA", "OpenCV", 1.5),
+    Case("bilinear", UHD_8K, UHD, "RGB", "copy", 0.5),
+    Case("bilinear", UHD_8K, UHD, "RGBA", "copy", 0.5),
+    Case("lanczos", UHD_8K, UHD, "RGBA", "copy"),
+]
+
+
+def size_text(size: tuple[int, int]) -> str:
+    return f"{size[0]}x{size[1]}"
+
+
+def median_ms(call: Callable[[], object], repeat: int) -> float:
+    times = []
+    for _ in range(repeat + 1):
+        start = time.perf_counter()
+        call()
+        times.append(1000 * (time.perf_counter() - start))
+    return statistics.median(times[1:])
+
+
+def noise(size: tuple[int, int]) -> Any:
+    return np.random.default_rng(1).integers(0, 256, (size[1], size[0], 4), np.uint8)
+
+
+def time_pillow(case: Case, repeat: int) -> float:
+    picture = Image.fromarray(noise(case.source)).convert(case.pixels)
+    method = getattr(Image, case.filter.upper())
+    return median_ms(lambda: picture.resize(case.target, method), repeat)
+
+
+def time_opencv(case: Case, device: str, repeat: int) -> float:
+    os.environ.setdefault("OPENCV_OPENCL_DEVICE", f":GPU:{device}")
+    os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")  # the loader that malicl has
+    import cv2
+
+    if not cv2.ocl.useOpenCL() or cv2.ocl.Device_getDefault().name() != device:
+        raise SystemExit(f"OpenCV does not run OpenCL on {device}")
+    source = cv2.UMat(noise(case.source))
+    target = cv2.UMat(case.target[1], case.target[0], cv2.CV_8UC4)
+
+    def calls() -> None:
+        for _ in range(GPU_BATCH):
+            cv2.resize(source, case.target, target, interpolation=cv2.INTER_LINEAR)
+        cv2.ocl.finish()
+
+    return median_ms(calls, repeat) / GPU_BATCH
+
+
+def run_malicl(options: argparse.Namespace, *arguments: str) -> dict[str, Any]:
+    command = [str(options.build / "bench/resize"), "--json", f"--repeat={options.repeat}"]
+    command += [f"--device={options.device}"] if options.device else []
+    # Python's copy of the environment: OpenCV's loader cuts up the process's own as it reads it.
+    result = subprocess.run([*command, *arguments], stdout=subprocess.PIPE, env=os.environ)
+    if result.returncode:
+        raise SystemExit(result.returncode)
+    return dict(json.loads(result.stdout))
+
+
+def measure(case: Case, options: argparse.Namespace, batch: int) -> dict[str, Any]:
+    arguments = [f"--from={size_text(case.source)}", f"--to={size_text(case.target)}"]
+    arguments += [f"--filter={case.filter}", f"--batch={batch}"]
+    arguments += {"RGBA": [], "RGB": ["--premultiplied"], "L": ["--channels=1"]}[case.pixels]
+    ours, theirs = [], []
+    for _ in range(options.rounds):
+        result = run_malicl(options, *arguments)
+        ours.append(result["kernel_ms"])
+        if case.peer == "Pillow":
+            theirs.append(time_pillow(case, options.repeat))
+        elif case.peer == "OpenCV":
+            theirs.append(time_opencv(case, result["device"], options.repeat))
+        else:  # the time that the copy takes over as many bytes as the two pictures have
+            theirs.append(result["kernel_ms"] * result["gb_per_s"] / result["copy_gb_per_s"])
+    return {
+        "case": f"{case.filter} {size_text(case.source)} to {size_text(case.target)} {case.pixels}",
+        "malicl_ms": min(ours),
+        "peer": case.peer,
+        "peer_ms": min(theirs),
+        "ratio": min(theirs) / min(ours),
+        "goal": case.goal,
+    }
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
+    parser.add_argument("--device", help="as for the samples")
+    parser.add_argument("--repeat", type=int, default=5)
+    parser.add_argument("--rounds", type=int, default=2)
+    parser.add_argument("--json", action="store_true")
+    options = parser.parse_args()
+
+    probe = run_malicl(options, "--from=8x8", "--to=8x8")
+    cases, batch = (CPU_CASES, 1) if probe["device_is_cpu"] else (GPU_CASES, GPU_BATCH)
+    rows = [measure(case, options, batch) for case in cases]
+    if options.json:
+        print(json.dumps({"device": probe["device"], "results": rows}))
+        return
+    print(probe["device"])
+    for row in rows:
+        verdict = "met" if row["ratio"] >= (row["goal"] or 0) else "MISSED"
+        print(
+            f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {row['peer']:6} {row['peer_ms']:8.3f} ms"
+            f" {row['ratio']:6.2f}x" + (f"   goal {row['goal']}x {verdict}" if row["goal"] else "")
+        )
+
+
+if __name__ == "__main__":
+    main()
