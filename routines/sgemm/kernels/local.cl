@@ -128,7 +128,7 @@ INLINE void store_block(float sums[ROWS][COLS], uint first_row, uint first_col, 
                 *to = beta == 0 ? product : product + beta * *to;
 #else
             if (row < m)
-                store4(c + (c_offset + row * ldc), col, n, product, beta);
+                store4(c + (c_offset + row * ldc + col), n - col, product, beta);
 #endif
         }
     }
@@ -172,7 +172,7 @@ sgemm_local(PRODUCT_ARGS, global const float *restrict a, uint a_offset, uint a_
     float sums[ROWS][COLS] = {{0}}, line_a[2][ROWS], line_b[2][COLS];
     int current = 0;
     read_lines(line_a[0], line_b[0], buffers, 0, x, y);
-    _Pragma("unroll 1") for (; slabs > 0; slabs--) {
+    ROLLED for (; slabs > 0; slabs--) {
         UNROLL for (uint k = 0; k < DEPTH; k++) {
             if (k == DEPTH - 3) { /* early enough to have landed by the barrier */
                 deposit(&from_a, buffers + (current ^ SLAB));

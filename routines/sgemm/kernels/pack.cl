@@ -8,45 +8,37 @@
 #if TO_IMAGE
 #define TARGET write_only image2d_t
 #else
-#define TARGET global float4 *restrict
+#define TARGET global float *restrict
 #endif
 
-/* A work-item moves WIDTH lines by 4 values of k. */
+/* A work-item moves one k of one panel. */
 kernel void sgemm_pack(uint lines, uint depth, uint panels, global const float *restrict from,
                        uint offset, uint line_stride, uint k_stride, TARGET to) {
     /* Neighbouring work-items read neighbouring memory. */
-    const bool along_k = k_stride == 1;
-    const uint panel = along_k ? get_global_id(1) : get_global_id(0);
-    const uint step = along_k ? get_global_id(0) : get_global_id(1);
-    const uint line = panel * WIDTH, k = step * 4;
-    if (panel >= panels || k >= depth)
+    const uint panel = k_stride == 1 ? get_global_id(1) : get_global_id(0);
+    const uint k = k_stride == 1 ? get_global_id(0) : get_global_id(1);
+    const uint line = panel * WIDTH, padded_depth = (depth + 3) & ~3u;
+    if (panel >= panels || k >= padded_depth)
         return;
     from += offset + line * line_stride + k * k_stride;
+    const int count = k < depth ? lines - line : 0; /* lines from here to the edge */
 
-    float block[4 * WIDTH]; /* [k][line] */
-    const bool whole = line + WIDTH <= lines && k + 4 <= depth;
-    if (whole && along_k) {
-        UNROLL for (uint i = 0; i < WIDTH; i++) {
-            float values[4];
-            spread(values, vload4(0, from + i * line_stride));
-            UNROLL for (uint j = 0; j < 4; j++) block[j * WIDTH + i] = values[j];
-        }
-    } else if (whole && WIDTH % 4 == 0) {
-        UNROLL for (uint j = 0; j < 4; j++) UNROLL for (uint i = 0; i < WIDTH / 4; i++)
-            spread(&block[j * WIDTH + 4 * i], vload4(i, from + j * k_stride));
+    float values[WIDTH];
+    if (WIDTH % 4 == 0 && line_stride == 1 && count >= WIDTH) {
+        UNROLL for (uint i = 0; i < WIDTH / 4; i++)
+            spread(&values[4 * i], FOUR(from + 4 * i));
     } else {
-        UNROLL for (uint j = 0; j < 4; j++) UNROLL for (uint i = 0; i < WIDTH; i++)
-            block[j * WIDTH + i] =
-                line + i < lines && k + j < depth ? from[i * line_stride + j * k_stride] : 0;
+        UNROLL for (int i = 0; i < WIDTH; i++, from += line_stride)
+            values[i] = i < count ? *from : 0;
     }
 
-    UNROLL for (uint i = 0; i < WIDTH; i++) {
-        const float4 four =
-            (float4)(block[4 * i], block[4 * i + 1], block[4 * i + 2], block[4 * i + 3]);
 #if TO_IMAGE
-        write_imagef(to, (int2)(panel, k + i), four);
+    write_imagef(to, (int2)(panel, k), (float4)(values[0], values[1], values[2], values[3]));
 #else
-        to[(panel * ((depth + 3) / 4) + step) * WIDTH + i] = four;
+    to += (panel * padded_depth + k) * WIDTH;
+    UNROLL for (uint i = 0; i + 4 <= WIDTH; i += 4)
+        FOUR(to + i) = (float4)(values[i], values[i + 1], values[i + 2], values[i + 3]);
+    UNROLL for (uint i = WIDTH / 4 * 4; i < WIDTH; i++)
+        to[i] = values[i];
 #endif
-    }
 }

@@ -31,17 +31,17 @@ constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_
 #define LOAD_B(i) b[step * VECTORS + (i)]
 #endif
 
-INLINE void store_vector(global float *row, uint col, uint n, floatv product, float beta) {
+INLINE void store_vector(global float *to, int room, floatv product, float beta) {
 #if VECTOR == 4
-    store4(row, col, n, product, beta);
+    store4(to, room, product, beta);
 #elif VECTOR == 8
-    store4(row, col, n, product.lo, beta);
-    store4(row, col + 4, n, product.hi, beta);
+    store4(to, room, product.lo, beta);
+    store4(to + 4, room - 4, product.hi, beta);
 #else
-    store4(row, col, n, product.lo.lo, beta);
-    store4(row, col + 4, n, product.lo.hi, beta);
-    store4(row, col + 8, n, product.hi.lo, beta);
-    store4(row, col + 12, n, product.hi.hi, beta);
+    store4(to, room, product.lo.lo, beta);
+    store4(to + 4, room - 4, product.lo.hi, beta);
+    store4(to + 8, room - 8, product.hi.lo, beta);
+    store4(to + 12, room - 12, product.hi.hi, beta);
 #endif
 }
 
@@ -79,7 +79,10 @@ kernel void sgemm_packed(PRODUCT_ARGS, A_PANELS a, B_PANELS b) {
 #endif
     }
 
-    UNROLL for (uint r = 0; r < ROWS; r++)
-        UNROLL for (uint v = 0; v < VECTORS; v++) if (row + r < m) store_vector(
-            c + (c_offset + (row + r) * ldc), col + v * VECTOR, n, alpha * sums[r][v], beta);
+    c += c_offset + row * ldc + col;
+    UNROLL for (uint r = 0; r < ROWS; r++, c += ldc) {
+        if (row + r < m)
+            UNROLL for (int i = 0; i < VECTORS; i++)
+                store_vector(c + i * VECTOR, n - col - i * VECTOR, alpha * sums[r][i], beta);
+    }
 }

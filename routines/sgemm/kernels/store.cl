@@ -8,6 +8,7 @@
  * Every loop of fixed length asks to be unrolled, and every helper to be inlined: only then do
  * Arm's older compilers keep the arrays in registers. */
 #define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
 #define INLINE static inline __attribute__((always_inline))
 
 /* The kernels' common arguments. */
@@ -15,25 +16,28 @@
     uint m, uint n, uint depth, float alpha, float beta, global float *restrict c, uint c_offset,  \
         uint ldc
 
+/* Four floats at any float's address. Mesa turns vload4 into four loads, but this into one. */
+typedef float4 __attribute__((aligned(4))) loose4;
+#define FOUR(pointer) (*(global loose4 *)(pointer))
+
 /* With beta 0 the old value is not read, as BLAS requires: 0 * NaN would be NaN. */
 INLINE void store1(global float *to, float product, float beta) {
     *to = beta == 0 ? product : product + beta * *to;
 }
 
-/* Stores four neighbours in a row of C, or as many as come before its end. */
-INLINE void store4(global float *row, uint col, uint n, float4 product, float beta) {
-    global float *to = row + col;
-    if (col + 4 <= n) {
+/* Stores four neighbours in a row of C, or only the `room` that are left in it. */
+INLINE void store4(global float *to, int room, float4 product, float beta) {
+    if (room >= 4) {
         if (beta != 0)
-            product += beta * vload4(0, to);
-        vstore4(product, 0, to);
+            product += beta * FOUR(to);
+        FOUR(to) = product;
         return;
     }
-    if (col < n)
+    if (room > 0)
         store1(to, product.x, beta);
-    if (col + 1 < n)
+    if (room > 1)
         store1(to + 1, product.y, beta);
-    if (col + 2 < n)
+    if (room > 2)
         store1(to + 2, product.z, beta);
 }
 

@@ -2,23 +2,39 @@
  * ROWS or COLS times, and it loads four values at once. It reads the caller's matrices as they
  * are, which is best when there is too little reuse to repay packing them.
  *
- * Build options: ROWS; COLS, a multiple of 4; A_ALONG_K and B_ALONG_K, 1 if k_stride is 1. */
+ * The loop tests no edge. Lines past one repeat the last line, and their sums are dropped.
+ *
+ * Build options: ROWS; COLS, a multiple of 4; DEPTH, the values of k in one turn: 4, or 1 where
+ * registers are scarce; A_ALONG_K and B_ALONG_K, 1 if k_stride is 1; B_ACROSS, 1 if four
+ * neighbouring columns of B can be loaded at once. */
 #define QUADS (COLS / 4)
 
 INLINE float4 gather(global const float *from, uint4 at) {
     return (float4)(from[at.x], from[at.y], from[at.z], from[at.w]);
 }
 
-/* Four columns of B at one k. Lines past the edge repeat the last, and their sums are dropped. */
-INLINE float4 load_across(global const float *b, uint col, uint n, uint line_stride, uint at) {
-    if (!B_ALONG_K && col + 4 <= n)
-        return vload4(0, b + (at + col));
-    return gather(b, at + min(col + (uint4)(0, 1, 2, 3), n - 1) * line_stride);
+/* The next four values of a line. */
+INLINE float4 load_line(global const float *line, uint k_stride, bool along_k) {
+    return along_k ? FOUR(line) : gather(line, (uint4)(0, 1, 2, 3) * k_stride);
 }
 
-/* Four values of k in one line. */
-INLINE float4 load_along(global const float *from, uint at, uint k_stride, bool along_k) {
-    return along_k ? vload4(0, from + at) : gather(from, at + (uint4)(0, 1, 2, 3) * k_stride);
+/* Where four columns of B start. With B_ACROSS they move left at the edge, to stay together. */
+INLINE uint4 columns(uint col, uint n, uint line_stride) {
+    if (B_ACROSS)
+        return min(col, n - 4) + (uint4)(0, 1, 2, 3);
+    return min(col + (uint4)(0, 1, 2, 3), n - 1) * line_stride;
+}
+
+/* The next four values of those columns, as four columns for each k. */
+INLINE float16 load_columns(global const float *b, uint4 at, uint k_stride) {
+#if B_ACROSS
+    global const float *b0 = b + at.x, *b1 = b0 + k_stride, *b2 = b1 + k_stride, *b3 = b2 + k_stride;
+    return (float16)(FOUR(b0), FOUR(b1), FOUR(b2), FOUR(b3));
+#else
+    const float16 lines = (float16)(load_line(b + at.x, k_stride, B_ALONG_K), load_line(b + at.y, k_stride, B_ALONG_K),
+                                    load_line(b + at.z, k_stride, B_ALONG_K), load_line(b + at.w, k_stride, B_ALONG_K));
+    return lines.s048c159d26ae37bf;
+#endif
 }
 
 kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint a_line_stride,
@@ -29,44 +45,39 @@ kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint 
         return;
     a += a_offset;
     b += b_offset;
-    float4 sums[ROWS][QUADS] = {{(float4)0}};
+    float4 sums[QUADS][ROWS] = {{(float4)0}};
 
-    uint k = 0;
-    for (; k + 4 <= depth; k += 4) {
+    for (; DEPTH == 4 && depth >= 4; depth -= 4, a += 4 * a_k_stride, b += 4 * b_k_stride) {
         float4 from_a[ROWS];
-        UNROLL for (uint r = 0; r < ROWS; r++) from_a[r] = load_along(
-            a, min(row + r, m - 1) * a_line_stride + k * a_k_stride, a_k_stride, A_ALONG_K);
-
+        UNROLL for (uint r = 0; r < ROWS; r++)
+            from_a[r] = load_line(a + min(row + r, m - 1) * a_line_stride, a_k_stride, A_ALONG_K);
         UNROLL for (uint q = 0; q < QUADS; q++) {
-            float4 from_b[4]; /* [k], each four columns */
-#if B_ALONG_K
-            float4 lines[4];
-            UNROLL for (uint i = 0; i < 4; i++) lines[i] =
-                vload4(0, b + (min(col + 4 * q + i, n - 1) * b_line_stride + k));
-            from_b[0] = (float4)(lines[0].x, lines[1].x, lines[2].x, lines[3].x);
-            from_b[1] = (float4)(lines[0].y, lines[1].y, lines[2].y, lines[3].y);
-            from_b[2] = (float4)(lines[0].z, lines[1].z, lines[2].z, lines[3].z);
-            from_b[3] = (float4)(lines[0].w, lines[1].w, lines[2].w, lines[3].w);
-#else
-            UNROLL for (uint i = 0; i < 4; i++) from_b[i] =
-                load_across(b, col + 4 * q, n, 1, (k + i) * b_k_stride);
-#endif
+            const float16 from_b = load_columns(b, columns(col + 4 * q, n, b_line_stride), b_k_stride);
             UNROLL for (uint r = 0; r < ROWS; r++) {
-                sums[r][q] += from_a[r].x * from_b[0];
-                sums[r][q] += from_a[r].y * from_b[1];
-                sums[r][q] += from_a[r].z * from_b[2];
-                sums[r][q] += from_a[r].w * from_b[3];
+                sums[q][r] += from_a[r].x * from_b.s0123;
+                sums[q][r] += from_a[r].y * from_b.s4567;
+                sums[q][r] += from_a[r].z * from_b.s89ab;
+                sums[q][r] += from_a[r].w * from_b.scdef;
             }
         }
     }
-    for (; k < depth; k++) { /* the last one to three */
+    for (; depth > 0; depth--, a += a_k_stride, b += b_k_stride) { /* what is left */
         UNROLL for (uint q = 0; q < QUADS; q++) {
-            const float4 from_b = load_across(b, col + 4 * q, n, b_line_stride, k * b_k_stride);
-            UNROLL for (uint r = 0; r < ROWS; r++) sums[r][q] +=
-                a[min(row + r, m - 1) * a_line_stride + k * a_k_stride] * from_b;
+            const uint4 at = columns(col + 4 * q, n, b_line_stride);
+            const float4 from_b = B_ACROSS ? FOUR(b + at.x) : gather(b, at);
+            UNROLL for (uint r = 0; r < ROWS; r++)
+                sums[q][r] += a[min(row + r, m - 1) * a_line_stride] * from_b;
         }
     }
 
-    UNROLL for (uint r = 0; r < ROWS; r++) UNROLL for (uint q = 0; q < QUADS; q++) if (row + r < m)
-        store4(c + (c_offset + (row + r) * ldc), col + 4 * q, n, alpha * sums[r][q], beta);
+    c += c_offset + row * ldc + col;
+    UNROLL for (uint r = 0; r < ROWS; r++, c += ldc) {
+        UNROLL for (int q = 0; q < QUADS; q++) {
+            const int room = row + r < m ? n - col - 4 * q : 0;
+            float4 sum = sums[q][r];
+            if (B_ACROSS) /* undo the move to the left */
+                sum = room == 3 ? sum.yzww : room == 2 ? sum.zwww : room == 1 ? sum.wwww : sum;
+            store4(c + 4 * q, room, alpha * sum, beta);
+        }
+    }
 }

@@ -1,5 +1,7 @@
 #include "balance.h"
 
+#include <math.h>
+
 enum {
     MAX_FRINGE = 16,
     MAX_AUTO_SPLITS = 64,
@@ -10,9 +12,11 @@ enum {
 #define BLOCK_OVERHEAD 24.0 /* to start and store a block, for each of its results */
 #define REDUCE_LAUNCH 6e5   /* the second launch of a split product */
 #define REDUCE_ELEMENT 40.0 /* to write one partial sum and read it back */
-#define IDLE_ITEMS 96.0     /* work-items' worth of latency that a unit fails to hide */
+#define IDLE_ITEMS 96.0 /* work-items' worth of latency that a unit fails to hide, each round */
 
-size_t mcl_sgemm_group_count(const sgemm_config *config, const sgemm_product *product) {
+enum { RESIDENT_RESULTS = 32768 }; /* that a unit's registers hold at once */
+
+static size_t group_count(const sgemm_config *config, const sgemm_product *product) {
     return mcl_size_mul(
         mcl_size_div_up(product->a.lines, config->rows * mcl_size_max(config->group_y, 1)),
         mcl_size_div_up(product->b.lines, config->cols * mcl_size_max(config->group_x, 1)));
@@ -33,20 +37,26 @@ sgemm_product mcl_sgemm_body_of(const sgemm_target *target, const sgemm_config *
     const sgemm_product body = mcl_sgemm_product_window(
         product, 0, 0, trim(product->a.lines, (size_t)config->rows * config->group_y),
         trim(product->b.lines, (size_t)config->cols * config->group_x));
-    const size_t rounds = mcl_size_div_up(mcl_sgemm_group_count(config, product), units(target));
-    const size_t fewer = mcl_size_div_up(mcl_sgemm_group_count(config, &body), units(target));
+    const size_t rounds = mcl_size_div_up(group_count(config, product), units(target));
+    const size_t fewer = mcl_size_div_up(group_count(config, &body), units(target));
     /* With a single round, splitting k evens out the load for less. */
     return fewer > 1 && fewer < rounds ? body : *product;
+}
+
+double mcl_sgemm_fill(const sgemm_target *target, const sgemm_config *config, const sgemm_product *product) {
+    const sgemm_product body = mcl_sgemm_body_of(target, config, product);
+    const size_t groups = mcl_size_max(group_count(config, &body), 1);
+    return (double)groups / (double)mcl_size_round_up(groups, 2 * units(target));
 }
 
 static double modelled_time(const sgemm_target *target, const sgemm_config *config,
                             const sgemm_product *product) {
     const sgemm_parts parts = mcl_sgemm_parts_of(config, product);
-    const size_t blocks = mcl_size_mul(mcl_sgemm_group_count(config, product), parts.count);
-    const double items =
-        (double)mcl_size_div_up(blocks, units(target)) * config->group_x * config->group_y;
-    const double multiply =
-        (items + IDLE_ITEMS) * config->rows * config->cols * ((double)parts.depth + BLOCK_OVERHEAD);
+    const size_t blocks = mcl_size_mul(group_count(config, product), parts.count);
+    const double tile = config->rows * config->cols;
+    const double results = (double)mcl_size_div_up(blocks, units(target)) * config->group_x * config->group_y * tile;
+    const double rounds = ceil(results / RESIDENT_RESULTS);
+    const double multiply = (results + rounds * IDLE_ITEMS * tile) * ((double)parts.depth + BLOCK_OVERHEAD);
     if (parts.count == 1)
         return multiply;
     return multiply + REDUCE_LAUNCH +

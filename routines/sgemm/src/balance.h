@@ -5,7 +5,8 @@
 
 #include "config.h"
 
-size_t mcl_sgemm_group_count(const sgemm_config *config, const sgemm_product *product);
+/* The share of the device that is busy, if it runs the blocks in rounds of two to a unit. */
+double mcl_sgemm_fill(const sgemm_target *target, const sgemm_config *config, const sgemm_product *product);
 
 /* The product without a thin fringe of last rows or columns that would cost a whole extra round of
  * blocks, as at 4097 x 4097. The fringe is then a small product of its own. */

@@ -52,8 +52,7 @@ static sgemm_recipe multiply_recipe(const sgemm_config *c, const sgemm_target *t
     if (c->kernel == MCL_SGEMM_TILE) {
         recipe = RECIPE(tile);
         snprintf(recipe.options, sizeof recipe.options,
-                 "-DROWS=%u -DCOLS=%u -DA_ALONG_K=%d -DB_ALONG_K=%d", c->rows, c->cols,
-                 p->a.along_k, p->b.along_k);
+                 "-DROWS=%u -DCOLS=%u -DDEPTH=%u -DA_ALONG_K=%d -DB_ALONG_K=%d -DB_ACROSS=%d", c->rows, c->cols, c->depth, p->a.along_k, p->b.along_k, !p->b.along_k && p->b.lines >= 4);
     } else if (c->kernel == MCL_SGEMM_PACKED || c->kernel == MCL_SGEMM_IMAGE) {
         recipe = RECIPE(packed);
         snprintf(

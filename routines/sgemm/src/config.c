@@ -77,7 +77,7 @@ bool mcl_sgemm_config_valid(const sgemm_config *c) {
     case MCL_SGEMM_NAIVE:
         return c->rows == 1 && c->cols == 1 && !c->depth && !c->vector && !c->images;
     case MCL_SGEMM_TILE:
-        return c->cols % 4 == 0 && !c->depth && !c->vector && !c->images;
+        return c->cols % 4 == 0 && (c->depth == 1 || c->depth == 4) && !c->vector && !c->images;
     case MCL_SGEMM_PACKED:
         return power_of_two(c->depth, 1, 4) && power_of_two(c->vector, 4, 16) &&
                c->cols % c->vector == 0 && !c->images;

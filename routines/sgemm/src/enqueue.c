@@ -80,9 +80,11 @@ static cl_int pack(sgemm_sequence *sequence, const sgemm_config *config,
     MCL_TRY(mcl_kernel_set_args(kernel, list.args, list.count));
 
     const bool along_k = operand->along_k || operand->ld == 1; /* as the kernel sees it */
-    mcl_launch_desc launch = {.local = {16, 4}, .guards_tail = true};
+    /* The group is a patch, so that both its reads and its writes run on in memory. */
+    const size_t patch = sequence->plan->target.family == SGEMM_CPU ? 16 : 8;
+    mcl_launch_desc launch = {.local = {patch, patch}, .guards_tail = true};
     launch.global[along_k] = panels.count;
-    launch.global[!along_k] = panels.depth / 4;
+    launch.global[!along_k] = panels.depth;
     *operand = (sgemm_operand){.buffer = scratch->mem, .lines = operand->lines, .packed = true};
     return mcl_sgemm_sequence_launch(sequence, kernel, launch, last);
 }

@@ -53,7 +53,7 @@ static void add_neighbours(sgemm_search *search, sgemm_config c) {
     trade(search, &c, &c.group_x, &c.group_y);
     VARY(group_x, c.group_x * 2, c.group_x / 2);
     VARY(group_y, c.group_y * 2, c.group_y / 2);
-    VARY(depth, c.depth * 2, c.depth / 2);
+    VARY(depth, c.depth * 2, c.depth / 2, 1, 4);
     VARY(vector, c.vector * 2, c.vector / 2);
     VARY(splits, 0, 1, 2, 3, 4, 8, c.splits * 2);
 }

@@ -2,7 +2,7 @@
 
 /* clang-format off */
 #define NAIVE {MCL_SGEMM_NAIVE, 1, 1, .depth = 0}
-#define TILE(r, c, x, y) {MCL_SGEMM_TILE, r, c, x, y, .depth = 0}
+#define TILE(r, c, x, y, d) {MCL_SGEMM_TILE, r, c, x, y, .depth = (d)}
 #define PACKED(r, c, x, y, d, v) {MCL_SGEMM_PACKED, r, c, x, y, .depth = (d), .vector = (v)}
 #define IMAGE(r, c, x, y, d, i) {MCL_SGEMM_IMAGE, r, c, x, y, .depth = (d), .images = (i)}
 #define LOCAL(r, c, x, y, d) {MCL_SGEMM_LOCAL, r, c, x, y, .depth = (d)}
@@ -11,27 +11,27 @@ const sgemm_row mcl_sgemm_table[] = {
     /* family        m    n  groups      tile   group  */
     {SGEMM_MIDGARD,  32,  32,   0, IMAGE( 4,  4,  8,  8, 1, 1), false},
     {SGEMM_MIDGARD,  32,  32,   0, PACKED(4,  4,  8,  8, 1, 4), false},
-    {SGEMM_MIDGARD,   0,   0,   0, TILE(  2,  4,  0,  0), false},
+    {SGEMM_MIDGARD,   0,   0,   0, TILE(  2,  4,  0,  0, 4), false},
 
     {SGEMM_BIFROST,  32,  32,   0, IMAGE( 4,  8,  8,  8, 2, 1), false},
     {SGEMM_BIFROST,  32,  32,   0, PACKED(4,  8,  8,  8, 2, 4), false},
-    {SGEMM_BIFROST,   0,   0,   0, TILE(  4,  4,  0,  0), false},
+    {SGEMM_BIFROST,   0,   0,   0, TILE(  4,  4,  0,  0, 4), false},
 
     {SGEMM_VALHALL,  32,  32,   0, IMAGE( 4,  8,  8,  8, 2, 1), false},
     {SGEMM_VALHALL,  32,  32,   0, PACKED(4,  8,  8,  8, 2, 4), false},
-    {SGEMM_VALHALL,   0,   0,   0, TILE(  4,  4,  0,  0), false},
+    {SGEMM_VALHALL,   0,   0,   0, TILE(  4,  4,  0,  0, 4), false},
 
-    {SGEMM_DISCRETE, 128, 128, 190, LOCAL( 8, 16,  8, 16,  8), false},
-    {SGEMM_DISCRETE,  48,  96,  24, LOCAL( 8,  8, 16,  8,  8), false},
-    {SGEMM_DISCRETE,  48,  48,  24, LOCAL( 8,  8,  8,  8,  8), false},
+    {SGEMM_DISCRETE, 128, 128,  90, LOCAL( 8, 16,  8, 16,  8), false},
+    {SGEMM_DISCRETE,  48,  96,  12, LOCAL( 8,  8, 16,  8,  8), false},
+    {SGEMM_DISCRETE,  48,  48,  12, LOCAL( 8,  8,  8,  8,  8), false},
     {SGEMM_DISCRETE,   0,   0,   0, LOCAL( 4,  4,  8,  8, 16), false},
 
 
     {SGEMM_CPU,      12,  16,   0, PACKED(6, 16,  4,  1, 4, 8), false},
-    {SGEMM_CPU,       0,   0,   0, TILE(  2, 16,  1,  1), false},
+    {SGEMM_CPU,       0,   0,   0, TILE(  2, 16,  1,  1, 4), false},
 
     /* Any family's last resort, and the steps of the ladder that it has no row for. */
-    {SGEMM_FAMILY_COUNT, 0, 0, 0, TILE(  4,  4,  0,  0), false},
+    {SGEMM_FAMILY_COUNT, 0, 0, 0, TILE(  4,  4,  0,  0, 4), false},
     {SGEMM_FAMILY_COUNT, 0, 0, 0, NAIVE, true},
     {SGEMM_FAMILY_COUNT, 0, 0, 0, PACKED(8,  8,  0,  0, 4, 4), true},
     {SGEMM_FAMILY_COUNT, 0, 0, 0, IMAGE( 8,  8,  0,  0, 2, 1), true},
@@ -42,8 +42,7 @@ const size_t mcl_sgemm_table_size = MCL_COUNT(mcl_sgemm_table);
 
 static bool suits(const sgemm_row *row, const sgemm_target *target, const sgemm_product *product) {
     return product->a.lines >= row->min_m && product->b.lines >= row->min_n &&
-           mcl_size_mul(mcl_sgemm_group_count(&row->config, product), 100) >=
-               (size_t)row->min_groups * target->device->compute_units;
+           (!row->min_fill || 100 * mcl_sgemm_fill(target, &row->config, product) >= row->min_fill);
 }
 
 cl_int mcl_sgemm_table_choose(const sgemm_target *target, mcl_sgemm_kernel kernel,
