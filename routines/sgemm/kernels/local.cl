@@ -145,10 +145,11 @@ sgemm_local(PRODUCT_ARGS, global const float *restrict a, uint a_offset, uint a_
     const uint part = get_group_id(2) + get_global_offset(2), first_k = part * part_depth;
     depth = min(depth - first_k, part_depth);
 
-    /* Each 32 work-items form a patch of 8 x 4, which reads the fewest distinct values. */
+    /* Each 32 work-items form a patch 4 across and 8 down, which reads the fewest distinct values.
+     */
     const uint lane = get_local_id(0) % 32, patch = get_local_id(0) / 32;
-    const uint x = patch % (GROUP_X / 8) * 8 + lane % 8;
-    const uint y = patch / (GROUP_X / 8) * 4 + lane / 8;
+    const uint x = patch % (GROUP_X / 4) * 4 + lane % 4;
+    const uint y = patch / (GROUP_X / 4) * 8 + lane / 4;
 
     copier from_a = {BLOCK_ROWS, A_WIDTH, A_ALONG_K, A_ALONG_K ? 1 : a_k_stride};
     copier from_b = {BLOCK_COLS, B_WIDTH, B_ALONG_K, B_ALONG_K ? 1 : b_k_stride};
@@ -174,7 +175,7 @@ sgemm_local(PRODUCT_ARGS, global const float *restrict a, uint a_offset, uint a_
     read_lines(line_a[0], line_b[0], buffers, 0, x, y);
     ROLLED for (; slabs > 0; slabs--) {
         UNROLL for (uint k = 0; k < DEPTH; k++) {
-            if (k == DEPTH - 3) { /* early enough to have landed by the barrier */
+            if (k == DEPTH - 4) { /* early enough to have landed by the barrier */
                 deposit(&from_a, buffers + (current ^ SLAB));
                 deposit(&from_b, buffers + (current ^ SLAB) + A_SLAB);
             }

@@ -22,17 +22,20 @@ INLINE float4 load_line(global const float *line, uint k_stride, bool along_k) {
 INLINE uint4 columns(uint col, uint n, uint line_stride) {
     if (B_ACROSS)
         return min(col, n - 4) + (uint4)(0, 1, 2, 3);
-    return min(col + (uint4)(0, 1, 2, 3), n - 1) * line_stride;
+    return min(col + (uint4)(0, 1, 2, 3), (uint4)(n - 1)) * line_stride;
 }
 
 /* The next four values of those columns, as four columns for each k. */
 INLINE float16 load_columns(global const float *b, uint4 at, uint k_stride) {
 #if B_ACROSS
-    global const float *b0 = b + at.x, *b1 = b0 + k_stride, *b2 = b1 + k_stride, *b3 = b2 + k_stride;
+    global const float *b0 = b + at.x, *b1 = b0 + k_stride, *b2 = b1 + k_stride,
+                       *b3 = b2 + k_stride;
     return (float16)(FOUR(b0), FOUR(b1), FOUR(b2), FOUR(b3));
 #else
-    const float16 lines = (float16)(load_line(b + at.x, k_stride, B_ALONG_K), load_line(b + at.y, k_stride, B_ALONG_K),
-                                    load_line(b + at.z, k_stride, B_ALONG_K), load_line(b + at.w, k_stride, B_ALONG_K));
+    const float16 lines = (float16)(load_line(b + at.x, k_stride, B_ALONG_K),
+                                    load_line(b + at.y, k_stride, B_ALONG_K),
+                                    load_line(b + at.z, k_stride, B_ALONG_K),
+                                    load_line(b + at.w, k_stride, B_ALONG_K));
     return lines.s048c159d26ae37bf;
 #endif
 }
@@ -49,10 +52,11 @@ kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint 
 
     for (; DEPTH == 4 && depth >= 4; depth -= 4, a += 4 * a_k_stride, b += 4 * b_k_stride) {
         float4 from_a[ROWS];
-        UNROLL for (uint r = 0; r < ROWS; r++)
-            from_a[r] = load_line(a + min(row + r, m - 1) * a_line_stride, a_k_stride, A_ALONG_K);
+        UNROLL for (uint r = 0; r < ROWS; r++) from_a[r] =
+            load_line(a + min(row + r, m - 1) * a_line_stride, a_k_stride, A_ALONG_K);
         UNROLL for (uint q = 0; q < QUADS; q++) {
-            const float16 from_b = load_columns(b, columns(col + 4 * q, n, b_line_stride), b_k_stride);
+            const float16 from_b =
+                load_columns(b, columns(col + 4 * q, n, b_line_stride), b_k_stride);
             UNROLL for (uint r = 0; r < ROWS; r++) {
                 sums[q][r] += from_a[r].x * from_b.s0123;
                 sums[q][r] += from_a[r].y * from_b.s4567;
@@ -65,8 +69,8 @@ kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint 
         UNROLL for (uint q = 0; q < QUADS; q++) {
             const uint4 at = columns(col + 4 * q, n, b_line_stride);
             const float4 from_b = B_ACROSS ? FOUR(b + at.x) : gather(b, at);
-            UNROLL for (uint r = 0; r < ROWS; r++)
-                sums[q][r] += a[min(row + r, m - 1) * a_line_stride] * from_b;
+            UNROLL for (uint r = 0; r < ROWS; r++) sums[q][r] +=
+                a[min(row + r, m - 1) * a_line_stride] * from_b;
         }
     }
 

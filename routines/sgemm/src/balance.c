@@ -7,14 +7,19 @@ enum {
     MAX_AUTO_SPLITS = 64,
     MIN_PART_DEPTH = 64
 };
+enum {
+    CPU_PART_DEPTH = 1024
+}; /* keeps a work-group's panels of B in the second-level cache */
 
 /* The model's costs, in the time of one multiply-add on one compute unit. Fitted on an H200. */
 #define BLOCK_OVERHEAD 24.0 /* to start and store a block, for each of its results */
 #define REDUCE_LAUNCH 6e5   /* the second launch of a split product */
 #define REDUCE_ELEMENT 40.0 /* to write one partial sum and read it back */
-#define IDLE_ITEMS 96.0 /* work-items' worth of latency that a unit fails to hide, each round */
+#define IDLE_ITEMS 96.0     /* work-items' worth of latency that a unit fails to hide, each round */
 
-enum { RESIDENT_RESULTS = 32768 }; /* that a unit's registers hold at once */
+enum {
+    RESIDENT_RESULTS = 32768
+}; /* that a unit's registers hold at once */
 
 static size_t group_count(const sgemm_config *config, const sgemm_product *product) {
     return mcl_size_mul(
@@ -43,7 +48,8 @@ sgemm_product mcl_sgemm_body_of(const sgemm_target *target, const sgemm_config *
     return fewer > 1 && fewer < rounds ? body : *product;
 }
 
-double mcl_sgemm_fill(const sgemm_target *target, const sgemm_config *config, const sgemm_product *product) {
+double mcl_sgemm_fill(const sgemm_target *target, const sgemm_config *config,
+                      const sgemm_product *product) {
     const sgemm_product body = mcl_sgemm_body_of(target, config, product);
     const size_t groups = mcl_size_max(group_count(config, &body), 1);
     return (double)groups / (double)mcl_size_round_up(groups, 2 * units(target));
@@ -54,19 +60,19 @@ static double modelled_time(const sgemm_target *target, const sgemm_config *conf
     const sgemm_parts parts = mcl_sgemm_parts_of(config, product);
     const size_t blocks = mcl_size_mul(group_count(config, product), parts.count);
     const double tile = config->rows * config->cols;
-    const double results = (double)mcl_size_div_up(blocks, units(target)) * config->group_x * config->group_y * tile;
+    const double results =
+        (double)mcl_size_div_up(blocks, units(target)) * config->group_x * config->group_y * tile;
     const double rounds = ceil(results / RESIDENT_RESULTS);
-    const double multiply = (results + rounds * IDLE_ITEMS * tile) * ((double)parts.depth + BLOCK_OVERHEAD);
+    const double multiply =
+        (results + rounds * IDLE_ITEMS * tile) * ((double)parts.depth + BLOCK_OVERHEAD);
     if (parts.count == 1)
         return multiply;
     return multiply + REDUCE_LAUNCH +
            REDUCE_ELEMENT * (double)parts.size / (double)(sizeof(float) * units(target));
 }
 
-void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *product,
-                             sgemm_config *config) {
-    if (config->kernel != MCL_SGEMM_LOCAL || config->splits)
-        return;
+static void split_for_balance(const sgemm_target *target, const sgemm_product *product,
+                              sgemm_config *config) {
     const sgemm_product body = mcl_sgemm_body_of(target, config, product);
     config->splits = 1;
     double best = modelled_time(target, config, &body);
@@ -84,4 +90,27 @@ void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *pr
             config->splits = trial.splits;
         }
     }
+}
+
+/* The fewest parts whose panels are thrifty and within the device's limits. */
+static void split_for_size(const sgemm_target *target, const sgemm_product *product,
+                           sgemm_config *config) {
+    const size_t least =
+        target->family == SGEMM_CPU ? mcl_size_div_up(product->k, CPU_PART_DEPTH) : 1;
+    config->splits = (unsigned)mcl_size_max(mcl_size_min(least, MAX_AUTO_SPLITS), 1);
+    for (sgemm_config trial = *config; trial.splits <= MAX_AUTO_SPLITS; trial.splits++) {
+        if (mcl_sgemm_is_thrifty(&trial, product) &&
+            mcl_sgemm_config_check(&trial, target, product) == CL_SUCCESS) {
+            *config = trial;
+            return;
+        }
+    }
+}
+
+void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *product,
+                             sgemm_config *config) {
+    if (!config->splits && config->kernel == MCL_SGEMM_LOCAL)
+        split_for_balance(target, product, config);
+    else if (!config->splits && mcl_sgemm_packs(config))
+        split_for_size(target, product, config);
 }

@@ -38,8 +38,8 @@ static sgemm_recipe local_recipe(const sgemm_config *c, const sgemm_product *p) 
     const bool c_aligned =
         mcl_sgemm_parts_of(c, p).count > 1 || (p->c_offset | p->ldc | p->b.lines) % 4 == 0;
     snprintf(recipe.options, sizeof recipe.options,
-             "-DROWS=%u -DCOLS=%u -DGROUP_X=%u -DGROUP_Y=%u -DDEPTH=%u  "
-             "-DA_ALONG_K=%d -DB_ALONG_K=%d -DA_WIDTH=%u -DB_WIDTH=%u -DC_ALIGNED=%d ",
+             "-DROWS=%u -DCOLS=%u -DGROUP_X=%u -DGROUP_Y=%u -DDEPTH=%u "
+             "-DA_ALONG_K=%d -DB_ALONG_K=%d -DA_WIDTH=%u -DB_WIDTH=%u -DC_ALIGNED=%d",
              c->rows, c->cols, c->group_x, c->group_y, c->depth, p->a.along_k, p->b.along_k,
              copy_width(c, &p->a, c->rows * c->group_y, p->k),
              copy_width(c, &p->b, c->cols * c->group_x, p->k), c_aligned);
@@ -52,7 +52,9 @@ static sgemm_recipe multiply_recipe(const sgemm_config *c, const sgemm_target *t
     if (c->kernel == MCL_SGEMM_TILE) {
         recipe = RECIPE(tile);
         snprintf(recipe.options, sizeof recipe.options,
-                 "-DROWS=%u -DCOLS=%u -DDEPTH=%u -DA_ALONG_K=%d -DB_ALONG_K=%d -DB_ACROSS=%d", c->rows, c->cols, c->depth, p->a.along_k, p->b.along_k, !p->b.along_k && p->b.lines >= 4);
+                 "-DROWS=%u -DCOLS=%u -DDEPTH=%u -DA_ALONG_K=%d -DB_ALONG_K=%d -DB_ACROSS=%d",
+                 c->rows, c->cols, c->depth, p->a.along_k, p->b.along_k,
+                 !p->b.along_k && p->b.lines >= 4);
     } else if (c->kernel == MCL_SGEMM_PACKED || c->kernel == MCL_SGEMM_IMAGE) {
         recipe = RECIPE(packed);
         snprintf(

@@ -58,20 +58,19 @@ static bool shares_slab(const sgemm_config *c, unsigned lines) {
 
 static bool valid_local(const sgemm_config *c) {
     return power_of_two(c->rows, 4, 16) && power_of_two(c->cols, 4, 16) &&
-           power_of_two(c->group_x, 8, 32) && power_of_two(c->group_y, 4, 32) &&
-           power_of_two(c->depth, 8, 64) && c->splits <= MAX_SPLITS &&
-           shares_slab(c, c->rows * c->group_y) && shares_slab(c, c->cols * c->group_x) &&
-           !c->vector && !c->images;
+           power_of_two(c->group_x, 4, 32) && power_of_two(c->group_y, 8, 32) &&
+           power_of_two(c->depth, 8, 64) && shares_slab(c, c->rows * c->group_y) &&
+           shares_slab(c, c->cols * c->group_x) && !c->vector && !c->images;
 }
 
 bool mcl_sgemm_config_valid(const sgemm_config *c) {
     if (c->rows < 1 || c->rows > 16 || c->cols < 1 || c->cols > 64 ||
-        c->rows * c->cols > MAX_TILE || c->group_x > MAX_GROUP || c->group_y > MAX_GROUP ||
-        !c->group_x != !c->group_y)
+        c->rows * c->cols > MAX_TILE || c->splits > MAX_SPLITS || c->group_x > MAX_GROUP ||
+        c->group_y > MAX_GROUP || !c->group_x != !c->group_y)
         return false;
     if (c->kernel == MCL_SGEMM_LOCAL)
         return valid_local(c);
-    if (c->splits)
+    if (c->splits && !mcl_sgemm_packs(c))
         return false;
     switch (c->kernel) {
     case MCL_SGEMM_NAIVE:
@@ -91,13 +90,14 @@ bool mcl_sgemm_config_valid(const sgemm_config *c) {
 
 sgemm_panels mcl_sgemm_panels_of(const sgemm_config *config, const sgemm_product *product,
                                  const sgemm_operand *operand) {
-    if (config->kernel != MCL_SGEMM_PACKED && config->kernel != MCL_SGEMM_IMAGE)
+    if (!mcl_sgemm_packs(config))
         return (sgemm_panels){0};
     const bool is_a = operand == &product->a;
     const size_t tile = is_a ? config->rows : config->cols;
     const size_t lines = mcl_size_round_up(operand->lines, tile);
     sgemm_panels panels = {.image = config->images >= (is_a ? 2 : 1),
-                           .depth = mcl_size_round_up(product->k, 4)};
+                           .depth =
+                               mcl_size_round_up(mcl_sgemm_parts_of(config, product).depth, 4)};
     panels.panel_lines = panels.image ? 4 : tile;
     panels.count = lines / panels.panel_lines;
     panels.size = mcl_size_mul(mcl_size_mul(lines, panels.depth), sizeof(float));
@@ -105,13 +105,15 @@ sgemm_panels mcl_sgemm_panels_of(const sgemm_config *config, const sgemm_product
 }
 
 sgemm_parts mcl_sgemm_parts_of(const sgemm_config *config, const sgemm_product *product) {
-    if (config->splits <= 1 || product->k <= config->depth)
+    if (config->splits <= 1 || product->k <= mcl_size_max(config->depth, 4))
         return (sgemm_parts){.count = 1, .depth = product->k};
     sgemm_parts parts = {.ld = mcl_size_round_up(product->b.lines, 4)};
-    parts.depth = mcl_size_round_up(mcl_size_div_up(product->k, config->splits), config->depth);
+    parts.depth = mcl_size_round_up(mcl_size_div_up(product->k, config->splits),
+                                    mcl_size_max(config->depth, 4));
     parts.count = mcl_size_div_up(product->k, parts.depth);
-    parts.size =
-        mcl_size_mul(mcl_size_mul(product->a.lines, parts.ld), parts.count * sizeof(float));
+    if (config->kernel == MCL_SGEMM_LOCAL)
+        parts.size =
+            mcl_size_mul(mcl_size_mul(product->a.lines, parts.ld), parts.count * sizeof(float));
     return parts;
 }
 

@@ -12,7 +12,7 @@ typedef struct sgemm_config {
     unsigned depth;            /* values of k in one turn of the main loop */
     unsigned vector;           /* packed: floats in one multiply-add */
     unsigned images;           /* image: 1 for B alone, 2 for A as well */
-    unsigned splits;           /* local: parts of k; 0 works it out from the shape */
+    unsigned splits; /* parts of k, for packed, image and local; 0 works it out from the shape */
 } sgemm_config;
 
 /* What the choice of a kernel depends on. */
@@ -22,7 +22,7 @@ typedef enum sgemm_family {
     SGEMM_VALHALL, /* and later Malis, and other GPUs without local memory of their own */
     SGEMM_DISCRETE,
     SGEMM_CPU,
-    SGEMM_FAMILY_COUNT
+    SGEMM_ANY
 } sgemm_family;
 
 typedef struct sgemm_target {
@@ -31,6 +31,10 @@ typedef struct sgemm_target {
 } sgemm_target;
 
 sgemm_target mcl_sgemm_target_of(const mcl_device_info *device);
+
+static inline bool mcl_sgemm_packs(const sgemm_config *config) {
+    return config->kernel == MCL_SGEMM_PACKED || config->kernel == MCL_SGEMM_IMAGE;
+}
 
 /* A CPU runs work-groups one after another. Going down the rows first keeps the wider panel, B's,
  * in its cache. A GPU's neighbouring work-items go across, to store neighbouring floats. */
@@ -49,17 +53,18 @@ cl_int mcl_sgemm_config_check(const sgemm_config *config, const sgemm_target *ta
 typedef struct sgemm_panels {
     bool image;
     size_t panel_lines, count; /* lines in a panel, and panels */
-    size_t depth;              /* k, padded */
+    size_t depth;              /* of one part of k, padded */
     size_t size;               /* bytes; 0 if this kernel packs nothing */
 } sgemm_panels;
 
 sgemm_panels mcl_sgemm_panels_of(const sgemm_config *config, const sgemm_product *product,
                                  const sgemm_operand *operand);
 
-/* How the local kernel splits k. */
+/* How k is split. The local kernel runs the parts side by side, to fill the device. The kernels
+ * that pack run them one after another, so that the panels stay small. */
 typedef struct sgemm_parts {
     size_t count, depth;
-    size_t ld, size; /* of the partial products; `size` is in bytes, and 0 if k is not split */
+    size_t ld, size; /* of the partial products; `size` is in bytes, and 0 if there are none */
 } sgemm_parts;
 
 sgemm_parts mcl_sgemm_parts_of(const sgemm_config *config, const sgemm_product *product);

@@ -62,7 +62,7 @@ static cl_int pack(sgemm_sequence *sequence, const sgemm_config *config,
                    const sgemm_product *product, sgemm_operand *operand, mcl_runtime *owner,
                    sgemm_scratch *scratch, bool last) {
     const sgemm_panels panels = mcl_sgemm_panels_of(config, product, operand);
-    if (panels.size == 0 || operand->packed)
+    if (operand->packed)
         return CL_SUCCESS;
     MCL_TRY(reserve(owner, scratch, panels.image, panels.image ? panels.count : panels.size,
                     panels.image ? panels.depth : 1));
@@ -155,6 +155,21 @@ static cl_int multiply_in_parts(sgemm_sequence *sequence, const sgemm_config *co
     return mcl_sgemm_sequence_launch(sequence, kernel, launch, last);
 }
 
+static cl_int pack_and_multiply(sgemm_sequence *sequence, sgemm_config config,
+                                const sgemm_product *product) {
+    mcl_sgemm_plan *plan = sequence->plan;
+    const size_t depth = mcl_sgemm_parts_of(&config, product).depth;
+    config.splits = 1;
+    for (size_t first = 0; first < product->k; first += depth) {
+        sgemm_product part = mcl_sgemm_product_part(product, first, depth);
+        MCL_TRY(pack(sequence, &config, &part, &part.a, plan->rt, &plan->scratch[0], false));
+        MCL_TRY(pack(sequence, &config, &part, &part.b, plan->rt, &plan->scratch[1], false));
+        MCL_TRY(multiply(sequence, &config, &part, mcl_sgemm_parts_of(&config, &part),
+                         first + depth >= product->k));
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int multiply_fringe(sgemm_sequence *sequence, const sgemm_product fringe) {
     sgemm_config config;
     if (fringe.a.lines == 0 || fringe.b.lines == 0)
@@ -189,8 +204,8 @@ cl_int mcl_sgemm_enqueue(mcl_sgemm_plan *plan, const mcl_sgemm_args *args) {
     MCL_TRY(mcl_sgemm_check_buffer(args, 'A'));
     if (!args->packed_b)
         MCL_TRY(mcl_sgemm_check_buffer(args, 'B'));
-    MCL_TRY(pack(&sequence, &config, &product, &product.a, plan->rt, &plan->scratch[0], false));
-    MCL_TRY(pack(&sequence, &config, &product, &product.b, plan->rt, &plan->scratch[1], false));
+    if (mcl_sgemm_packs(&config))
+        return pack_and_multiply(&sequence, config, &product);
 
     const sgemm_product body = mcl_sgemm_body_of(&plan->target, &config, &product);
     const size_t m = product.a.lines, n = product.b.lines, rows = body.a.lines, cols = body.b.lines;
@@ -233,10 +248,15 @@ static cl_int pack_constant(mcl_sgemm_plan *plan, const mcl_sgemm_args *args,
     MCL_TRY(mcl_sgemm_prepare(plan, &only_b, &product, &packed->config, NULL));
     MCL_TRY(mcl_sgemm_check_buffer(&only_b, 'B'));
 
+    /* Panels that are kept cover all of k. If the device cannot hold those, B is copied instead. */
+    packed->config.splits = 1;
+    const bool as_panels =
+        mcl_sgemm_packs(&packed->config) &&
+        mcl_sgemm_config_check(&packed->config, &plan->target, &product) == CL_SUCCESS;
     sgemm_operand *b = args->column_major ? &product.a : &product.b;
     if (args->n == 0 || args->k == 0)
         MCL_TRY(mcl_sgemm_sequence_skip(&sequence));
-    else if (mcl_sgemm_panels_of(&packed->config, &product, b).size > 0)
+    else if (as_panels)
         MCL_TRY(
             pack(&sequence, &packed->config, &product, b, packed->rt, &(sgemm_scratch){0}, true));
     else

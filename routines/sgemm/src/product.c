@@ -77,6 +77,15 @@ sgemm_product mcl_sgemm_product_window(const sgemm_product *product, size_t row,
     return window;
 }
 
+sgemm_product mcl_sgemm_product_part(const sgemm_product *product, size_t first, size_t count) {
+    sgemm_product part = *product;
+    part.a.offset += part.a.along_k ? first : first * part.a.ld;
+    part.b.offset += part.b.along_k ? first : first * part.b.ld;
+    part.k = mcl_size_min(count, product->k - first);
+    part.beta = first == 0 ? product->beta : 1;
+    return part;
+}
+
 cl_int mcl_sgemm_check_buffer(const mcl_sgemm_args *args, char name) {
     const stored form = stored_form(args, name);
     size_t size;

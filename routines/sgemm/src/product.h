@@ -29,6 +29,9 @@ cl_int mcl_sgemm_product_from(const mcl_sgemm_args *args, sgemm_product *product
 sgemm_product mcl_sgemm_product_window(const sgemm_product *product, size_t row, size_t col,
                                        size_t rows, size_t cols);
 
+/* The product for `count` values of k from `first`, which adds to what earlier ones left in C. */
+sgemm_product mcl_sgemm_product_part(const sgemm_product *product, size_t first, size_t count);
+
 /* Checks that the buffer of matrix 'A', 'B' or 'C' holds all of it. */
 cl_int mcl_sgemm_check_buffer(const mcl_sgemm_args *args, char name);
 

@@ -7,7 +7,7 @@
 typedef struct sgemm_row {
     sgemm_family family;
     unsigned min_m, min_n; /* the row suits products at least this large... */
-    unsigned min_fill; /* ...that keep this percentage of the device busy */
+    unsigned min_fill;     /* ...that keep this percentage of the device busy */
     sgemm_config config;
     bool on_request; /* never the default: only for a caller who names its kernel */
 } sgemm_row;

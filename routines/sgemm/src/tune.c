@@ -61,8 +61,7 @@ static cl_int add_seeds(tuner *t) {
         mcl_sgemm_search_add(&t->search, &config);
     for (const sgemm_row *row = mcl_sgemm_table; row < mcl_sgemm_table + mcl_sgemm_table_size;
          row++) {
-        const bool ours =
-            row->family == t->plan->target.family || row->family == SGEMM_FAMILY_COUNT;
+        const bool ours = row->family == t->plan->target.family || row->family == SGEMM_ANY;
         if (ours && row->config.kernel != MCL_SGEMM_NAIVE)
             mcl_sgemm_search_add(&t->search, &row->config);
     }
