@@ -1,0 +1,59 @@
+"""sgemm --tune, and the file that it leaves."""
+
+import os
+import signal
+import subprocess
+import time
+
+import pytest
+from programs import BUILD, run, run_json
+
+SGEMM = "samples/sgemm"
+DEFAULT_ONLY = ("--tune", "--tune-seconds", 0.001)
+
+
+def test_the_result_is_picked_up(tmp_path):
+    env = {"XDG_CONFIG_HOME": tmp_path}
+    assert not run_json(SGEMM, "--size", 96, env=env)["tuned"]
+    tuned = run_json(SGEMM, "--size", 96, "--tune", "--tune-seconds", 8, env=env)
+    assert tuned["rejected"] == 0
+    assert tuned["tuned_gflops"] >= tuned["default_gflops"] > 0
+    assert tuned["tuning_file"].startswith(str(tmp_path))
+
+    later = run_json(SGEMM, "--size", 96, env={"MALICL_SGEMM_TUNING": tuned["tuning_file"]})
+    assert later["tuned"]
+    assert later["parameters"] == tuned["parameters"]
+
+
+def test_a_foreign_file_warns_and_is_kept(tmp_path):
+    path = tmp_path / "tuning.txt"
+    foreign = "malicl-sgemm-tuning 1\ndevice: Another GPU\n"
+    path.write_text(foreign)
+    result = run(SGEMM, "--size", 40, "--tuning-file", path, "--json")
+    assert "warning" in result.stderr
+    assert "Another GPU" in result.stderr
+    assert '"tuned": false' in result.stdout
+
+    for size in (40, 200):
+        run(SGEMM, "--size", size, "--tuning-file", path, *DEFAULT_ONLY)
+    assert (tmp_path / "tuning.txt.old").read_text() == foreign
+    assert path.read_text().count("\nshape ") == 2
+
+
+def test_an_interrupted_search_leaves_the_file(tmp_path):
+    path = tmp_path / "tuning.txt"
+    path.write_text("the old file")
+    terminal, child_end = os.openpty()
+    with subprocess.Popen(
+        [BUILD / SGEMM, "--size", "64", "--tune", "--tuning-file", path], stderr=child_end
+    ) as process:
+        assert b"%" in os.read(terminal, 200)  # the progress bar: the search has begun
+        time.sleep(0.3)
+        process.terminate()
+    assert process.returncode == -signal.SIGTERM
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["the old file"]
+
+
+@pytest.mark.parametrize("path", ["/dev/null/tuning.txt", "/"])
+def test_a_bad_path_fails_before_the_search(path):
+    assert "cannot" in run(SGEMM, "--tune", "--tuning-file", path, status=1).stderr
