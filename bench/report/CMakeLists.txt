@@ -1,0 +1,11 @@
+# Puts a script beside the benchmark programs, so that it travels to a board with them.
+function(add_script source name)
+    configure_file("../${source}" "${PROJECT_BINARY_DIR}/bench/${name}" COPYONLY)
+    set_property(GLOBAL APPEND PROPERTY MALICL_SCRIPTS "${PROJECT_BINARY_DIR}/bench/${name}")
+endfunction()
+
+add_script(report/report.py report)
+add_script(capture/capture.py capture.py)
+add_script(growth/growth.py growth.py)
+add_script(sgemm/memory.py sgemm_memory.py)
+add_script(trace/trace.py trace.py)

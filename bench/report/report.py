@@ -1,0 +1,146 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks on this machine's device, and writes one Markdown report to send in."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import platform
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+ROOT = Path(__file__).resolve().parents[1]  # the build folder, or the deployed one
+TIME_LIMIT_S = 1800
+
+# Sizes are chosen for a board with 2 GB of memory.
+BENCHMARKS = {
+    "peak": ("Peak arithmetic and bandwidth", "bench/peak"),
+    "sgemm": ("SGEMM with the built-in table", "bench/sgemm --repeat 3"),
+    "ladder": ("SGEMM's kernels", "samples/sgemm --kernel all --repeat 3"),
+    "memory": ("SGEMM's memory", "bench/sgemm_memory.py --build ."),
+    "resize": ("Scaling pictures", "bench/resize.py --build ."),
+    "mandelbrot": ("Mandelbrot", "bench/mandelbrot"),
+    "zero_copy": ("Copying against mapping", "samples/zero_copy"),
+    "growth": ("Growth with picture size", "bench/growth.py --build . --megapixels 5 20"),
+    "trace": ("The cost of tracing", "bench/trace.py --build . --calls 100000"),
+    "capture": ("The cost of a capture", "bench/capture.py --build . --size-mb 100"),
+}
+
+# What every program prints about its own run, which says nothing about the device.
+BOOKKEEPING = {
+    "device",
+    "device_is_cpu",
+    "compile_ms",
+    "map_ms",
+    "kernel_ms",
+    "programs_compiled",
+    "programs_from_cache",
+}
+
+
+def cell(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    if isinstance(value, float):
+        return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+    return " ".join(str(value).split()).replace("|", "\\|")
+
+
+def table(rows: list[dict[str, Any]]) -> Iterator[str]:
+    keys = list(dict.fromkeys(key for row in rows for key in row))
+    yield "| " + " | ".join(key.replace("_", " ") for key in keys) + " |"
+    yield "|" + " --- |" * len(keys)
+    for row in rows:
+        yield "| " + " | ".join(cell(row.get(key, "")) for key in keys) + " |"
+    yield ""
+
+
+def render(result: dict[str, Any]) -> Iterator[str]:
+    """A table for each list of objects, and one for the other values."""
+    single = {}
+    for key, value in result.items():
+        if isinstance(value, list) and value and isinstance(value[0], dict):
+            yield from table(value)
+        elif key not in BOOKKEEPING:
+            single[key] = value
+    if single:
+        yield from table([single])
+
+
+def run(command: str) -> dict[str, Any]:
+    """A benchmark's results. One that cannot run says why, and the report goes on."""
+    program, *args = command.split()
+    if not (ROOT / program).exists():
+        return {"not_run": f"{program} is not built"}
+    start = [sys.executable, program] if program.endswith(".py") else [f"./{program}"]
+    try:
+        done = subprocess.run(
+            [*start, *args, "--json"],
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            errors="replace",
+            timeout=TIME_LIMIT_S,
+        )
+    except subprocess.TimeoutExpired:
+        return {"not_run": f"it took more than {TIME_LIMIT_S} s"}
+    try:
+        result: dict[str, Any] = json.loads(done.stdout)
+    except json.JSONDecodeError:
+        return {
+            "not_run": (done.stderr.strip() or f"exit status {done.returncode}").splitlines()[-1]
+        }
+    return result
+
+
+def compose(names: list[str], peak: dict[str, Any]) -> Iterator[str]:
+    kind = "a CPU, not a GPU" if peak["device_is_cpu"] else "a GPU"
+    yield f"# malicl on {peak['device']}\n"
+    yield f"{time.strftime('%Y-%m-%d')}, {platform.platform()}. The device is {kind}.\n"
+    yield from render(run("tools/malicl doctor"))
+    for name in names:
+        title, command = BENCHMARKS[name]
+        print(f"{title}...", file=sys.stderr)
+        result = peak if name == "peak" else run(command)
+        if name == "sgemm":
+            for shape in result.get("shapes", []):
+                shape["percent_of_peak"] = 100 * shape["malicl_gflops"] / peak["peak_gflops"]
+        yield f"## {title}\n\n`{command}`\n"
+        yield from render(result)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("-o", "--output", type=Path, default=Path("malicl-report.md"))
+    parser.add_argument("--device", help="as for the samples")
+    parser.add_argument("--only", action="append", choices=BENCHMARKS, help="may be repeated")
+    parser.add_argument("--shapes", help="for bench/sgemm, such as 256,1024")
+    args = parser.parse_args()
+    if args.device:
+        os.environ["MALICL_DEVICE"] = args.device
+    if args.shapes:
+        title, command = BENCHMARKS["sgemm"]
+        BENCHMARKS["sgemm"] = (title, f"{command} --shapes {''.join(args.shapes.split())}")
+
+    # The temporary folder comes first, so that a bad path fails before the long wait.
+    try:
+        with tempfile.TemporaryDirectory(dir=args.output.resolve().parent) as folder:
+            peak = run(BENCHMARKS["peak"][1])
+            if not peak.get("verified"):
+                sys.exit(f"report: {peak.get('error') or peak.get('not_run')}")
+            draft = Path(folder) / "report.md"
+            draft.write_text("\n".join(compose(args.only or list(BENCHMARKS), peak)), "utf-8")
+            draft.replace(args.output.resolve())
+    except OSError as error:
+        sys.exit(f"report: cannot write {args.output}: {error.strerror}")
+    print(f"Wrote {args.output}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()

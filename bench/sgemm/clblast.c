@@ -1,0 +1,56 @@
+#include "contender.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define LIBRARY "libclblast.so.1"
+enum {
+    ROW_MAJOR = 101,
+    NO_TRANSPOSE = 111,
+    SINGLE_PRECISION = 32,
+    MAX_PARAMETERS = 32
+};
+
+static int (*sgemm)(int layout, int trans_a, int trans_b, size_t m, size_t n, size_t k, float alpha,
+                    cl_mem a, size_t a_offset, size_t lda, cl_mem b, size_t b_offset, size_t ldb,
+                    float beta, cl_mem c, size_t c_offset, size_t ldc, cl_command_queue *queue,
+                    cl_event *event);
+
+/* Gives its Xgemm kernel the parameters in a text such as "KWG=32 KWI=2 ...". */
+static cl_int override_parameters(cl_device_id device, const char *text) {
+    int (*override)(cl_device_id, const char *, int, size_t, const char **, const size_t *);
+    char names[MAX_PARAMETERS][32];
+    const char *pointers[MAX_PARAMETERS];
+    size_t values[MAX_PARAMETERS], count = 0;
+    MCL_TRY(contender_load(LIBRARY, "CLBlastOverrideParameters", &override));
+    for (int used; count < MAX_PARAMETERS &&
+                   sscanf(text, " %31[A-Z_]=%9zu%n", names[count], &values[count], &used) == 2;
+         text += used) {
+        pointers[count] = names[count];
+        count += strcmp(names[count], "PRECISION") != 0;
+    }
+    const int status = override(device, "Xgemm", SINGLE_PRECISION, count, pointers, values);
+    return status ? MCL_FAIL(CL_INVALID_VALUE, "CLBlast refuses the parameters: error %d", status)
+                  : CL_SUCCESS;
+}
+
+static cl_int open_clblast(const match *product, void **state) {
+    (void)state;
+    MCL_TRY(contender_load(LIBRARY, "CLBlastSgemm", &sgemm));
+    return product->clblast_parameters
+               ? override_parameters(product->rt->device.id, product->clblast_parameters)
+               : CL_SUCCESS;
+}
+
+static cl_int multiply(const match *product, void *state) {
+    const mcl_sgemm_args *args = &product->args;
+    (void)state;
+    const int status =
+        sgemm(ROW_MAJOR, NO_TRANSPOSE + args->trans_a, NO_TRANSPOSE + args->trans_b, args->m,
+              args->n, args->k, 1, args->a.buffer, 0, (size_t)product->lda, args->b.buffer, 0,
+              (size_t)product->ldb, 0, args->c.buffer, 0, args->n, &product->rt->queue, NULL);
+    MCL_TRY(mcl_error_check(status, "CLBlastSgemm"));
+    return mcl_error_check(clFinish(product->rt->queue), "clFinish");
+}
+
+const contender clblast_contender = {"clblast", open_clblast, multiply, NULL};
