@@ -10,7 +10,9 @@ kernel void add(global const int *a, global const int *b, global int *sum, ulong
 kernel void add4(global const int *a, global const int *b, global int *sum, ulong count) {
     const size_t first = get_global_id(0) * 4;
     if (first + 4 <= count) {
-        vstore4(vload4(0, a + first) + vload4(0, b + first), 0, sum + first);
+        /* A buffer starts aligned, so it can be read as int4s. (Mesa splits vload4 into four.) */
+        *(global int4 *)(sum + first) =
+            *(global const int4 *)(a + first) + *(global const int4 *)(b + first);
     } else {
         for (size_t i = first; i < count; i++) /* the tail: up to three elements */
             sum[i] = a[i] + b[i];
