@@ -30,11 +30,6 @@ STEP_UP = """kernel void step_up(global uint *data, uint amount) {
 ALONE = STEP_UP.replace("THREE", "3")
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "a launch.capture"
-
-
 def test_every_kind_of_argument(path):
     capture(path, "everything", "everything")
     about = describe(path)

@@ -21,11 +21,6 @@ CLBLAST_AXPY = BUILD / "tests/capture_clblast_axpy"
 needs_oclgrind = pytest.mark.skipif(not shutil.which("oclgrind"), reason="install oclgrind")
 
 
-@pytest.fixture
-def path(tmp_path):
-    return tmp_path / "launch.capture"
-
-
 def replay_under_oclgrind(path, *arguments):
     script = SOURCE / "tests/support/under_oclgrind.sh"
     output = run(script, BUILD / "tools/malicl", "replay", path, "--repeat", 1, *arguments).stdout
@@ -52,6 +47,23 @@ def test_a_held_launch_of_a_program_that_has_no_icd_loader(path, tmp_path):
     assert printed(result) == stepped(1, 2, 3)
     assert words(path) == [stepped(1), stepped(1, 2)]
     assert describe(path)["device"] == "Mali-T860"
+
+
+@pytest.mark.parametrize(
+    ("call", "number"),
+    [
+        ("clEnqueueFillBuffer", 1),
+        ("clEnqueueFillBuffer", 2),
+        ("clEnqueueCopyBuffer", 1),
+        ("clEnqueueCopyBuffer", 2),
+    ],
+)
+def test_the_program_runs_on_when_the_driver_fails_the_capture(path, call, number):
+    env = fake_mali.environment(fail_name=call, fail_call=number)
+    result = capture(path, "step_up", "held", status=1, env=env)
+    assert call in result.stderr
+    assert printed(result) == stepped(1, 2, 3)
+    assert not path.exists()
 
 
 def test_an_image_over_a_buffer_needs_that_feature_only_if_it_is_shared(path):

@@ -31,7 +31,7 @@ static struct {
     cl_event kernel;
     _Atomic cl_event stand_in;
     bool enqueued;
-    cl_int enqueue_status, launch_status;
+    cl_int enqueue_status, hold_status, launch_status;
     pid_t process;
     atomic_bool writing, finished;
     pthread_mutex_t starting;
@@ -136,7 +136,9 @@ static void *write_in_background(void *unused) {
     pthread_mutex_unlock(&job.starting);
     cl_event saved = job.saved;
     clRetainEvent(saved);
-    const cl_int status = write_when_ready(run_held, NULL);
+    cl_int status = mcl_error_check(job.hold_status, "clEnqueueFillBuffer");
+    if (status == CL_SUCCESS)
+        status = write_when_ready(run_held, NULL);
     let_kernel_go();
     finish(status);
     open_gate(saved);
@@ -179,9 +181,10 @@ static cl_int take_in_background(const enqueue_call *call) {
         cl_event stand_in = NULL;
         enqueue(call, 2, (cl_event[]){job.ready, job.go});
         if (job.enqueue_status == CL_SUCCESS)
-            enqueue_fence(call, 2, (cl_event[]){job.kernel, job.saved}, &stand_in);
+            job.hold_status =
+                enqueue_fence(call, 2, (cl_event[]){job.kernel, job.saved}, &stand_in);
         else /* the memory must not change while it is read */
-            enqueue_fence(call, 1, &job.saved, NULL);
+            job.hold_status = enqueue_fence(call, 1, &job.saved, NULL);
         job.stand_in = stand_in;
         clFlush(call->live.queue);
     }
