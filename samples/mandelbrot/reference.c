@@ -12,7 +12,12 @@ enum {
     CHECKED_FOR_EACH_STRAY = 200
 };
 
-static void reference_colour(double cx, double cy, size_t limit, unsigned char rgb[3]) {
+typedef struct outcome {
+    unsigned char rgb[3];
+    double x, y; /* where the orbit was at the limit; 0 if it escaped */
+} outcome;
+
+static outcome reference_colour(double cx, double cy, size_t limit) {
     static const double shifts[3] = {0.25, 0.35, 0.5};
     double x = 0, y = 0;
     size_t count = 0;
@@ -22,11 +27,16 @@ static void reference_colour(double cx, double cy, size_t limit, unsigned char r
         x = next_x;
     }
     const double norm = x * x + y * y;
+    if (norm <= VIEW_ESCAPE)
+        return (outcome){.x = x, .y = y};
+
+    outcome out = {0};
     const double smooth = (double)count + 2 - log2(log2(fmin(norm, 1e30)));
     for (int i = 0; i < 3; i++) {
         const double t = fabs(2 * fmod(0.11 * sqrt(fmax(smooth, 0)) + shifts[i], 1) - 1);
-        rgb[i] = (unsigned char)(norm <= VIEW_ESCAPE ? 0 : lround(255 * t * t * (3 - 2 * t)));
+        out.rgb[i] = (unsigned char)lround(255 * t * t * (3 - 2 * t));
     }
+    return out;
 }
 
 static bool within(const unsigned char *a, const unsigned char *b, int levels) {
@@ -34,14 +44,15 @@ static bool within(const unsigned char *a, const unsigned char *b, int levels) {
 }
 
 /* Near the set's edge, a move as small as a rounding error changes the colour altogether, and no
- * two precisions agree. A pixel is excused only if the reference itself shows that. */
-static bool is_chaotic(const view *v, double cx, double cy, const unsigned char *expected) {
+ * two precisions agree. A pixel is excused only if the reference itself shows that: in its
+ * colour, or, where that stays black, in an orbit that ends up somewhere else. */
+static bool is_chaotic(const view *v, double cx, double cy, const outcome *expected) {
     const double nudge = fmax(1e-4 / v->zoom, view_is_deep(v) ? 0x1p-50 : 0x1p-21);
     for (int corner = 0; corner < 4; corner++) {
-        unsigned char moved[3];
-        reference_colour(cx + (corner & 1 ? nudge : -nudge), cy + (corner & 2 ? nudge : -nudge),
-                         v->iterations, moved);
-        if (!within(moved, expected, 1))
+        const outcome moved = reference_colour(cx + (corner & 1 ? nudge : -nudge),
+                                               cy + (corner & 2 ? nudge : -nudge), v->iterations);
+        if (!within(moved.rgb, expected->rgb, 1) ||
+            hypot(moved.x - expected->x, moved.y - expected->y) > 0.01)
             return true;
     }
     return false;
@@ -52,12 +63,11 @@ static bool is_stray(const view *v, size_t x, size_t y, const unsigned char *pix
                      reference_tally *tally) {
     const double cx = v->centre[0] + ((double)x - 0.5 * (double)(v->size[0] - 1)) * view_step(v);
     const double cy = v->centre[1] - ((double)y - 0.5 * (double)(v->size[1] - 1)) * view_step(v);
-    unsigned char expected[3];
-    reference_colour(cx, cy, v->iterations, expected);
-    const bool matches = within(pixel, expected, TOLERANCE);
+    const outcome expected = reference_colour(cx, cy, v->iterations);
+    const bool matches = within(pixel, expected.rgb, TOLERANCE);
     tally->checked++;
     tally->matching += matches;
-    return !matches && !is_chaotic(v, cx, cy, expected);
+    return !matches && !is_chaotic(v, cx, cy, &expected);
 }
 
 cl_int reference_check(const view *v, const unsigned char *pixels, size_t row_pitch,

@@ -12,6 +12,7 @@ from programs import BUILD, run, run_json
 Image = pytest.importorskip("PIL.Image")
 SAMPLE = "samples/mandelbrot"
 SEAHORSE = (-0.743643887037151, 0.131825904205330)
+SIEGEL = (-0.390540870218, 0.586787907347)
 
 
 def reference(size, centre, zoom, iterations):
@@ -57,6 +58,7 @@ VIEWS = {
     "1e10": ((67, 41), SEAHORSE, 1e10, 4000, "perturbed", 0.9),
     "1e12": ((67, 41), (0, 1), 1e12, 300, "perturbed", 0.98),
     "centre escapes early": ((67, 41), (-2.00000000003, 0), 1e10, 300, "perturbed", 0.97),
+    "chaos that outlasts the limit": ((32, 48), SIEGEL, 1.3e4, 4000, "direct", 0.5),
     "deep inside": ((19, 7), (-1, 0), 1e10, 300, "perturbed", 1),
 }
 
