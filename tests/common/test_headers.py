@@ -66,7 +66,9 @@ def test_errors_orders_and_types_have_their_names(tmp_path):
 
     body = "".join(f"puts({function}({name}));" for name, function in calls.items())
     source.write_text(f"{head}int main(void) {{ {body} }}\n")
-    library = [Path(SOURCE, "common/src", name) for name in ("error.c", "image_format.c", "scope.c")]
+    library = [
+        Path(SOURCE, "common/src", name) for name in ("error.c", "image_format.c", "scope.c")
+    ]
     unused = ["-ffunction-sections", "-Wl,--gc-sections"]  # so that OpenCL need not be linked
     compile_with(CC, *INCLUDES, *unused, source, *library, "-o", tmp_path / "names")
     assert compile_with(tmp_path / "names").split("\n")[:-1] == list(calls)
