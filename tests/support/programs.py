@@ -19,7 +19,8 @@ def run(program, *args, status=0, env=None, **options):
         timeout=300,
         **options,
     )
-    assert result.returncode == status, result.stdout + result.stderr
+    allowed = status if isinstance(status, tuple) else (status,)
+    assert result.returncode in allowed, result.stdout + result.stderr
     return result
 
 

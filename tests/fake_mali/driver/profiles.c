@@ -7,7 +7,9 @@
     "cl_khr_icd cl_khr_byte_addressable_store cl_khr_global_int32_base_atomics "                   \
     "cl_khr_global_int32_extended_atomics cl_khr_local_int32_base_atomics "                        \
     "cl_khr_local_int32_extended_atomics"
-#define ARM BASE " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_image2d_from_buffer cl_arm_printf cl_arm_import_memory"
+#define ARM                                                                                        \
+    BASE " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_image2d_from_buffer "    \
+         "cl_arm_printf cl_arm_import_memory"
 
 static const profile profiles[] = {
     {"g610", "ARM Platform", "Mali-LODX r0p0", "OpenCL 2.1 v1.g6p0-01eac0.fake", "2.1",

@@ -1,9 +1,11 @@
 /* Settings from the environment, the counts, the chosen failure, and the report at exit. */
 #include "driver.h"
 
+#include <execinfo.h>
 #include <pthread.h>
 
 fake_mali_state fake_mali_driver_state;
+static FILE *call_log;
 static pthread_mutex_t mutex = PTHREAD_RECURSIVE_MUTEX_INITIALIZER_NP;
 
 void lock(void) {
@@ -45,6 +47,8 @@ __attribute__((constructor)) static void read_settings(void) {
     STATE.fail_call = (size_t)number_setting("FAKE_MALI_FAIL_CALL");
     STATE.fail_name = text_setting("FAKE_MALI_FAIL_NAME");
     STATE.fail_status = (cl_int)number_setting("FAKE_MALI_FAIL_STATUS");
+    const char *log_path = text_setting("FAKE_MALI_CALL_LOG");
+    call_log = log_path ? fopen(log_path, "we") : NULL;
 }
 
 __attribute__((destructor)) static void write_report(void) {
@@ -64,6 +68,16 @@ __attribute__((destructor)) static void write_report(void) {
     fclose(stream);
 }
 
+/* A line a call: its name, and the return addresses that led to it. */
+static void log_call(const char *function) {
+    void *frames[64];
+    const int depth = backtrace(frames, MCL_COUNT(frames));
+    fputs(function, call_log);
+    for (int i = 0; i < depth; i++)
+        fprintf(call_log, " %p", frames[i]);
+    fputc('\n', call_log);
+}
+
 static bool is_chosen(const char *function) {
     STATE.calls++;
     if (!STATE.fail_name)
@@ -75,6 +89,8 @@ static bool is_chosen(const char *function) {
 
 cl_int enter(const char *function, cl_uint since) {
     lock();
+    if (call_log)
+        log_call(function);
     const bool chosen = is_chosen(function);
     if (chosen)
         STATE.failed_call = function;

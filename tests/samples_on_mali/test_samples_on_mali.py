@@ -1,0 +1,48 @@
+"""Every sample under every profile of the fake Mali driver."""
+
+import json
+
+import pytest
+from fake_mali import PROFILES, run_on
+from programs import run
+from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run
+
+# zero_copy copies in order to time that. int64_atomics copies its two totals, and no pixel.
+COPYING = {"zero_copy": float("inf"), "int64_atomics": 32}
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.parametrize("name", SAMPLES)
+def test_right_and_tidy_and_without_copies(name, profile, tmp_path):
+    lacking = profile in UNSUPPORTED.get(name, ())
+    result, seen = run_on(profile, *small_run(name, tmp_path), status=77 if lacking else 0)
+    output = json.loads(result.stdout)
+    assert output["device"].startswith("Mali-") and output["verified"] != lacking
+    assert output["error"] in result.stderr if lacking else seen["launches"] > 0
+    assert_tidy(seen)
+    assert seen["copied_bytes"] <= COPYING.get(name, 0)
+
+
+@pytest.mark.parametrize("name", [n for n in SAMPLES if "g610" not in UNSUPPORTED.get(n, ())])
+def test_a_kernel_that_computes_nothing_is_noticed(name, tmp_path):
+    result, seen = run_on("g610", *small_run(name, tmp_path), startup="idle_kernels", status=1)
+    assert json.loads(result.stdout)["verified"] is False
+    assert_tidy(seen)
+
+
+@pytest.mark.parametrize("name", SAMPLES)
+def test_the_common_options(name):
+    usage = run(f"samples/{name}", "--help").stdout
+    assert all(flag in usage for flag in ["--device", "--list-devices", "--repeat", "--json"])
+    run(f"samples/{name}", "--nonsense", status=2)
+    assert (
+        "malicl doctor" in run_on("g610", f"samples/{name}", startup="no_gpu", status=1)[0].stderr
+    )
+
+
+@pytest.mark.skipif("dma_buf_import" not in SAMPLES, reason="the sample is not built")
+def test_dma_buf_import_imports_both_sides_and_names_a_bad_heap():
+    result, seen = run_on("g610", "samples/dma_buf_import", "--json", "--size", "67x45")
+    assert seen["imports"] == 2 and {"buffer_ms", "image_ms"} <= json.loads(result.stdout).keys()
+    for args, words in [(["--heap", "/no/heap"], "/no/heap"), (["--size", "99999x99999"], "limit")]:
+        assert words in run_on("g610", "samples/dma_buf_import", *args, status=1)[0].stderr
