@@ -1,7 +1,5 @@
 #include "internal.h"
 
-#include "../include/malicl/import.h"
-
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/dma-buf.h>

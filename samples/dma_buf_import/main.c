@@ -3,8 +3,6 @@
 #include "luma.cl.h"
 #include "sample.h"
 
-#include <malicl/import.h>
-
 static const cl_image_format rgba = {CL_RGBA, CL_UNSIGNED_INT8};
 
 typedef struct job {

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <linux/dma-buf.h>
-#include <malicl/import.h>
 #include <sys/ioctl.h>
 
 static uint64_t last_flags;

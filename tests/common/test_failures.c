@@ -2,8 +2,6 @@
  * call, or else with the right result, and must leak nothing. */
 #include "fake_mali_fixture.h"
 
-#include <malicl/import.h>
-
 static const char source[] = "kernel void k(global int *out) { *out = 1; }";
 
 static cl_int touch_other_memory(mcl_runtime *rt) {

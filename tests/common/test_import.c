@@ -1,7 +1,6 @@
 #include "fake_mali_fixture.h"
 
 #include <fcntl.h>
-#include <malicl/import.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -1,7 +1,6 @@
 /* Kernels on every kind of memory that the library hands out. */
 #include "fake_mali_fixture.h"
 
-#include <malicl/import.h>
 #include <sys/mman.h>
 #include <unistd.h>
 

@@ -4,7 +4,6 @@
 #include "probe.cl.h"
 
 #include <errno.h>
-#include <malicl/import.h>
 #include <unistd.h>
 
 enum {
