@@ -13,9 +13,9 @@
     ((condition) ? (void)0 : (fprintf(stderr, "broken: %s\n", #condition), abort()))
 
 static void check(const mcl_trace_record *record) {
-    const char *texts[] = {record->call.name,        record->call.result,
-                           record->device->name,     record->dispatch.kernel_name,
-                           record->transfer.source,  record->transfer.destination};
+    const char *texts[] = {record->call.name,       record->call.result,
+                           record->device->name,    record->dispatch.kernel_name,
+                           record->transfer.source, record->transfer.destination};
     for (size_t i = 0; i < MCL_COUNT(texts); i++)
         REQUIRE(strlen(texts[i]) <= MCL_TRACE_MAX_TEXT);
     REQUIRE(record->is_call || record->is_dispatch);
@@ -34,7 +34,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     mcl_trace *trace;
     const mcl_trace_record *record;
     cl_int status = mcl_trace_open(path, &trace);
-    while (status == CL_SUCCESS && (status = mcl_trace_next(trace, &record)) == CL_SUCCESS && record)
+    while (status == CL_SUCCESS && (status = mcl_trace_next(trace, &record)) == CL_SUCCESS &&
+           record)
         check(record);
     REQUIRE(status == CL_SUCCESS || status == MCL_ERROR_BAD_DATA || status == MCL_ERROR_TOO_LARGE);
     REQUIRE(status == CL_SUCCESS || strstr(mcl_error_message(), ": line "));

@@ -43,7 +43,8 @@ static void start(void) {
     CHECK(clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL));
     context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     queue = clCreateCommandQueue(context, device, 0, NULL);
-    buffer = clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, BYTES, NULL, &status);
+    buffer =
+        clCreateBuffer(context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, BYTES, NULL, &status);
     CHECK(status);
 }
 
@@ -151,6 +152,16 @@ static void stuck(void) {
     launch(queue, &gate, NULL);
 }
 
+/* The second launch ends while the first still waits. */
+static void unordered(void) {
+    cl_event gate = clCreateUserEvent(context, NULL), second;
+    cl_command_queue own =
+        clCreateCommandQueue(context, device, CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, NULL);
+    launch(own, &gate, NULL);
+    launch(own, NULL, &second);
+    CHECK(clWaitForEvents(1, &second));
+}
+
 static void release_from_callback(cl_event event, cl_int state, void *user) {
     (void)state;
     (void)user;
@@ -210,11 +221,11 @@ int main(int argc, char **argv) {
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"build", build},       {"tidy", tidy},         {"wasteful", wasteful},
-        {"images", images},     {"profiled", profiled}, {"gated", gated},
-        {"stuck", stuck},       {"callback", callback}, {"threads", threads},
-        {"forked", forked},     {"killed", killed},     {"killed_with_parent", killed_with_parent},
-        {"quit", quit},
+        {"build", build},   {"tidy", tidy},           {"wasteful", wasteful},
+        {"images", images}, {"profiled", profiled},   {"gated", gated},
+        {"stuck", stuck},   {"callback", callback},   {"threads", threads},
+        {"forked", forked}, {"killed", killed},       {"killed_with_parent", killed_with_parent},
+        {"quit", quit},     {"unordered", unordered},
     };
     start();
     for (int i = 1; i < argc; i++)

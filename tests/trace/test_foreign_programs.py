@@ -19,7 +19,7 @@ program = cl.Program(context, "kernel void twice(global int *v) { v[get_global_i
 cl.enqueue_copy(queue, buffer, values)
 program.build().twice(queue, values.shape, None, buffer)
 cl.enqueue_copy(queue, values, buffer)
-print(values[-1])
+print(values[-1], queue.properties)
 """
 
 CLBLAST = """
@@ -44,8 +44,8 @@ def run_python(path, script):
 
 def test_pyopencl(tmp_path):
     output, found = run_python(tmp_path / "trace.json", PYOPENCL)
-    assert output == "200004\n"
-    assert by_name(found["kernels"])["twice"]["count"] == 1
+    assert output == "200004 0\n"
+    assert by_name(found["kernels"])["twice"]["total_ms"] > 0
     assert [row["bytes"] for row in found["transfers"]] == [400012] * 2
 
 

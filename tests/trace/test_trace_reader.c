@@ -262,8 +262,9 @@ static void test_limits(void **state) {
 int main(void) {
 #define reader_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        reader_test(test_version_1),     reader_test(test_json_cut_anywhere), reader_test(test_atp),
-        reader_test(test_missing_parts), reader_test(test_malformed),         reader_test(test_limits),
+        reader_test(test_version_1), reader_test(test_json_cut_anywhere),
+        reader_test(test_atp),       reader_test(test_missing_parts),
+        reader_test(test_malformed), reader_test(test_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

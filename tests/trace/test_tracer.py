@@ -156,6 +156,11 @@ def test_a_launch_that_never_ends_does_not_hold_up_the_exit(path):
     assert (kernel["name"], kernel["count"], kernel["total_ms"]) == ("bump", 1, None)
 
 
+def test_a_waiting_launch_does_not_hide_a_later_one(path):
+    _, events = trace(path, SUBJECT, "build", "unordered", "killed", status=-signal.SIGKILL)
+    assert [e["args"]["command"] for e in select(events, "dispatch")] == [2]
+
+
 def test_threads_share_queues(path):
     _, events = trace(path, SUBJECT, "threads")
     calls = select(events, "call", "clEnqueueFillBuffer")

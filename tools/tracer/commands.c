@@ -22,12 +22,13 @@ enum {
     STAGES
 };
 
-/* How many unfinished commands of an out-of-order queue are looked past, on an enqueue and after a
- * wait. A bound keeps a long backlog from making every call slow. */
-enum {
-    PATIENCE_ON_ENQUEUE = 1,
-    PATIENCE_AFTER_WAIT = 64
-};
+/* How many unfinished commands of an out-of-order queue are looked past. A bound keeps a long
+ * backlog from making every wait slow. */
+#define PATIENCE 64u
+
+/* Asking about a command that has only just been enqueued contends with the driver's own threads.
+ */
+#define POLL_INTERVAL_NS 1000000u
 
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* of every queue's list and clock */
 
@@ -124,7 +125,8 @@ static cl_int status_of(const command *pending) {
     return error != CL_SUCCESS ? error : status;
 }
 
-static void collect(queue_state *queue, unsigned patience) {
+static void collect(queue_state *queue) {
+    unsigned patience = PATIENCE;
     const command *first_passed = NULL;
     for (command *oldest; (oldest = take_oldest(queue));) {
         const cl_int status = oldest == first_passed ? CL_QUEUED : status_of(oldest);
@@ -143,7 +145,7 @@ static void collect(queue_state *queue, unsigned patience) {
 
 void commands_collect(void) {
     for (queue_state *queue = queue_newest(); queue; queue = queue->older)
-        collect(queue, PATIENCE_AFTER_WAIT);
+        collect(queue);
 }
 
 /* Commands that have not ended are written without their times. */
@@ -161,7 +163,13 @@ static void watch_for_exit(void) {
 void commands_add(queue_state *queue, const call *made, cl_event event, const line *members) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, watch_for_exit);
-    collect(queue, PATIENCE_ON_ENQUEUE);
+    pthread_mutex_lock(&lock);
+    const bool due = made->end_ns > queue->polled_ns + POLL_INTERVAL_NS;
+    if (due)
+        queue->polled_ns = made->end_ns;
+    pthread_mutex_unlock(&lock);
+    if (due)
+        collect(queue);
     command *added = malloc(sizeof *added + members->size);
     if (!added) {
         layer_next.clReleaseEvent(event);

@@ -24,6 +24,7 @@ typedef struct queue_state {
     cl_queue_properties properties[QUEUE_MAX_PROPERTIES];
 
     struct command *first, *last; /* not yet written, oldest first */
+    uint64_t polled_ns;           /* when an enqueue last looked at them */
     uint64_t clock_offset;        /* from the device's clock to the host's, modulo 2^64 */
 } queue_state;
 

@@ -111,7 +111,7 @@ static void record_creation(const call *made, const void *object, void *created,
 
 #define LAYER_NULLARY(type, name, parameters, arguments)                                           \
     static cl_int trace_##name(void) {                                                             \
-        TIMED(made, name, made.status = CALL(name, ()));                                            \
+        TIMED(made, name, made.status = CALL(name, ()));                                           \
         record_status(ID_##name, &made, NULL);                                                     \
         return made.status;                                                                        \
     }
