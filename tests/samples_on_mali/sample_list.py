@@ -1,5 +1,8 @@
 """Every sample that is built, with arguments for a small run of an awkward size."""
 
+import struct
+
+import numpy as np
 from programs import BUILD, SOURCE, run
 
 SAMPLES = sorted(
@@ -16,6 +19,15 @@ UNSUPPORTED = {
 }
 
 
+def write_bmp(path, gray):
+    """Saves a 2-D array as a 24-bit BMP, top row first."""
+    height, width = gray.shape
+    rows = np.pad(gray.astype(np.uint8).repeat(3, axis=1), [(0, 0), (0, -3 * width % 4)])
+    header = struct.pack("<2sI4xIIiiHH24x", b"BM", 54 + rows.size, 54, 40, width, -height, 1, 24)
+    path.write_bytes(header + rows.tobytes())
+    return path
+
+
 def small_run(name, folder):
     """The program and its arguments. Any output goes into `folder`."""
     program = f"samples/{name}"
@@ -23,6 +35,9 @@ def small_run(name, folder):
     command = [program, "--json", "--repeat", 1, "--size", "67x45" if "--size WxH" in usage else 67]
     if "--output" in usage:
         command += ["-o", folder / ("out.npy" if "OUT.npy" in usage else "out.png")]
+    if name == "image_scaling":  # whose --size is the output's, and whose own input is large
+        noise = np.random.default_rng(1).integers(0, 256, (83, 101))
+        command.append(write_bmp(folder / "in.bmp", noise))
     return command
 
 

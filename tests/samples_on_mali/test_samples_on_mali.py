@@ -2,13 +2,15 @@
 
 import json
 
+import numpy as np
 import pytest
 from fake_mali import PROFILES, run_on
 from programs import run
-from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run
+from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run, write_bmp
 
-# zero_copy copies in order to time that. int64_atomics copies its two totals, and no pixel.
-COPYING = {"zero_copy": float("inf"), "int64_atomics": 32}
+# Bytes. zero_copy copies in order to time that. int64_atomics copies its two totals, and
+# image_scaling its filter weights: its smaller picture alone would be 12,060.
+COPYING = {"zero_copy": float("inf"), "int64_atomics": 32, "image_scaling": 4096}
 
 
 @pytest.mark.parametrize("profile", PROFILES)
@@ -46,3 +48,17 @@ def test_dma_buf_import_imports_both_sides_and_names_a_bad_heap():
     assert seen["imports"] == 2 and {"buffer_ms", "image_ms"} <= json.loads(result.stdout).keys()
     for args, words in [(["--heap", "/no/heap"], "/no/heap"), (["--size", "99999x99999"], "limit")]:
         assert words in run_on("g610", "samples/dma_buf_import", *args, status=1)[0].stderr
+
+
+# Arm's 2013 SDK ignored the row pitch and the half-pixel centres when it scaled.
+@pytest.mark.skipif("image_scaling" not in SAMPLES, reason="the sample is not built")
+@pytest.mark.parametrize("filter_name", ["bilinear", "sampler"])
+def test_scaling_keeps_a_ramp_in_place(filter_name, tmp_path):
+    image = pytest.importorskip("PIL.Image")
+    y, x = np.mgrid[:5, :7]
+    ramp, out = write_bmp(tmp_path / "in.bmp", 24 * x + 18 * y), tmp_path / "out.png"
+    options = ["--scale", 3, "--filter", filter_name, "--repeat", 1, "-o", out]
+    run_on("t860", "samples/image_scaling", ramp, *options)
+    y, x = (np.mgrid[:15, :21] + 0.5) / 3 - 0.5
+    expected = 24 * x.clip(0, 6) + 18 * y.clip(0, 4)
+    assert np.abs(np.asarray(image.open(out).convert("L")) - expected).max() <= 1
