@@ -18,6 +18,10 @@ if(MALICL_SANITIZE)
     add_link_options(-fsanitize=${MALICL_SANITIZE})
 endif()
 
+if(top_level AND CMAKE_CROSSCOMPILING AND NOT CMAKE_SYSROOT)
+    message(STATUS "malicl: any libraries named below need a sysroot: see toolchains/make-sysroot")
+endif()
+
 include(cmake/Programs.cmake)
 
 add_subdirectory(common)
