@@ -1,0 +1,30 @@
+# Somebody else's project, which takes malicl in by the way that FROM names.
+cmake_minimum_required(VERSION 3.18)
+project(consumer C)
+
+if(FROM STREQUAL "copy")
+    add_subdirectory(common)
+elseif(FROM STREQUAL "git")
+    include(FetchContent)
+    FetchContent_Declare(malicl GIT_REPOSITORY "${URL}" GIT_TAG main)
+    FetchContent_MakeAvailable(malicl)
+else()
+    find_package(malicl 0.1 REQUIRED COMPONENTS sgemm resize ${ALSO})
+endif()
+
+add_executable(use_common use_common.c)
+target_compile_definitions(use_common PRIVATE EMBEDDED)
+target_link_libraries(use_common PRIVATE malicl::common)
+malicl_embed_kernels(use_common triple.cl)
+
+if(NOT FROM STREQUAL "copy")
+    add_executable(use_routines use_routines.c)
+    target_link_libraries(use_routines PRIVATE malicl::sgemm malicl::resize)
+endif()
+
+if(FROM STREQUAL "package")
+    enable_language(CXX)
+    configure_file(use_routines.c use_routines.cpp COPYONLY)
+    add_executable(use_routines_cpp use_routines.cpp)
+    target_link_libraries(use_routines_cpp PRIVATE malicl::sgemm malicl::resize malicl::loader)
+endif()

@@ -1,0 +1,41 @@
+"""The folder that the deploy target packs, copied away from the build."""
+
+import json
+import re
+import shutil
+
+import pytest
+from consumers import shell
+from programs import BUILD
+
+
+@pytest.fixture(scope="module")
+def board(tmp_path_factory):
+    shell("cmake --build . --target deploy", BUILD)
+    return shutil.copytree(BUILD / "deploy", tmp_path_factory.mktemp("board") / "malicl")
+
+
+def test_sgemm_runs_with_no_other_file(board, tmp_path):
+    (tmp_path / "samples").mkdir()
+    shutil.copy(board / "samples/sgemm", tmp_path / "samples")
+    assert json.loads(shell("./samples/sgemm --size 33 --json", tmp_path))["verified"]
+
+
+def test_the_report_names_the_newest_glibc_symbol(board):
+    symbols = shell("find . -type f ! -name '*.txt' -exec nm -Du {} +", board)
+    newest = max(int(minor) for minor in re.findall(r"@GLIBC_2\.(\d+)", symbols))
+    assert f"needs glibc 2.{newest} or later" in (board / "REQUIREMENTS.txt").read_text()
+
+
+def test_picture_samples_use_the_packed_libpng(board):
+    if not (board / "samples/image_scaling").exists():
+        pytest.skip("the picture samples are not built")
+    assert re.search(rf"libpng\S+ => {board}/", shell("ldd samples/image_scaling", board))
+    assert not list(board.rglob("libOpenCL*"))
+
+
+def test_the_command_finds_its_layer(board):
+    if " trace " not in shell("tools/malicl --help", board):
+        pytest.skip("malicl trace is not built")
+    shell("tools/malicl trace -o ../trace.json -- samples/hello_world --size 9", board)
+    assert "add4" in (board.parent / "trace.json").read_text()

@@ -1,0 +1,91 @@
+"""The CPack packages, unpacked somewhere else, through find_package and pkg-config."""
+
+import re
+
+import pytest
+from consumers import MULTIPLIED_AND_HALVED, TRIPLED, links_opencl, make_project, needs, shell
+from programs import BUILD, SOURCE
+
+pytestmark = needs("c++", "pkg-config")
+
+
+def pack(generator, folder):
+    shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -G {generator} -B .", folder)
+
+
+@pytest.fixture(scope="module")
+def prefix(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("tarball")
+    pack("TGZ", folder)
+    shell("mkdir moved && tar -xf malicl-*.tar.gz --strip-components=1 -C moved", folder)
+    shell("rm -r _CPack_Packages", folder)
+    return folder / "moved"
+
+
+@pytest.fixture
+def project(tmp_path):
+    return make_project(tmp_path)
+
+
+def with_pkg_config(command, project, prefix):
+    [folder] = prefix.rglob("pkgconfig")
+    return shell(command, project, PKG_CONFIG_PATH=folder)
+
+
+def test_find_package(project, prefix):
+    shell("cmake -S . -B build -DFROM=package", project, CMAKE_PREFIX_PATH=prefix)
+    shell("cmake --build build", project)
+    assert shell("./use_common", project / "build") == TRIPLED
+    assert shell("./use_routines", project / "build") == MULTIPLIED_AND_HALVED
+    assert shell("./use_routines_cpp", project / "build") == MULTIPLIED_AND_HALVED
+    assert not links_opencl(project / "build/use_routines_cpp")
+
+    errors = shell("cmake build -DALSO=absent", project, status=1)
+    assert "built without malicl::absent" in errors
+
+
+@pytest.mark.parametrize("compiler", ["cc -std=c11", "c++ -x c++"])
+def test_pkg_config(project, prefix, compiler):
+    flags = "$(pkg-config --cflags --libs malicl-sgemm malicl-resize)"
+    with_pkg_config(f"{compiler} use_routines.c {flags} -o app", project, prefix)
+    assert shell("./app", project) == MULTIPLIED_AND_HALVED
+
+
+def test_every_header_compiles_and_every_library_links_whole(project, prefix):
+    headers = sorted(prefix.glob("include/malicl/*.h"))
+    text = "".join(f"#include <malicl/{header.name}>\n" for header in headers)
+    (project / "all.c").write_text(text + "int main(void) { return 0; }\n")
+    (project / "all.cpp").write_text('#include "common.h"\n#include "all.c"\n')
+    strict = "-Wall -Wextra -Wpedantic -Werror $(pkg-config --cflags malicl-compat)"
+    with_pkg_config(f"c++ {strict} -fsyntax-only all.cpp", project, prefix)
+    with_pkg_config(f"cc {strict} -std=c11 -c all.c", project, prefix)
+
+    archives = sorted(prefix.rglob("libmalicl_*.a"))
+    assert len(archives) >= 4
+    for archive in archives:
+        name = archive.stem.replace("libmalicl_", "malicl-").replace("-common", "")
+        whole = f"-Wl,--whole-archive {archive} -Wl,--no-whole-archive"
+        with_pkg_config(f"cc all.o {whole} $(pkg-config --libs {name})", project, prefix)
+
+
+def test_no_path_of_the_build_is_left_in_it(prefix):
+    for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
+        assert not re.search(f"{re.escape(str(SOURCE))}|/usr/lib", path.read_text()), path
+
+
+def test_the_installed_command_finds_its_layer(project, prefix):
+    if " trace " not in shell("bin/malicl --help", prefix):
+        pytest.skip("malicl trace is not built")
+    shell(f"{prefix}/bin/malicl trace -o trace.json -- '{BUILD}/tests/use_common'", project)
+    assert "triple" in (project / "trace.json").read_text()
+
+
+@needs("dpkg-deb")
+def test_the_deb(project, tmp_path):
+    pack("DEB", tmp_path)
+    depends = shell("dpkg-deb --field malicl_*.deb Depends", tmp_path).strip().split(", ")
+    assert [name for name in depends if "opencl" in name] == ["opencl-c-headers"]
+    shell("dpkg-deb --extract malicl_*.deb root", tmp_path)
+    flags = "$(pkg-config --cflags --libs malicl)"
+    with_pkg_config(f"cc use_common.c {flags} -o app", project, tmp_path / "root/usr")
+    assert shell("./app", project) == TRIPLED
