@@ -5,6 +5,7 @@
 #include <libexif/exif-data.h>
 
 enum {
+    MARKER_DHT = 0xc4,
     MARKER_RST0 = 0xd0,
     MARKER_SOI = 0xd8,
     MARKER_EOI = 0xd9,
@@ -76,8 +77,38 @@ static cl_int read_profile(picture_file *file, size_t size) {
 
 /* Markers c0 to cf start a frame, but for three that were given other jobs. */
 static bool is_frame(const segment *s) {
-    return (s->marker & 0xf0) == 0xc0 && s->marker != 0xc4 && s->marker != 0xc8 &&
+    return (s->marker & 0xf0) == 0xc0 && s->marker != MARKER_DHT && s->marker != 0xc8 &&
            s->marker != 0xcc && s->size >= 6;
+}
+
+/* Releases of stb_image before 2.28 trust these next two, and run past their arrays. */
+static bool huffman_tables_fit(const segment *s) {
+    size_t at = 0;
+    while (at + 17 <= s->size) { /* a name, the number of codes of each length, and their values */
+        size_t codes = 0;
+        for (size_t length = 1; length <= 16; length++)
+            codes += s->data[at + length];
+        if (codes > 256)
+            return false;
+        at += 17 + codes;
+    }
+    return at == s->size;
+}
+
+/* Each component's resolution must be a whole fraction of the finest. */
+static bool sampling_is_whole(const segment *frame) {
+    for (int shift = 0; shift <= 4; shift += 4) {
+        int finest = 0;
+        for (size_t at = 7; at < frame->size; at += 3)
+            if ((frame->data[at] >> shift & 15) > finest)
+                finest = frame->data[at] >> shift & 15;
+        for (size_t at = 7; at < frame->size; at += 3) {
+            const int factor = frame->data[at] >> shift & 15;
+            if (factor == 0 || finest % factor != 0)
+                return false;
+        }
+    }
+    return true;
 }
 
 static cl_int read_header(picture_file *file) {
@@ -90,6 +121,8 @@ static cl_int read_header(picture_file *file) {
             profile_size += s.size - ICC_HEADER_SIZE;
         else if (is_frame(&s) && !frame.data)
             frame = s;
+        else if (s.marker == MARKER_DHT && !huffman_tables_fit(&s))
+            return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is damaged: bad Huffman table", file->name);
     }
     file->cut_short = s.marker != MARKER_EOI;
     if (!frame.data)
@@ -100,6 +133,8 @@ static cl_int read_header(picture_file *file) {
         return MCL_FAIL(MCL_ERROR_BAD_DATA,
                         "%s is a lossless, arithmetic-coded or 12-bit JPEG, which cannot be read",
                         file->name);
+    if (!sampling_is_whole(&frame))
+        return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is damaged: bad sampling factors", file->name);
 
     const size_t rows = (size_t)frame.data[1] << 8 | frame.data[2];
     const size_t columns = (size_t)frame.data[3] << 8 | frame.data[4];

@@ -142,6 +142,17 @@ def test_random_damage_gives_pixels_or_a_message(path, kind):
             assert str(path) in refusal(path)
 
 
+@pytest.mark.parametrize(
+    ("marker", "offset", "value", "words"),
+    [(b"\xff\xc4", 20, 255, "bad Huffman table"), (b"\xff\xc0", 14, 0x31, "bad sampling factors")],
+)
+def test_jpeg_tables_that_stb_would_trust(path, marker, offset, value, words):
+    data = bytearray(encoded(noise("RGB"), "JPEG"))
+    data[data.index(marker) + offset] = value
+    path.write_bytes(data)
+    assert words in refusal(path)
+
+
 def test_headers_past_the_limit(path):
     bmp = bytearray(encoded(noise("RGB"), "BMP"))
     struct.pack_into("<ii", bmp, 18, 60000, -50000)
