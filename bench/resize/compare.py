@@ -128,7 +128,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=Path("build"), help="the build folder")
     parser.add_argument("--device", help="as for the samples")
-    parser.add_argument("--repeat", type=int, default=5)
+    parser.add_argument("--repeat", type=int, default=21)
     parser.add_argument("--rounds", type=int, default=2)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
@@ -142,10 +142,9 @@ def main() -> None:
     print(probe["device"])
     for row in rows:
         verdict = "met" if row["ratio"] >= (row["goal"] or 0) else "MISSED"
-        print(
-            f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {row['peer']:6} {row['peer_ms']:8.3f} ms"
-            f" {row['ratio']:6.2f}x" + (f"   goal {row['goal']}x {verdict}" if row["goal"] else "")
-        )
+        goal = f"   goal {row['goal']}x {verdict}" if row["goal"] else ""
+        peer = f"{row['peer']:6} {row['peer_ms']:8.3f} ms"
+        print(f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {peer} {row['ratio']:6.2f}x{goal}")
 
 
 if __name__ == "__main__":

@@ -80,7 +80,9 @@ static cl_int run(sample *s, void *settings) {
         .dst_height = to[1],
         .channels = channels,
         .filter = filter,
-        .memory = images ? MCL_RESIZE_IMAGES : buffers ? MCL_RESIZE_BUFFERS : MCL_RESIZE_BEST_MEMORY,
+        .memory = images    ? MCL_RESIZE_IMAGES
+                  : buffers ? MCL_RESIZE_BUFFERS
+                            : MCL_RESIZE_BEST_MEMORY,
         .premultiplied = premultiplied || channels == 1,
     };
     job j = {0};

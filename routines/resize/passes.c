@@ -196,7 +196,7 @@ static cl_int plan_from_tables(mcl_resize_plan *plan, mcl_scope *temporary) {
     if (x.taps == 1 && y.taps == 1)
         return plan_nearest(plan, &x, &y);
 
-    const bool rings = desc->filter == MCL_RESIZE_BICUBIC || desc->filter == MCL_RESIZE_LANCZOS;
+    const bool rings = x.rings || y.rings;
     if (!rings && x.taps <= plan->tuning.one_pass.taps && y.taps <= ONE_PASS_MAX_ROW_TAPS) {
         resize_shares shares;
         MCL_TRY(mcl_resize_make_shares(temporary, &y, plan->tuning.one_pass.batch, &shares));

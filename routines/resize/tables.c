@@ -139,6 +139,8 @@ cl_int mcl_resize_make_axis(mcl_scope *scope, mcl_resize_filter filter, size_t f
         axis->first[i] = (cl_int)first;
         fill_weights(&w, shape, axis->weights + i * axis->taps + (w.begin - first));
     }
+    for (size_t i = 0; i < to * axis->taps; i++)
+        axis->rings |= axis->weights[i] < 0;
     return CL_SUCCESS;
 }
 

@@ -12,6 +12,7 @@
 typedef struct resize_axis {
     size_t from, to, taps;
     cl_int *first, *weights;
+    bool rings; /* some weights are negative */
 } resize_axis;
 
 /* The same axis seen from the source, for one_pass.cl, which explains the members. */

@@ -40,7 +40,7 @@ static const resize_tuning rows[] = {
     [CPU] = {.name = "cpu",
              .group = {128, 1},
              .sampler_rows = 1,
-             .two_pass = {.rows = 4, .wide = true}},
+             .two_pass = {.rows = 8, .wide = true}},
 };
 
 const resize_tuning *mcl_resize_tuning_at(size_t index) {

@@ -93,17 +93,26 @@ four_pixels load_four(SOURCE src, uint2 layout, int x, int y, int width) {
 #if CHANNELS == 4
     const uchar16 p = as_uchar16(
         x + 4 <= width ? vload4(0, row + x) : (uint4)(row[at.x], row[at.y], row[at.z], row[at.w]));
-#if PREMULTIPLY
-    /* As in `load`, but in 16-bit lanes. */
+#if PREMULTIPLY && WIDE
+    /* As in `load`, but in 16-bit lanes, where a CPU has an instruction for the last step. */
     const uchar16 alpha = as_uchar16(as_uint4(p.s33337777bbbbffff) | 0xff000000u);
     const ushort16 product = convert_ushort16(p) * convert_ushort16(alpha) + (ushort)128;
-    return convert_int16((product + (product >> (ushort)8)) >> (ushort)8);
+    return convert_int16(convert_ushort16(convert_uint16(product) * 257u >> 16));
+#elif PREMULTIPLY
+    /* As in `load`, but with two channels in each word. */
+    const uint4 word = as_uint4(p), alpha = word >> 24, low = 0x00ff00ffu;
+    uint4 even = (word & low) * alpha + 0x00800080u;
+    uint4 odd = (((word >> 8) & 0xffu) | 0x00ff0000u) * alpha + 0x00800080u;
+    even += (even >> 8) & low;
+    odd += (odd >> 8) & low;
+    return convert_int16(as_uchar16(((even >> 8) & low) | (odd & ~low)));
 #else
     return convert_int16(p);
 #endif
 #else
-    return convert_int4(x + 4 <= width ? vload4(0, row + x)
-                                       : (uchar4)(row[at.x], row[at.y], row[at.z], row[at.w]));
+    const uchar4 p =
+        x + 4 <= width ? vload4(0, row + x) : (uchar4)(row[at.x], row[at.y], row[at.z], row[at.w]);
+    return (int4)(p.x, p.y, p.z, p.w); /* PoCL's convert_int4 goes a byte at a time */
 #endif
 }
 

@@ -16,8 +16,9 @@ typedef struct picture {
 /* A buffer ends with its last pixel, so that Oclgrind sees any access past that. */
 static cl_int create(mcl_runtime *rt, picture *p) {
     if (p->image) {
-        const mcl_image_desc desc = {
-            .width = p->width, .height = p->height, .format = {p->channels == 1 ? CL_R : CL_RGBA}};
+        const mcl_image_desc desc = {.width = p->width,
+                                     .height = p->height,
+                                     .format = {p->channels == 1 ? CL_R : CL_RGBA, 0}};
         return mcl_image_create(rt, &desc, &p->mem);
     }
     p->offset = p->height % 4 * p->channels;
