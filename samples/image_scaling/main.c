@@ -115,7 +115,8 @@ static cl_int parse_filter(const char *text, void *value) {
 
 static cl_int parse_scale(const char *text, void *value) {
     MCL_TRY(option_number(text, value));
-    return *(double *)value > 0 ? CL_SUCCESS : MCL_FAIL(SAMPLE_BAD_USAGE, "%s is not above 0", text);
+    return *(double *)value > 0 ? CL_SUCCESS
+                                : MCL_FAIL(SAMPLE_BAD_USAGE, "%s is not above 0", text);
 }
 
 static cl_int check(void *settings) {
