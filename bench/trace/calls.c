@@ -1,5 +1,5 @@
 /* Makes many cheap calls, for trace.py to time with and without the tracer.
- * Usage: trace_calls arguments|frames|launches CALLS */
+ * Usage: trace_calls arguments|frames|launches|held CALLS */
 #define _POSIX_C_SOURCE 200809L
 #include <malicl/malicl.h>
 
@@ -40,14 +40,36 @@ static cl_int make_calls(const mcl_runtime *rt, cl_kernel kernel, size_t period,
     return mcl_error_check(clFinish(rt->queue), "clFinish");
 }
 
-static cl_int measure(mcl_runtime *rt, size_t period, size_t count) {
+/* Each batch waits behind a user event, so the driver's threads stay out of the measurement. */
+static cl_int make_held_launches(const mcl_runtime *rt, cl_kernel kernel, size_t count) {
+    const size_t one = 1;
+    for (size_t done = 0; done < count; done += LAUNCHES_PER_FINISH) {
+        cl_int status;
+        cl_event gate = clCreateUserEvent(rt->context, &status);
+        MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
+        for (size_t i = 0; i < LAUNCHES_PER_FINISH && status == CL_SUCCESS; i++)
+            status = clEnqueueNDRangeKernel(rt->queue, kernel, 1, NULL, &one, &one, i ? 0 : 1,
+                                            i ? NULL : &gate, NULL);
+        clSetUserEventStatus(gate, CL_COMPLETE);
+        clReleaseEvent(gate);
+        MCL_TRY(mcl_error_check(status, "clEnqueueNDRangeKernel"));
+        MCL_TRY_CL(clFinish(rt->queue));
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int measure(mcl_runtime *rt, const char *workload, size_t count) {
+    const size_t period = !strcmp(workload, "launches") ? 1
+                          : !strcmp(workload, "frames") ? 4
+                                                        : SIZE_MAX;
     const mcl_kernel_desc desc = {.source = "kernel void idle(uint n) {}", .name = "idle"};
     cl_kernel kernel;
     MCL_TRY(mcl_kernel_create(rt, &desc, &kernel));
     MCL_TRY(make_calls(rt, kernel, 2, 10000));
     const long before_kib = peak_kib();
     const double start_us = thread_us();
-    MCL_TRY(make_calls(rt, kernel, period, count));
+    MCL_TRY(strcmp(workload, "held") ? make_calls(rt, kernel, period, count)
+                                     : make_held_launches(rt, kernel, count));
     printf("{\"us_per_call\": %.4f, \"growth_kib\": %ld}\n",
            (thread_us() - start_us) / (double)count, peak_kib() - before_kib);
     return CL_SUCCESS;
@@ -55,14 +77,13 @@ static cl_int measure(mcl_runtime *rt, size_t period, size_t count) {
 
 int main(int argc, char **argv) {
     if (argc != 3) {
-        fputs("Usage: trace_calls arguments|frames|launches CALLS\n", stderr);
+        fputs("Usage: trace_calls arguments|frames|launches|held CALLS\n", stderr);
         return 2;
     }
-    const size_t period = !strcmp(argv[1], "launches") ? 1 : !strcmp(argv[1], "frames") ? 4 : SIZE_MAX;
     mcl_runtime *rt;
     cl_int status = mcl_runtime_create(&(mcl_runtime_desc){.no_profiling = true}, &rt);
     if (status == CL_SUCCESS)
-        status = measure(rt, period, strtoul(argv[2], NULL, 10));
+        status = measure(rt, argv[1], strtoul(argv[2], NULL, 10));
     if (status != CL_SUCCESS)
         fprintf(stderr, "trace_calls: %s\n", mcl_error_message());
     mcl_runtime_destroy(rt);

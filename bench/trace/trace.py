@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from typing import Any
 
-WORKLOADS = ["arguments", "frames", "launches"]
+WORKLOADS = ["arguments", "frames", "launches", "held"]
 Row = dict[str, Any]
 
 
@@ -80,7 +80,9 @@ def main() -> None:
         print(json.dumps({"calls": args.calls, "workloads": rows}))
         return
     for row in rows:
-        print(", ".join(f"{k} {round(v, 2) if isinstance(v, float) else v}" for k, v in row.items()))
+        print(
+            ", ".join(f"{k} {round(v, 2) if isinstance(v, float) else v}" for k, v in row.items())
+        )
 
 
 if __name__ == "__main__":

@@ -27,7 +27,9 @@ class Script:
 
     def __init__(self, device=MALI):
         self.now, self.events, self.end = 1000, [], {"exit_status": 0}
-        self.events.append({"ph": "M", "name": "malicl_device", "args": {"device": "0xd", **device}})
+        self.events.append(
+            {"ph": "M", "name": "malicl_device", "args": {"device": "0xd", **device}}
+        )
 
     def call(self, name, ns=1000, **args):
         times = {"ts": self.now / 1000, "dur": ns / 1000}

@@ -104,7 +104,10 @@ def test_a_call_from_a_callback_is_the_programs(path):
 
 def test_a_dispatch_has_the_times_that_the_program_measures(path):
     result, events = trace(path, SUBJECT, "build", "profiled")
-    (launch,), (call,) = select(events, "dispatch"), select(events, "call", "clEnqueueNDRangeKernel")
+    (launch,), (call,) = (
+        select(events, "dispatch"),
+        select(events, "call", "clEnqueueNDRangeKernel"),
+    )
     args, own = launch["args"], [int(word) for word in result.stdout.split()]
     times = [args[f"{stage}_ns"] for stage in ("queued", "submitted", "started", "ended")]
     assert [t - times[0] for t in times] == [t - own[0] for t in own]
