@@ -70,7 +70,7 @@ def test_clpeak(tmp_path):
     [
         ["hello_world", "--size", "100003"],
         ["sgemm", "--size", "512"],
-        ["sobel"],
+        ["image_scaling"],
     ],
     ids=lambda command: command[0],
 )

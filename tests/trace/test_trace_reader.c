@@ -248,7 +248,7 @@ static void test_limits(void **state) {
     char *text = mcl_scope_alloc(r->scope, size, 1);
     assert_non_null(text);
     memset(text, 'a', size);
-    assert_fails(read_text(r, "a=b\nc\0", 6), MCL_ERROR_BAD_DATA, "line 2: a NUL byte");
+    assert_fails(read_text(r, "a=b\nc\0\n", 7), MCL_ERROR_BAD_DATA, "line 2: a NUL byte");
     assert_fails(read_text(r, text, size), MCL_ERROR_TOO_LARGE, "line 1: the line is past");
     text[0] = '{';
     text[1] = '"';

@@ -46,27 +46,29 @@ cl_int mcl_atp_cursor_seek(mcl_atp_cursor *cursor, const mcl_atp_block *block) {
 /* getline, but for the limit. `*found` is false at the end of the file. */
 static cl_int read_line(mcl_atp_cursor *cursor, bool *found) {
     size_t size = 0;
-    for (;; size++) {
-        if (size == cursor->capacity) {
-            char *larger = realloc(cursor->buffer, 2 * size + 256);
+    do {
+        if (size + 1 >= cursor->capacity) {
+            const size_t capacity = mcl_size_min(2 * size + 256, MCL_TRACE_MAX_LINE + 2);
+            char *larger = realloc(cursor->buffer, capacity);
             if (!larger)
                 return MCL_FAIL_NO_MEMORY();
             cursor->buffer = larger;
-            cursor->capacity = 2 * size + 256;
+            cursor->capacity = capacity;
         }
-        const int c = getc_unlocked(cursor->file);
-        *found = c != EOF || size > 0;
-        if (c == EOF || c == '\n')
+        if (!fgets(cursor->buffer + size, (int)(cursor->capacity - size), cursor->file))
             break;
-        if (c == '\0')
-            return MCL_FAIL_AT(cursor->trace, cursor->line + 1, MCL_ERROR_BAD_DATA,
-                               "a NUL byte: this is not the text of a trace");
-        if (size == MCL_TRACE_MAX_LINE)
+        size += strlen(cursor->buffer + size);
+        if (size > 0 && cursor->buffer[size - 1] == '\n')
+            break;
+        if (size > MCL_TRACE_MAX_LINE)
             return MCL_FAIL_AT(cursor->trace, cursor->line + 1, MCL_ERROR_TOO_LARGE,
                                "the line is past the limit of %d bytes", MCL_TRACE_MAX_LINE);
-        cursor->buffer[size] = (char)c;
-    }
+        if (size + 1 < cursor->capacity && !feof(cursor->file))
+            return MCL_FAIL_AT(cursor->trace, cursor->line + 1, MCL_ERROR_BAD_DATA,
+                               "a NUL byte: this is not the text of a trace");
+    } while (!feof(cursor->file));
     cursor->buffer[size] = '\0';
+    *found = size > 0;
     cursor->line += *found;
     return ferror(cursor->file) ? mcl_trace_read_failure(cursor->trace) : CL_SUCCESS;
 }

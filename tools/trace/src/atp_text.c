@@ -3,7 +3,7 @@
 
 #include <string.h>
 
-#define SPACE " \t\r"
+#define SPACE " \t\r\n"
 
 char *mcl_atp_trim(char *text) {
     text += strspn(text, SPACE);
