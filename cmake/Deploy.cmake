@@ -6,9 +6,9 @@ get_property(samples GLOBAL PROPERTY MALICL_PROGRAMS_samples)
 get_property(tools GLOBAL PROPERTY MALICL_PROGRAMS_tools)
 get_property(benchmarks GLOBAL PROPERTY MALICL_PROGRAMS_bench)
 get_property(modules GLOBAL PROPERTY MALICL_MODULES)
+get_property(files GLOBAL PROPERTY MALICL_SCRIPTS) # paths in the build tree
 
 add_custom_target(programs)
-set(files "")
 foreach(target IN LISTS samples tools modules benchmarks)
     if(NOT target IN_LIST benchmarks)
         add_dependencies(programs ${target})

@@ -15,6 +15,10 @@ folder=$(mktemp -d "$build/deploy.XXXXXX")
 trap 'rm -rf "$folder"' EXIT
 chmod 755 "$folder"
 
+is_binary() {
+    "$READELF" -h "$1" &>/dev/null
+}
+
 needed_libraries() {
     "$READELF" -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'
 }
@@ -50,13 +54,17 @@ report() {
 for file in "$@"; do
     place=${file#"$build"/}
     install -D "$file" "$folder/$place"
+    is_binary "$file" || continue
     "$STRIP" --strip-unneeded "$folder/$place"
     [[ $place == bench/* ]] || pack_libraries_of "$file"
 done
 
 cd "$folder"
-mapfile -t files < <(find . -type f -printf '%P\n' | sort)
-report "${files[@]}" | tee REQUIREMENTS.txt
+binaries=()
+while read -r file; do
+    ! is_binary "$file" || binaries+=("$file")
+done < <(find . -type f -printf '%P\n' | sort)
+report "${binaries[@]}" | tee REQUIREMENTS.txt
 rm -rf "$build/deploy"
 mv "$folder" "$build/deploy"
 echo "Copy $build/deploy to the board."

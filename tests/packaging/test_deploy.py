@@ -2,6 +2,7 @@
 
 import json
 import re
+import shlex
 import shutil
 
 import pytest
@@ -22,9 +23,18 @@ def test_sgemm_runs_with_no_other_file(board, tmp_path):
 
 
 def test_the_report_names_the_newest_glibc_symbol(board):
-    symbols = shell("find . -type f ! -name '*.txt' -exec nm -Du {} +", board)
+    files = [path for path in board.rglob("*") if path.is_file()]
+    binaries = [str(path) for path in files if path.read_bytes().startswith(b"\x7fELF")]
+    symbols = shell(shlex.join(["nm", "-Du", *binaries]), board)
     newest = max(int(minor) for minor in re.findall(r"@GLIBC_2\.(\d+)", symbols))
     assert f"needs glibc 2.{newest} or later" in (board / "REQUIREMENTS.txt").read_text()
+
+
+def test_the_benchmark_scripts_come_along(board):
+    if not (BUILD / "bench/report").is_file():
+        pytest.skip("the benchmarks are not built")
+    assert "usage" in shell("bench/report --help", board).lower()
+    assert {p.name for p in board.glob("bench/*.py")} == {p.name for p in BUILD.glob("bench/*.py")}
 
 
 def test_picture_samples_use_the_packed_libpng(board):
