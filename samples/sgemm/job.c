@@ -6,13 +6,30 @@
 
 #define UNSET SIZE_MAX
 
+static cl_int choose_kernels(job *j) {
+    if (strcmp(j->kernel_name, "all") == 0) {
+        j->first = MCL_SGEMM_NAIVE;
+        j->last = MCL_SGEMM_LOCAL;
+        return CL_SUCCESS;
+    }
+    if (j->tune && strcmp(j->kernel_name, "auto") != 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune searches every kernel: leave --kernel out");
+    for (j->first = MCL_SGEMM_AUTO; mcl_sgemm_kernel_name(j->first); j->first++) {
+        j->last = j->first;
+        if (strcmp(mcl_sgemm_kernel_name(j->first), j->kernel_name) == 0)
+            return CL_SUCCESS;
+    }
+    return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no kernel \"%s\"", j->kernel_name);
+}
+
 static cl_int check(void *settings) {
     job *j = settings;
     mcl_sgemm_args *p = &j->product;
     const matrices *files = &j->matrices;
     if (!files->a_path != !files->b_path || (files->c_path && !files->a_path))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--a and --b go together, and --c needs both");
-    if (files->a_path && (j->size & p->m & p->n & p->k) != UNSET)
+    const bool sized = j->size != UNSET || p->m != UNSET || p->n != UNSET || p->k != UNSET;
+    if (files->a_path && sized)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "with --a and --b, the files give the sizes");
     if (files->a_path && !files->c_path && j->beta != 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--beta needs the matrix that it scales: add --c");
@@ -28,15 +45,7 @@ static cl_int check(void *settings) {
     p->alpha = (float)j->alpha;
     p->beta = (float)j->beta;
 
-    const bool all = strcmp(j->kernel_name, "all") == 0;
-    for (const char *name;
-         !all && (name = mcl_sgemm_kernel_name(j->first)) && strcmp(name, j->kernel_name) != 0;)
-        j->first++;
-    if (!mcl_sgemm_kernel_name(j->first))
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no kernel \"%s\"", j->kernel_name);
-    j->last = all ? MCL_SGEMM_LOCAL : j->first;
-    j->first = all ? MCL_SGEMM_NAIVE : j->first;
-    return CL_SUCCESS;
+    return choose_kernels(j);
 }
 
 int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {

@@ -62,7 +62,6 @@ static cl_int climb(sample *s, job *j, outcome *best) {
             continue;
         }
         report_number(s->out, "gflops", step.gflops);
-        report_text(s->out, "parameters", "%s", step.choice.parameters);
         if (best->call_ms == 0 || step.call_ms < best->call_ms)
             *best = step;
     }
@@ -87,6 +86,9 @@ static cl_int tune(sample *s, const job *j) {
     if (p->m == 0 || p->n == 0 || p->k == 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "an empty product cannot be tuned");
     MCL_TRY(mcl_sgemm_tune(s->rt, &desc, &result));
+    if (result.set_aside)
+        fputs("sgemm: warning: the old tuning file was unusable; it is kept with .old added\n",
+              stderr);
     report_count(s->out, "candidates", result.tried);
     report_count(s->out, "rejected", result.rejected);
     report_number(s->out, "default_gflops", result.default_gflops);

@@ -58,6 +58,30 @@ static void a_packed_b_is_reused_without_its_buffer(void **state) {
     }
 }
 
+static void a_packed_b_serves_an_a_too_large_to_pack_at_once(void **state) {
+    mcl_runtime *rt = *state;
+    for (int column_major = 0; column_major < 2; column_major++) {
+        mcl_sgemm_plan *plan = problem_plan(rt, MCL_SGEMM_PACKED);
+        mcl_device_info small = rt->device;
+        mcl_sgemm_packed *packed;
+        uint64_t seed = 6;
+        small.max_buffer_size = 8192;
+        plan->target.device = &small;
+        problem p = problem_create(
+            rt,
+            (mcl_sgemm_args){
+                .m = 1001, .n = 19, .k = 18, .column_major = column_major, .alpha = 1, .beta = 1},
+            1, &seed);
+        mcl_sgemm_args few_rows = p.args;
+        few_rows.m = 20;
+        assert_ok(mcl_sgemm_packed_create(plan, &few_rows, &packed));
+        assert_true(packed->operand.packed);
+        p.args.packed_b = packed;
+        assert_ok(mcl_sgemm_enqueue(plan, &p.args));
+        problem_check(&p);
+    }
+}
+
 static cl_int status_of(cl_event event) {
     cl_int status;
     assert_ok(
@@ -127,6 +151,9 @@ static void bad_arguments_are_named(void **state) {
     args.c.buffer = NULL;
     assert_fails(mcl_sgemm_enqueue(plan, &args), CL_INVALID_MEM_OBJECT, "C has no buffer");
     args = p.args;
+    args.wait_count = 1;
+    assert_fails(mcl_sgemm_enqueue(plan, &args), CL_INVALID_EVENT_WAIT_LIST, "NULL");
+    args = p.args;
     args.c.ld = SIZE_MAX / 2;
     assert_fails(mcl_sgemm_enqueue(plan, &args), MCL_ERROR_TOO_LARGE, "C reaches past");
     assert_fails(mcl_sgemm_plan_create(*state, &(mcl_sgemm_desc){.kernel = 99}, &plan),
@@ -162,6 +189,26 @@ static void the_reference_catches_a_small_error(void **state) {
     assert_fails(mcl_sgemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "nan");
 }
 
+/* A weight update: C is rounded once for each part of k. And a long row is only sampled. */
+static void the_reference_accepts_right_results(void **state) {
+    static const mcl_sgemm_args shapes[] = {
+        {.m = 32, .n = 32, .k = 65536, .alpha = 1e-8F, .beta = 1},
+        {.m = 3, .n = 100003, .k = 3, .alpha = 1}};
+    mcl_sgemm_plan *plan = problem_plan(*state, MCL_SGEMM_PACKED);
+    uint64_t seed = 7;
+    for (size_t i = 0; i < MCL_COUNT(shapes); i++) {
+        mcl_sgemm_reference *reference;
+        const problem p = problem_create(*state, shapes[i], 1, &seed);
+        assert_ok(mcl_sgemm_reference_create(*state, &p.args, &reference));
+        assert_ok(mcl_sgemm_enqueue(plan, &p.args));
+        assert_ok(mcl_sgemm_reference_check(reference, NULL));
+        add_to_last_element(&p, 1e-3F);
+        assert_fails(mcl_sgemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT,
+                     "should be");
+        mcl_sgemm_reference_destroy(reference);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(any_arguments_give_the_definition),
@@ -169,6 +216,8 @@ int main(void) {
         device_test(events_order_the_work),
         device_test(events_order_the_work_on_an_out_of_order_queue),
         device_test(bad_arguments_are_named),
+        device_test(the_reference_accepts_right_results),
+        device_test(a_packed_b_serves_an_a_too_large_to_pack_at_once),
         device_test(the_reference_catches_a_small_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -124,13 +124,15 @@ static void the_spill_check_lists_every_mali_default(void **state) {
 
 static void configs_survive_as_text(void **state) {
     (void)state;
-    static const char *const bad[] = {"",
-                                      "auto",
-                                      "tile rows=4",
-                                      "tile rows=4 cols=6 depth=4",
-                                      "tile rows=4 cols=4 depth=4 speed=9",
-                                      "tile rows=4 cols=4 depth=4 -DX",
-                                      "local rows=4 cols=4 group_x=8 group_y=4 depth=7"};
+    static const char *const bad[] = {
+        "",
+        "auto",
+        "tile rows=4",
+        "packed rows=16 cols=32 group_x=64 group_y=64 depth=1 vector=8",
+        "tile rows=4 cols=6 depth=4",
+        "tile rows=4 cols=4 depth=4 speed=9",
+        "tile rows=4 cols=4 depth=4 -DX",
+        "local rows=4 cols=4 group_x=8 group_y=4 depth=7"};
     sgemm_config config;
     char text[128];
     for (size_t i = 0; i < mcl_sgemm_table_size; i++) {

@@ -34,10 +34,20 @@ def test_a_foreign_file_warns_and_is_kept(tmp_path):
     assert "Another GPU" in result.stderr
     assert '"tuned": false' in result.stdout
 
-    for size in (40, 200):
-        run(SGEMM, "--size", size, "--tuning-file", path, *DEFAULT_ONLY)
-    assert (tmp_path / "tuning.txt.old").read_text() == foreign
+    (tmp_path / "tuning.txt.old").write_text("older")
+    runs = [run(SGEMM, "--size", n, "--tuning-file", path, *DEFAULT_ONLY) for n in (40, 200)]
+    assert ["warning" in result.stderr for result in runs] == [True, False]
+    assert (tmp_path / "tuning.txt.old").read_text() == "older"
+    assert (tmp_path / "tuning.txt.old2").read_text() == foreign
     assert path.read_text().count("\nshape ") == 2
+
+
+def test_an_earlier_winner_is_timed_whatever_the_budget(tmp_path):
+    path = tmp_path / "tuning.txt"
+    command = (SGEMM, "--size", 40, "--tuning-file", path, *DEFAULT_ONLY)
+    default = run_json(*command)["parameters"]
+    path.write_text(path.read_text().replace(default, "naive rows=1 cols=1"))
+    assert run_json(*command)["candidates"] == 2
 
 
 def test_an_interrupted_search_leaves_the_file(tmp_path):
@@ -54,6 +64,6 @@ def test_an_interrupted_search_leaves_the_file(tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == ["the old file"]
 
 
-@pytest.mark.parametrize("path", ["/dev/null/tuning.txt", "/"])
+@pytest.mark.parametrize("path", ["/dev/null/tuning.txt", "/", "/dev/null"])
 def test_a_bad_path_fails_before_the_search(path):
     assert "cannot" in run(SGEMM, "--tune", "--tuning-file", path, status=1).stderr

@@ -53,7 +53,8 @@ INLINE void aim(copier *x, uint first_line, uint line_count, uint line_stride) {
     const uint in_run = get_local_id(0) % run_items(x) * x->width;
     x->line = x->along_k ? run : in_run;
     x->k = x->along_k ? in_run : run;
-    UNROLL for (uint i = 0; i < MAX_PIECES; i++) {
+    UNROLL
+    for (uint i = 0; i < MAX_PIECES; i++) {
         const uint line =
             min(first_line + x->line + piece_line(x, i), line_count - (x->along_k ? 1 : x->width));
         x->offsets[i] =
@@ -63,7 +64,8 @@ INLINE void aim(copier *x, uint first_line, uint line_count, uint line_stride) {
 
 /* Reads the next `count` values of k into registers, and zeros for the rest of the slab. */
 INLINE void fetch(copier *x, uint count) {
-    UNROLL for (uint i = 0; i < MAX_PIECES; i++) {
+    UNROLL
+    for (uint i = 0; i < MAX_PIECES; i++) {
         x->held[i] = 0;
         if (has_piece(x, i) && (count == DEPTH || x->k + piece_k(x, i) < count)) {
             global const float *from = x->from + x->offsets[i];
@@ -76,7 +78,8 @@ INLINE void fetch(copier *x, uint count) {
 INLINE void deposit(const copier *x, local float *slab) {
     const uint pitch = PITCH(x->lines);
     slab += x->k * pitch + x->line;
-    UNROLL for (uint i = 0; i < MAX_PIECES; i++) {
+    UNROLL
+    for (uint i = 0; i < MAX_PIECES; i++) {
         if (!has_piece(x, i))
             continue;
         local float *to = slab + (piece_k(x, i) * pitch + piece_line(x, i));
@@ -98,17 +101,21 @@ INLINE void deposit(const copier *x, local float *slab) {
 INLINE void read_lines(float *a, float *b, local const float *slab, uint k, uint x, uint y) {
     local const float4 *rows = (local const float4 *)slab + y;
     local const float4 *cols = (local const float4 *)(slab + A_SLAB) + x;
-    UNROLL for (int i = 0; i < ROWS / 4; i++)
+    UNROLL
+    for (int i = 0; i < ROWS / 4; i++)
         spread(a + 4 * i, rows[k * PITCH(BLOCK_ROWS) / 4 + i * GROUP_Y]);
-    UNROLL for (int i = 0; i < COLS / 4; i++)
+    UNROLL
+    for (int i = 0; i < COLS / 4; i++)
         spread(b + 4 * i, cols[k * PITCH(BLOCK_COLS) / 4 + i * GROUP_X]);
 }
 
 /* Down one column and up the next: each multiply-add shares an operand with the one before, which
  * the GPU need not read from its register file again. */
 INLINE void multiply(float sums[ROWS][COLS], const float *a, const float *b) {
-    UNROLL for (uint col = 0; col < COLS; col++) {
-        UNROLL for (uint i = 0; i < ROWS; i++) {
+    UNROLL
+    for (uint col = 0; col < COLS; col++) {
+        UNROLL
+        for (uint i = 0; i < ROWS; i++) {
             const uint row = col % 2 ? ROWS - 1 - i : i;
             sums[row][col] += a[row] * b[col];
         }
@@ -116,9 +123,11 @@ INLINE void multiply(float sums[ROWS][COLS], const float *a, const float *b) {
 }
 
 INLINE void store_block(float sums[ROWS][COLS], uint first_row, uint first_col, PRODUCT_ARGS) {
-    UNROLL for (uint r = 0; r < ROWS; r++) {
+    UNROLL
+    for (uint r = 0; r < ROWS; r++) {
         const uint row = first_row + r / 4 * 4 * GROUP_Y + r % 4;
-        UNROLL for (uint i = 0; i < COLS; i += 4) {
+        UNROLL
+        for (uint i = 0; i < COLS; i += 4) {
             const uint col = first_col + i * GROUP_X;
             const float4 product =
                 alpha * (float4)(sums[r][i], sums[r][i + 1], sums[r][i + 2], sums[r][i + 3]);
@@ -173,8 +182,10 @@ sgemm_local(PRODUCT_ARGS, global const float *restrict a, uint a_offset, uint a_
     float sums[ROWS][COLS] = {{0}}, line_a[2][ROWS], line_b[2][COLS];
     int current = 0;
     read_lines(line_a[0], line_b[0], buffers, 0, x, y);
-    ROLLED for (; slabs > 0; slabs--) {
-        UNROLL for (uint k = 0; k < DEPTH; k++) {
+    ROLLED
+    for (; slabs > 0; slabs--) {
+        UNROLL
+        for (uint k = 0; k < DEPTH; k++) {
             if (k == DEPTH - 4) { /* early enough to have landed by the barrier */
                 deposit(&from_a, buffers + (current ^ SLAB));
                 deposit(&from_b, buffers + (current ^ SLAB) + A_SLAB);

@@ -25,18 +25,24 @@ kernel void sgemm_pack(uint lines, uint depth, uint panels, global const float *
 
     float values[WIDTH];
     if (WIDTH % 4 == 0 && line_stride == 1 && count >= WIDTH) {
-        UNROLL for (uint i = 0; i < WIDTH / 4; i++) spread(&values[4 * i], FOUR(from + 4 * i));
+        UNROLL
+        for (uint i = 0; i < WIDTH / 4; i++)
+            spread(&values[4 * i], FOUR(from + 4 * i));
     } else {
-        UNROLL for (int i = 0; i < WIDTH; i++, from += line_stride) values[i] =
-            i < count ? *from : 0;
+        UNROLL
+        for (int i = 0; i < WIDTH; i++, from += line_stride)
+            values[i] = i < count ? *from : 0;
     }
 
 #if TO_IMAGE
     write_imagef(to, (int2)(panel, k), (float4)(values[0], values[1], values[2], values[3]));
 #else
     to += (panel * padded_depth + k) * WIDTH;
-    UNROLL for (uint i = 0; i + 4 <= WIDTH; i += 4) FOUR(to + i) =
-        (float4)(values[i], values[i + 1], values[i + 2], values[i + 3]);
-    UNROLL for (uint i = WIDTH / 4 * 4; i < WIDTH; i++) to[i] = values[i];
+    UNROLL
+    for (uint i = 0; i + 4 <= WIDTH; i += 4)
+        FOUR(to + i) = (float4)(values[i], values[i + 1], values[i + 2], values[i + 3]);
+    UNROLL
+    for (uint i = WIDTH / 4 * 4; i < WIDTH; i++)
+        to[i] = values[i];
 #endif
 }

@@ -59,16 +59,26 @@ kernel void sgemm_packed(PRODUCT_ARGS, A_PANELS a, B_PANELS b) {
     floatv sums[ROWS][VECTORS] = {{(floatv)0}};
 
     for (uint k = 0; k < depth; k += DEPTH) {
-        UNROLL for (uint step = 0; step < DEPTH; step++) {
+        UNROLL
+        for (uint step = 0; step < DEPTH; step++) {
             float from_a[ROWS];
 #if ROWS % 4 == 0
-            UNROLL for (uint i = 0; i < ROWS / 4; i++) spread(&from_a[4 * i], LOAD_A(i));
+            UNROLL
+            for (uint i = 0; i < ROWS / 4; i++)
+                spread(&from_a[4 * i], LOAD_A(i));
 #else
-            UNROLL for (uint r = 0; r < ROWS; r++) from_a[r] = a[step * ROWS + r];
+            UNROLL
+            for (uint r = 0; r < ROWS; r++)
+                from_a[r] = a[step * ROWS + r];
 #endif
             floatv from_b[VECTORS];
-            UNROLL for (uint v = 0; v < VECTORS; v++) from_b[v] = LOAD_B(v);
-            UNROLL for (uint r = 0; r < ROWS; r++) UNROLL for (uint v = 0; v < VECTORS; v++)
+            UNROLL
+            for (uint v = 0; v < VECTORS; v++)
+                from_b[v] = LOAD_B(v);
+            UNROLL
+            for (uint r = 0; r < ROWS; r++)
+                UNROLL
+            for (uint v = 0; v < VECTORS; v++)
                 sums[r][v] += from_a[r] * from_b[v];
         }
 #if !A_IMAGE
@@ -80,9 +90,11 @@ kernel void sgemm_packed(PRODUCT_ARGS, A_PANELS a, B_PANELS b) {
     }
 
     c += c_offset + row * ldc + col;
-    UNROLL for (uint r = 0; r < ROWS; r++, c += ldc) {
+    UNROLL
+    for (uint r = 0; r < ROWS; r++, c += ldc) {
         if (row + r < m)
-            UNROLL for (int i = 0; i < VECTORS; i++)
-                store_vector(c + i * VECTOR, n - col - i * VECTOR, alpha * sums[r][i], beta);
+            UNROLL
+        for (int i = 0; i < VECTORS; i++)
+            store_vector(c + i * VECTOR, n - col - i * VECTOR, alpha * sums[r][i], beta);
     }
 }

@@ -6,7 +6,8 @@ kernel void sgemm_reduce(PRODUCT_ARGS, global const float4 *restrict parts, uint
     if (row >= m)
         return;
     float4 sum = 0;
-    _Pragma("unroll 4") for (uint part = 0; part < part_count; part++) sum +=
-        parts[(part * m + row) * quads + quad];
+#pragma unroll 4
+    for (uint part = 0; part < part_count; part++)
+        sum += parts[(part * m + row) * quads + quad];
     store4(c + (c_offset + row * ldc + 4 * quad), n - 4 * quad, alpha * sum, beta);
 }

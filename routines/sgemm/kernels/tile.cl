@@ -52,12 +52,15 @@ kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint 
 
     for (; DEPTH == 4 && depth >= 4; depth -= 4, a += 4 * a_k_stride, b += 4 * b_k_stride) {
         float4 from_a[ROWS];
-        UNROLL for (uint r = 0; r < ROWS; r++) from_a[r] =
-            load_line(a + min(row + r, m - 1) * a_line_stride, a_k_stride, A_ALONG_K);
-        UNROLL for (uint q = 0; q < QUADS; q++) {
+        UNROLL
+        for (uint r = 0; r < ROWS; r++)
+            from_a[r] = load_line(a + min(row + r, m - 1) * a_line_stride, a_k_stride, A_ALONG_K);
+        UNROLL
+        for (uint q = 0; q < QUADS; q++) {
             const float16 from_b =
                 load_columns(b, columns(col + 4 * q, n, b_line_stride), b_k_stride);
-            UNROLL for (uint r = 0; r < ROWS; r++) {
+            UNROLL
+            for (uint r = 0; r < ROWS; r++) {
                 sums[q][r] += from_a[r].x * from_b.s0123;
                 sums[q][r] += from_a[r].y * from_b.s4567;
                 sums[q][r] += from_a[r].z * from_b.s89ab;
@@ -66,17 +69,21 @@ kernel void sgemm_tile(PRODUCT_ARGS, global const float *a, uint a_offset, uint 
         }
     }
     for (; depth > 0; depth--, a += a_k_stride, b += b_k_stride) { /* what is left */
-        UNROLL for (uint q = 0; q < QUADS; q++) {
+        UNROLL
+        for (uint q = 0; q < QUADS; q++) {
             const uint4 at = columns(col + 4 * q, n, b_line_stride);
             const float4 from_b = B_ACROSS ? FOUR(b + at.x) : gather(b, at);
-            UNROLL for (uint r = 0; r < ROWS; r++) sums[q][r] +=
-                a[min(row + r, m - 1) * a_line_stride] * from_b;
+            UNROLL
+            for (uint r = 0; r < ROWS; r++)
+                sums[q][r] += a[min(row + r, m - 1) * a_line_stride] * from_b;
         }
     }
 
     c += c_offset + row * ldc + col;
-    UNROLL for (uint r = 0; r < ROWS; r++, c += ldc) {
-        UNROLL for (int q = 0; q < QUADS; q++) {
+    UNROLL
+    for (uint r = 0; r < ROWS; r++, c += ldc) {
+        UNROLL
+        for (int q = 0; q < QUADS; q++) {
             const int room = row + r < m ? n - col - 4 * q : 0;
             float4 sum = sums[q][r];
             if (B_ACROSS) /* undo the move to the left */

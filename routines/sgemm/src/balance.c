@@ -4,9 +4,12 @@
 
 enum {
     MAX_FRINGE = 16,
-    MAX_AUTO_SPLITS = 64,
+    MAX_AUTO_SPLITS = 256,
     MIN_PART_DEPTH = 64
 };
+enum {
+    MAX_PART_DEPTH = 65536
+}; /* slicing cannot shorten one work-group, so this does */
 enum {
     CPU_PART_DEPTH = 1024
 }; /* keeps a work-group's panels of B in the second-level cache */
@@ -92,12 +95,16 @@ static void split_for_balance(const sgemm_target *target, const sgemm_product *p
     }
 }
 
+static unsigned least_splits(const sgemm_product *product, size_t part_depth) {
+    return (unsigned)mcl_size_max(
+        mcl_size_min(mcl_size_div_up(product->k, part_depth), MAX_AUTO_SPLITS), 1);
+}
+
 /* The fewest parts whose panels are thrifty and within the device's limits. */
 static void split_for_size(const sgemm_target *target, const sgemm_product *product,
                            sgemm_config *config) {
-    const size_t least =
-        target->family == SGEMM_CPU ? mcl_size_div_up(product->k, CPU_PART_DEPTH) : 1;
-    config->splits = (unsigned)mcl_size_max(mcl_size_min(least, MAX_AUTO_SPLITS), 1);
+    config->splits =
+        least_splits(product, target->family == SGEMM_CPU ? CPU_PART_DEPTH : MAX_PART_DEPTH);
     for (sgemm_config trial = *config; trial.splits <= MAX_AUTO_SPLITS; trial.splits++) {
         if (mcl_sgemm_is_thrifty(&trial, product) &&
             mcl_sgemm_config_check(&trial, target, product) == CL_SUCCESS) {
@@ -113,4 +120,16 @@ void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *pr
         split_for_balance(target, product, config);
     else if (!config->splits && mcl_sgemm_packs(config))
         split_for_size(target, product, config);
+    else if (!config->splits && product->k > MAX_PART_DEPTH)
+        config->splits = least_splits(product, MAX_PART_DEPTH);
+}
+
+sgemm_product mcl_sgemm_first_band(const sgemm_target *target, const sgemm_config *config,
+                                   const sgemm_product *product) {
+    sgemm_product band = *product;
+    size_t *lines = product->a.packed ? &band.b.lines : &band.a.lines;
+    while ((product->a.packed || product->b.packed) && *lines > 1 &&
+           mcl_sgemm_config_check(config, target, &band) != CL_SUCCESS)
+        *lines /= 2;
+    return band;
 }

@@ -14,6 +14,11 @@ double mcl_sgemm_fill(const sgemm_target *target, const sgemm_config *config,
 sgemm_product mcl_sgemm_body_of(const sgemm_target *target, const sgemm_config *config,
                                 const sgemm_product *product);
 
+/* Panels made in advance fix the config, and the other operand may be too large for that. It then
+ * goes through in bands of lines, of which this is the first. Otherwise it is the whole product. */
+sgemm_product mcl_sgemm_first_band(const sgemm_target *target, const sgemm_config *config,
+                                   const sgemm_product *product);
+
 /* Sets `config->splits`, if that is left open. */
 void mcl_sgemm_choose_splits(const sgemm_target *target, const sgemm_product *product,
                              sgemm_config *config);

@@ -6,6 +6,7 @@
 enum {
     MAX_TILE = 512,
     MAX_GROUP = 1024,
+    MAX_BLOCK = 32768,
     MAX_SPLITS = 256
 };
 enum {
@@ -68,10 +69,10 @@ bool mcl_sgemm_config_valid(const sgemm_config *c) {
         c->rows * c->cols > MAX_TILE || c->splits > MAX_SPLITS || c->group_x > MAX_GROUP ||
         c->group_y > MAX_GROUP || !c->group_x != !c->group_y)
         return false;
-    if (c->kernel == MCL_SGEMM_LOCAL)
-        return valid_local(c);
-    if (c->splits && !mcl_sgemm_packs(c))
+    const unsigned items = c->group_x * c->group_y;
+    if (items > MAX_GROUP || items * c->rows * c->cols > MAX_BLOCK)
         return false;
+
     switch (c->kernel) {
     case MCL_SGEMM_NAIVE:
         return c->rows == 1 && c->cols == 1 && !c->depth && !c->vector && !c->images;
@@ -83,6 +84,8 @@ bool mcl_sgemm_config_valid(const sgemm_config *c) {
     case MCL_SGEMM_IMAGE:
         return power_of_two(c->depth, 1, 4) && !c->vector && c->cols % 4 == 0 &&
                (c->images == 1 || (c->images == 2 && c->rows % 4 == 0));
+    case MCL_SGEMM_LOCAL:
+        return valid_local(c);
     default:
         return false;
     }
@@ -90,12 +93,11 @@ bool mcl_sgemm_config_valid(const sgemm_config *c) {
 
 sgemm_panels mcl_sgemm_panels_of(const sgemm_config *config, const sgemm_product *product,
                                  const sgemm_operand *operand) {
-    if (!mcl_sgemm_packs(config))
+    if (!mcl_sgemm_packs(config) || operand->packed)
         return (sgemm_panels){0};
-    const bool is_a = operand == &product->a;
-    const size_t tile = is_a ? config->rows : config->cols;
+    const size_t tile = operand->is_b ? config->cols : config->rows;
     const size_t lines = mcl_size_round_up(operand->lines, tile);
-    sgemm_panels panels = {.image = config->images >= (is_a ? 2 : 1),
+    sgemm_panels panels = {.image = config->images >= (operand->is_b ? 1 : 2),
                            .depth =
                                mcl_size_round_up(mcl_sgemm_parts_of(config, product).depth, 4)};
     panels.panel_lines = panels.image ? 4 : tile;

@@ -12,7 +12,7 @@ typedef struct sgemm_config {
     unsigned depth;            /* values of k in one turn of the main loop */
     unsigned vector;           /* packed: floats in one multiply-add */
     unsigned images;           /* image: 1 for B alone, 2 for A as well */
-    unsigned splits; /* parts of k, for packed, image and local; 0 works it out from the shape */
+    unsigned splits;           /* parts of k; 0 works it out from the shape */
 } sgemm_config;
 
 /* What the choice of a kernel depends on. */
@@ -54,14 +54,14 @@ typedef struct sgemm_panels {
     bool image;
     size_t panel_lines, count; /* lines in a panel, and panels */
     size_t depth;              /* of one part of k, padded */
-    size_t size;               /* bytes; 0 if this kernel packs nothing */
+    size_t size;               /* bytes; 0 if there is nothing to pack */
 } sgemm_panels;
 
 sgemm_panels mcl_sgemm_panels_of(const sgemm_config *config, const sgemm_product *product,
                                  const sgemm_operand *operand);
 
-/* How k is split. The local kernel runs the parts side by side, to fill the device. The kernels
- * that pack run them one after another, so that the panels stay small. */
+/* How k is split. The local kernel runs the parts side by side, to fill the device. The others run
+ * them one after another, so that panels stay small and work-groups short. */
 typedef struct sgemm_parts {
     size_t count, depth;
     size_t ld, size; /* of the partial products; `size` is in bytes, and 0 if there are none */

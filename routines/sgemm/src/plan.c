@@ -7,21 +7,27 @@
 #include <string.h>
 #include <unistd.h>
 
-/* A bad tuning file costs only speed, so it is a warning and not a failure. */
+/* A bad tuning costs only speed, so it is a warning and not a failure. */
+cl_int mcl_sgemm_drop_tuning(mcl_sgemm_plan *plan) {
+    char *warning;
+    plan->tuning.count = 0;
+    if (asprintf(&warning, "%s; using the built-in table", mcl_error_message()) < 0)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    MCL_TRY(mcl_scope_own(plan->rt->scope, warning, free));
+    plan->warning = warning;
+    return CL_SUCCESS;
+}
+
 static cl_int load_tuning(mcl_sgemm_plan *plan, const char *path) {
-    char usual[PATH_MAX], *warning;
+    char usual[PATH_MAX];
     if (!path) {
         const char *named = getenv("MALICL_SGEMM_TUNING");
         path = mcl_sgemm_tuning_path(&plan->rt->device, usual, sizeof usual);
         if (!path || (!(named && *named) && access(path, F_OK) != 0))
             return CL_SUCCESS;
     }
-    if (mcl_sgemm_tuning_load(path, &plan->rt->device, &plan->tuning) == CL_SUCCESS)
-        return CL_SUCCESS;
-    if (asprintf(&warning, "%s; using the built-in table", mcl_error_message()) < 0)
-        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory");
-    MCL_TRY(mcl_scope_own(plan->rt->scope, warning, free));
-    plan->warning = warning;
+    if (mcl_sgemm_tuning_load(path, &plan->rt->device, &plan->tuning) != CL_SUCCESS)
+        return mcl_sgemm_drop_tuning(plan);
     return CL_SUCCESS;
 }
 
@@ -38,6 +44,7 @@ static cl_int open_plan(mcl_runtime *rt, const mcl_sgemm_desc *desc, mcl_sgemm_p
     plan->target = mcl_sgemm_target_of(&rt->device);
     plan->kernel = desc->kernel;
     plan->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+    plan->profiling = properties & CL_QUEUE_PROFILING_ENABLE;
     if (!desc->no_tuning)
         MCL_TRY(load_tuning(plan, desc->tuning_path));
     *opened = plan;
@@ -88,6 +95,8 @@ static bool find_tuned(const mcl_sgemm_plan *plan, const sgemm_product *product,
 cl_int mcl_sgemm_prepare(const mcl_sgemm_plan *plan, const mcl_sgemm_args *args,
                          sgemm_product *product, sgemm_config *config, bool *tuned) {
     MCL_TRY(mcl_sgemm_product_from(args, product));
+    if (args->kernel_ms && !plan->profiling)
+        return MCL_FAIL(CL_PROFILING_INFO_NOT_AVAILABLE, "kernel_ms needs a queue with profiling");
     if (args->packed_b)
         MCL_TRY(use_packed(plan, args, product));
 
@@ -96,7 +105,8 @@ cl_int mcl_sgemm_prepare(const mcl_sgemm_plan *plan, const mcl_sgemm_args *args,
         args->packed_b && args->packed_b->operand.packed ? args->packed_b->config : plan->forced;
     if (config->kernel != MCL_SGEMM_AUTO) {
         mcl_sgemm_choose_splits(&plan->target, product, config);
-        return mcl_sgemm_config_check(config, &plan->target, product);
+        const sgemm_product band = mcl_sgemm_first_band(&plan->target, config, product);
+        return mcl_sgemm_config_check(config, &plan->target, &band);
     }
     if (!find_tuned(plan, product, config))
         return mcl_sgemm_table_choose(&plan->target, plan->kernel, product, config);

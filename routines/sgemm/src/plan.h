@@ -24,7 +24,7 @@ struct mcl_sgemm_plan {
 
     sgemm_build *builds;
     sgemm_scratch scratch[2]; /* the panels of A and B; the first also holds parts */
-    bool out_of_order;
+    bool profiling, out_of_order;
     cl_event last; /* on such a queue, the latest command, which the next must wait for */
 };
 
@@ -57,6 +57,9 @@ sgemm_recipe mcl_sgemm_recipe_for(sgemm_step step, const sgemm_config *config,
 /* The kernel of a step, built on first use. The plan owns it. */
 cl_int mcl_sgemm_kernel_for(mcl_sgemm_plan *plan, sgemm_step step, const sgemm_config *config,
                             const sgemm_product *product, cl_kernel *kernel);
+
+/* Goes on without the tuning file, with the current error message as the warning. */
+cl_int mcl_sgemm_drop_tuning(mcl_sgemm_plan *plan);
 
 /* Restates `args` and picks the config, with its splits settled. `tuned` may be NULL. */
 cl_int mcl_sgemm_prepare(const mcl_sgemm_plan *plan, const mcl_sgemm_args *args,

@@ -37,6 +37,8 @@ static cl_int check_form(const stored *form, char name) {
 
 cl_int mcl_sgemm_product_from(const mcl_sgemm_args *args, sgemm_product *product) {
     const stored a = stored_form(args, 'A'), b = stored_form(args, 'B'), c = stored_form(args, 'C');
+    if (args->wait_count && !args->wait_list)
+        return MCL_FAIL(CL_INVALID_EVENT_WAIT_LIST, "wait_count is set, but wait_list is NULL");
     MCL_TRY(check_form(&a, 'A'));
     if (!args->packed_b)
         MCL_TRY(check_form(&b, 'B'));
@@ -60,6 +62,7 @@ cl_int mcl_sgemm_product_from(const mcl_sgemm_args *args, sgemm_product *product
                                .c = c.buffer,
                                .c_offset = c.offset,
                                .ldc = c.ld};
+    product->b.is_b = true;
     return CL_SUCCESS;
 }
 

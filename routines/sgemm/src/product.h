@@ -11,6 +11,7 @@ typedef struct sgemm_operand {
     size_t offset, ld;
     bool along_k; /* a line is contiguous; otherwise neighbouring lines are */
     bool packed;
+    bool is_b;
 } sgemm_operand;
 
 /* A column-major C = A B is the row-major C' = B' A', so there `a` is the caller's B. */

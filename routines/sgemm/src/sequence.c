@@ -13,8 +13,8 @@ static cl_int remember(mcl_sgemm_plan *plan, cl_event event) {
  * matters too, since it may still be using the scratch memory. */
 static cl_int join_wait_list(mcl_sgemm_plan *plan, const mcl_sgemm_args *args) {
     cl_event *events =
-                 mcl_scope_alloc(plan->rt->scope, (size_t)args->wait_count + 1, sizeof *events),
-             joined;
+        mcl_scope_alloc(plan->rt->scope, (size_t)args->wait_count + 1, sizeof *events);
+    cl_event joined;
     if (!events)
         return CL_OUT_OF_HOST_MEMORY;
     cl_uint count = 0;
@@ -76,9 +76,15 @@ cl_int mcl_sgemm_sequence_skip(sgemm_sequence *sequence) {
     const mcl_sgemm_args *args = sequence->args;
     if (args->kernel_ms)
         *args->kernel_ms = 0;
-    if (args->event)
-        MCL_TRY_CL(clEnqueueMarkerWithWaitList(sequence->plan->rt->queue, args->wait_count,
-                                               args->wait_count ? args->wait_list : NULL,
-                                               args->event));
+    if (!args->event)
+        return CL_SUCCESS;
+    if (sequence->plan->out_of_order && args->wait_count) {
+        MCL_TRY(join_wait_list(sequence->plan, args));
+        MCL_TRY_CL(clRetainEvent(sequence->plan->last));
+        *args->event = sequence->plan->last;
+        return CL_SUCCESS;
+    }
+    MCL_TRY_CL(clEnqueueMarkerWithWaitList(sequence->plan->rt->queue, args->wait_count,
+                                           args->wait_count ? args->wait_list : NULL, args->event));
     return CL_SUCCESS;
 }

@@ -6,6 +6,7 @@
 #include <limits.h>
 #include <malicl/sgemm_tune.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 enum {
@@ -29,6 +30,7 @@ typedef struct tuner {
     sgemm_product product;
     sgemm_search search;
     sgemm_tuning stored;
+    size_t incumbents; /* the first candidates, which are timed whatever the budget */
     double start_ms, default_probe_ms;
 } tuner;
 
@@ -59,6 +61,7 @@ static cl_int add_seeds(tuner *t) {
     mcl_sgemm_search_add(&t->search, &config);
     if (mcl_sgemm_tuning_find(&t->stored, &t->product, &config))
         mcl_sgemm_search_add(&t->search, &config);
+    t->incumbents = t->search.count;
     for (const sgemm_row *row = mcl_sgemm_table; row < mcl_sgemm_table + mcl_sgemm_table_size;
          row++) {
         const bool ours = row->family == t->plan->target.family || row->family == SGEMM_ANY;
@@ -81,7 +84,7 @@ static cl_int search(tuner *t) {
         const double now = mcl_clock_ms(), spent_ms = now - t->start_ms;
         const double final_ms =
             2 * FINAL_ROUNDS * (SGEMM_TIMING_MS + 2 * t->search.candidates[0].ms);
-        if (!is_default && spent_ms + longest_ms + final_ms > budget_ms)
+        if (t->search.handed_out > t->incumbents && spent_ms + longest_ms + final_ms > budget_ms)
             break;
         if (!is_default && !usable(t, &candidate->config))
             continue;
@@ -125,6 +128,9 @@ static cl_int prepare_folder(const char *path) {
     const char *slash = strrchr(path, '/');
     if (slash)
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path) + 1, path);
+    struct stat about;
+    if (stat(path, &about) == 0 && !S_ISREG(about.st_mode))
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: it is not a regular file", path);
     MCL_TRY(mcl_folder_create(folder));
     if (access(folder, W_OK) != 0)
         return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
@@ -140,14 +146,36 @@ static cl_int load_stored(tuner *t, const char *path, bool *unusable) {
     return *unusable ? CL_SUCCESS : status;
 }
 
+typedef struct file_bytes {
+    char *data;
+    size_t size;
+} file_bytes;
+
+static cl_int write_bytes(FILE *stream, void *user) {
+    const file_bytes *bytes = user;
+    fwrite(bytes->data, 1, bytes->size, stream);
+    return CL_SUCCESS;
+}
+
+/* Copies the file to the first free name of FILE.old, FILE.old2 and so on. */
+static cl_int set_aside(tuner *t, const char *path) {
+    char old[PATH_MAX + 16];
+    file_bytes bytes;
+    snprintf(old, sizeof old, "%s.old", path);
+    for (unsigned i = 2; access(old, F_OK) == 0; i++)
+        snprintf(old, sizeof old, "%s.old%u", path, i);
+    MCL_TRY(
+        mcl_file_read(t->plan->rt->scope, path, SGEMM_MAX_TUNING_SIZE, &bytes.data, &bytes.size));
+    t->result.set_aside = true;
+    return mcl_file_replace(old, write_bytes, &bytes);
+}
+
 static cl_int store(tuner *t, const char *path, const sgemm_config *winner) {
-    char old[PATH_MAX + 8];
     bool unusable;
     MCL_TRY(load_stored(t, path, &unusable)); /* again: another search may have added a shape */
     MCL_TRY(mcl_sgemm_tuning_put(&t->stored, &t->product, winner));
-    snprintf(old, sizeof old, "%s.old", path);
-    if (unusable && rename(path, old) != 0)
-        return MCL_FAIL(MCL_ERROR_IO, "cannot rename %s: %s", path, strerror(errno));
+    if (unusable)
+        MCL_TRY(set_aside(t, path));
     return mcl_sgemm_tuning_save(path, &t->plan->rt->device, &t->stored);
 }
 

@@ -9,8 +9,7 @@
 #define HEADING "malicl-sgemm-tuning"
 #define NEAR 1.5
 enum {
-    FORMAT_VERSION = 1,
-    MAX_FILE_SIZE = 1 << 20
+    FORMAT_VERSION = 1
 };
 
 const char *mcl_sgemm_tuning_path(const mcl_device_info *device, char *path, size_t size) {
@@ -115,7 +114,7 @@ cl_int mcl_sgemm_tuning_load(const char *path, const mcl_device_info *device,
     char *text;
     tuning->count = 0;
     MCL_TRY(mcl_scope_create(NULL, &scope));
-    cl_int status = mcl_file_read(scope, path, MAX_FILE_SIZE, &text, NULL);
+    cl_int status = mcl_file_read(scope, path, SGEMM_MAX_TUNING_SIZE, &text, NULL);
     if (status == CL_SUCCESS && parse(text, device, tuning) != CL_SUCCESS) {
         tuning->count = 0;
         status = MCL_FAIL(MCL_ERROR_BAD_DATA, "%s: %s", path, mcl_error_message());

@@ -5,7 +5,8 @@
 #include "config.h"
 
 enum {
-    SGEMM_MAX_TUNED_SHAPES = 256
+    SGEMM_MAX_TUNED_SHAPES = 256,
+    SGEMM_MAX_TUNING_SIZE = 1 << 20
 };
 
 typedef struct sgemm_tuned {

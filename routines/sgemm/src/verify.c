@@ -8,6 +8,8 @@
 #define BUDGET 4e7
 enum {
     MIN_LINES = 3,
+    MAX_ALONG_LINE = 16384,
+    MAX_PARTS = 256,
     CHUNK = 64
 };
 
@@ -39,7 +41,7 @@ static size_t pick(size_t i, size_t count, size_t lines) {
 }
 
 static size_t lines_to_check(size_t lines, size_t length, size_t k) {
-    const double affordable = BUDGET / 2 / ((double)length * (double)(k + 64));
+    const double affordable = BUDGET / 2 / ((double)length * (double)(k + 256));
     return affordable >= (double)lines
                ? lines
                : mcl_size_min(mcl_size_max((size_t)affordable, MIN_LINES), lines);
@@ -48,17 +50,19 @@ static size_t lines_to_check(size_t lines, size_t length, size_t k) {
 static cl_int choose_elements(mcl_sgemm_reference *reference) {
     const size_t m = reference->product.a.lines, n = reference->product.b.lines,
                  k = reference->product.k;
-    const size_t rows = lines_to_check(m, n, k), cols = rows == m ? 0 : lines_to_check(n, m, k);
-    expectation *next =
-        mcl_scope_alloc(reference->rt->scope, mcl_size_add(rows * n, cols * m), sizeof *next);
+    const size_t across = mcl_size_min(n, MAX_ALONG_LINE), down = mcl_size_min(m, MAX_ALONG_LINE);
+    const size_t rows = lines_to_check(m, across, k),
+                 cols = rows == m ? 0 : lines_to_check(n, down, k);
+    reference->count = rows * across + cols * down;
+    expectation *next = mcl_scope_alloc(reference->rt->scope, reference->count, sizeof *next);
     if (!next)
         return CL_OUT_OF_HOST_MEMORY;
     reference->elements = next;
-    reference->count = rows * n + cols * m;
-    for (size_t i = 0; i < rows * n; i++)
-        *next++ = (expectation){.row = pick(i / n, rows, m), .col = i % n};
-    for (size_t i = 0; i < cols * m; i++)
-        *next++ = (expectation){.row = i % m, .col = pick(i / m, cols, n)};
+    for (size_t i = 0; i < rows * across; i++)
+        *next++ =
+            (expectation){.row = pick(i / across, rows, m), .col = pick(i % across, across, n)};
+    for (size_t i = 0; i < cols * down; i++)
+        *next++ = (expectation){.row = pick(i % down, down, m), .col = pick(i / down, cols, n)};
     return CL_SUCCESS;
 }
 
@@ -98,6 +102,9 @@ static cl_int compute(mcl_sgemm_reference *reference, const mcl_sgemm_args *args
     mcl_runtime *rt = reference->rt;
     mcl_mapping a, b, c;
     MCL_TRY(mcl_sgemm_check_buffer(args, 'C'));
+    if (args->wait_count)
+        MCL_TRY_CL(clWaitForEvents(args->wait_count, args->wait_list));
+    MCL_TRY_CL(clFinish(rt->queue)); /* on an out-of-order queue, a map waits for nothing */
     MCL_TRY(choose_elements(reference));
     if (product->k > 0 && product->alpha != 0) {
         MCL_TRY(mcl_sgemm_check_buffer(args, 'A'));
@@ -115,30 +122,45 @@ static cl_int compute(mcl_sgemm_reference *reference, const mcl_sgemm_args *args
         /* The kernels add up runs of terms in order, and the sum of a run is at most twice the
          * peak. One that overflows in float32 may end as anything, whatever alpha is. */
         const double largest = 2 * e->peak;
-        const double roundings = (double)(product->k + 4) * fmin(largest, e->size) + e->size;
-        e->bound = largest > FLT_MAX || fabsf(product->alpha) * largest + fabs(old) > FLT_MAX
-                       ? INFINITY
-                       : (fabsf(product->alpha) * roundings + 4 * fabs(old)) * FLT_EPSILON;
+        const double roundings = (double)(product->k + 4) * fmin(largest, e->size) + 2 * e->size;
+        /* The old value is rounded again with each part of k that is added to it. */
+        const double old_roundings =
+            (double)(4 + mcl_size_min(product->k / 4, MAX_PARTS)) * fabs(old);
+        e->bound = (fabsf(product->alpha) * roundings + old_roundings) * FLT_EPSILON / 2;
+        if (largest > FLT_MAX || fabsf(product->alpha) * largest + fabs(old) > FLT_MAX)
+            e->bound = INFINITY;
         e->value = product->alpha * e->value + old;
     }
     return mcl_unmap(rt, &c);
 }
 
+static cl_int open_reference(mcl_runtime *rt, mcl_sgemm_args args, mcl_sgemm_reference **opened) {
+    mcl_sgemm_reference *reference = mcl_scope_alloc(rt->scope, 1, sizeof *reference);
+    if (!reference)
+        return CL_OUT_OF_HOST_MEMORY;
+    *reference = (mcl_sgemm_reference){.rt = rt, .column_major = args.column_major};
+    args.packed_b = NULL;
+    MCL_TRY(mcl_sgemm_product_from(&args, &reference->product));
+    if (args.m > 0 && args.n > 0)
+        MCL_TRY(compute(reference, &args));
+    *opened = reference;
+    return CL_SUCCESS;
+}
+
 cl_int mcl_sgemm_reference_create(mcl_runtime *rt, const mcl_sgemm_args *args,
                                   mcl_sgemm_reference **reference) {
-    mcl_sgemm_args unpacked = *args;
-    unpacked.packed_b = NULL;
+    mcl_runtime *nested;
     *reference = NULL;
-    mcl_sgemm_reference *made = mcl_scope_alloc(rt->scope, 1, sizeof *made);
-    if (!made)
-        return CL_OUT_OF_HOST_MEMORY;
-    made->rt = rt;
-    made->column_major = args->column_major;
-    MCL_TRY(mcl_sgemm_product_from(&unpacked, &made->product));
-    if (args->m > 0 && args->n > 0)
-        MCL_TRY(compute(made, &unpacked));
-    *reference = made;
-    return CL_SUCCESS;
+    MCL_TRY(mcl_runtime_nest(rt, &nested));
+    const cl_int status = open_reference(nested, *args, reference);
+    if (status != CL_SUCCESS)
+        mcl_runtime_destroy(nested);
+    return status;
+}
+
+void mcl_sgemm_reference_destroy(mcl_sgemm_reference *reference) {
+    if (reference)
+        mcl_runtime_destroy(reference->rt);
 }
 
 /* The error as a fraction of the bound: more than 1, or NaN, is wrong. */
@@ -158,6 +180,7 @@ cl_int mcl_sgemm_reference_check(const mcl_sgemm_reference *reference, double *w
     cl_int status = CL_SUCCESS;
     mcl_mapping c;
     if (reference->count > 0) {
+        MCL_TRY_CL(clFinish(reference->rt->queue));
         MCL_TRY(mcl_map(reference->rt, reference->product.c, CL_MAP_READ, &c));
         for (size_t i = 0; i < reference->count && status == CL_SUCCESS; i++) {
             const expectation *e = &reference->elements[i];

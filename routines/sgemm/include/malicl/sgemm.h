@@ -55,7 +55,7 @@ typedef struct mcl_sgemm_args {
     const cl_event *wait_list;
     cl_uint wait_count;
     cl_event *event;   /* optional: completes when C is ready; the caller owns it */
-    double *kernel_ms; /* optional: wait, and store the device's run time over all kernels */
+    double *kernel_ms; /* optional: wait, and store the device's run time; needs profiling */
     void *reserved[8];
 } mcl_sgemm_args;
 
@@ -69,8 +69,8 @@ void mcl_sgemm_plan_destroy(mcl_sgemm_plan *plan);
 /* Why the plan passed over its tuning file, or NULL if it did not. The plan owns the text. */
 const char *mcl_sgemm_plan_warning(const mcl_sgemm_plan *plan);
 
-/* Enqueues the product and returns without waiting. C must not overlap A or B. The same call on
- * the same device gives the same bits every time. */
+/* Enqueues the product and returns without waiting. C must not overlap A or B. The same call, on
+ * the same device and with the same tuning, gives the same bits every time. */
 cl_int mcl_sgemm_enqueue(mcl_sgemm_plan *plan, const mcl_sgemm_args *args);
 
 /* Enqueues the packing of the B in `args`, for any later product with the same n, k and
@@ -86,11 +86,11 @@ typedef struct mcl_sgemm_choice {
     mcl_sgemm_kernel kernel;
     char parameters[128]; /* as a tuning file spells them */
     bool tuned;           /* from the tuning file */
-    size_t scratch_size;  /* bytes of device memory that the product needs beside A, B and C */
+    size_t scratch_size;  /* bytes of device memory that it needs beside A, B and C */
     void *reserved[4];
 } mcl_sgemm_choice;
 
-/* How mcl_sgemm_enqueue would compute `args`. The buffers are not looked at. */
+/* How mcl_sgemm_enqueue computes products of this shape. Buffers and factors are not looked at. */
 cl_int mcl_sgemm_choose(const mcl_sgemm_plan *plan, const mcl_sgemm_args *args,
                         mcl_sgemm_choice *choice);
 

@@ -20,12 +20,12 @@ typedef struct mcl_sgemm_tune_result {
     char parameters[128];          /* of the winner, which is the default unless one beat it */
     double gflops, default_gflops; /* from timing the two in turns */
     size_t tried, rejected;        /* rejected: failed to build or launch, or gave a wrong result */
+    bool set_aside; /* the file could not be used, and is kept as FILE.old or FILE.old2... */
     void *reserved[8];
 } mcl_sgemm_tune_result;
 
 /* Tunes one shape and adds it to the file, which later plans read. Shapes already there are kept.
- * If the file is damaged or another device's, it is first renamed with ".old" added.
- * `result` may be NULL. */
+ * A file that is damaged or foreign is set aside. `result` may be NULL. */
 cl_int mcl_sgemm_tune(mcl_runtime *rt, const mcl_sgemm_tune_desc *desc,
                       mcl_sgemm_tune_result *result);
 
