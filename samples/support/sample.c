@@ -1,6 +1,10 @@
+#define _GNU_SOURCE
 #include "sample.h"
 
+#include <sched.h>
 #include <signal.h>
+#include <stdlib.h>
+#include <unistd.h>
 
 enum {
     EXIT_FAILED = 1,
@@ -53,11 +57,21 @@ static void report_times(const sample *s) {
     }
 }
 
+/* Linux often wakes two of PoCL's threads on one core, which can halve a short kernel's speed.
+ * Pinning them prevents that, but would override a caller's own choice of cores. */
+static void pin_pocl_threads(void) {
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0 &&
+        CPU_COUNT(&allowed) == sysconf(_SC_NPROCESSORS_ONLN))
+        setenv("POCL_AFFINITY", "1", 0);
+}
+
 static cl_int run_on_device(sample *s, const sample_desc *desc, const mcl_runtime_desc *runtime) {
     if (s->repeat > SAMPLE_MAX_REPEAT)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--repeat takes at most %d", SAMPLE_MAX_REPEAT);
     if (desc->check)
         MCL_TRY(desc->check(desc->settings));
+    pin_pocl_threads();
     MCL_TRY(mcl_runtime_create(runtime, &s->rt));
     report_device(s->out, &s->rt->device);
     const cl_int status = desc->run(s, desc->settings);

@@ -11,7 +11,7 @@ enum {
     MAX_PART_DEPTH = 65536
 }; /* slicing cannot shorten one work-group, so this does */
 enum {
-    CPU_PART_DEPTH = 1024
+    CPU_PART_DEPTH = 512
 }; /* keeps a work-group's panels of B in the second-level cache */
 
 /* The model's costs, in the time of one multiply-add on one compute unit. Fitted on an H200. */

@@ -79,8 +79,8 @@ sgemm_recipe mcl_sgemm_recipe_for(sgemm_step step, const sgemm_config *config,
     const sgemm_panels panels =
         mcl_sgemm_panels_of(config, product, step == SGEMM_STEP_PACK_A ? &product->a : &product->b);
     sgemm_recipe recipe = RECIPE(pack);
-    snprintf(recipe.options, sizeof recipe.options, "-DWIDTH=%zu -DTO_IMAGE=%d", panels.panel_lines,
-             panels.image);
+    snprintf(recipe.options, sizeof recipe.options, "-DWIDTH=%zu -DTO_IMAGE=%d -DRUN=%zu",
+             panels.panel_lines, panels.image, mcl_sgemm_pack_run(target));
     return recipe;
 }
 

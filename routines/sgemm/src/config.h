@@ -42,6 +42,11 @@ static inline bool mcl_sgemm_rows_first(const sgemm_target *target, const sgemm_
     return target->family == SGEMM_CPU && config->kernel == MCL_SGEMM_PACKED;
 }
 
+/* The values of k that a work-item packs. A CPU does best with a loop, a GPU with many threads. */
+static inline size_t mcl_sgemm_pack_run(const sgemm_target *target) {
+    return target->family == SGEMM_CPU ? 16 : 1;
+}
+
 /* Whether the kernels can be built with these parameters at all. */
 bool mcl_sgemm_config_valid(const sgemm_config *config);
 

@@ -89,11 +89,10 @@ cl_int mcl_sgemm_pack(sgemm_sequence *sequence, const sgemm_config *config,
     MCL_TRY(mcl_kernel_set_args(kernel, list.args, list.count));
 
     const bool along_k = operand->along_k || operand->ld == 1; /* as the kernel sees it */
-    /* The group is a patch, so that both its reads and its writes run on in memory. */
-    const size_t patch = sequence->plan->target.family == SGEMM_CPU ? 16 : 8;
-    mcl_launch_desc launch = {.local = {patch, patch}, .guards_tail = true};
+    const size_t run = mcl_sgemm_pack_run(&sequence->plan->target), side = run > 1 ? 1 : 8;
+    mcl_launch_desc launch = {.local = {side, side}, .guards_tail = true};
     launch.global[along_k] = panels.count;
-    launch.global[!along_k] = panels.depth;
+    launch.global[!along_k] = mcl_size_div_up(panels.depth, run);
     operand->buffer = scratch->mem;
     operand->packed = true;
     return mcl_sgemm_sequence_launch(sequence, kernel, launch, last);

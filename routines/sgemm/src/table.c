@@ -30,7 +30,7 @@ const sgemm_row mcl_sgemm_table[] = {
     {SGEMM_DISCRETE,  48,  48, 12, LOCAL( 8,  8,  8,  8,  8),    false},
     {SGEMM_DISCRETE,   0,   0,  0, LOCAL( 4,  4,  8,  8, 16),    false},
 
-    {SGEMM_CPU,        6,   8,  0, PACKED(6, 16,  4,  1,  4, 8), false},
+    {SGEMM_CPU,        4,  12,  0, PACKED(4, 24,  8,  1,  4, 8), false},
     {SGEMM_CPU,        0,  16,  0, TILE(  2, 16,  1,  1,  4),    false},
 
     /* Any family's last resort, and the steps of the ladder that it has no row for. */
