@@ -9,7 +9,7 @@ static cl_int read_source(mcl_scope *scope, const mcl_program_desc *desc, const 
     if (desc->path) {
         char *text;
         size_t size;
-        MCL_TRY(mcl_file_read(scope, desc->path, MCL_MAX_SOURCE_SIZE, &text, &size));
+        MCL_TRY(mcl_file_read(scope, desc->path, MCL_PROGRAM_MAX_FILE_SIZE, &text, &size));
         if (strlen(text) != size)
             return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s holds NUL bytes: save it as UTF-8 text",
                             desc->path);
@@ -68,7 +68,7 @@ cl_int mcl_program_create(mcl_runtime *rt, const mcl_program_desc *desc, cl_prog
     const cl_int status =
         build(scratch, desc->report ? rt->scope : scratch->scope, desc, &report, &built);
     mcl_runtime_destroy(scratch);
-    report.milliseconds = mcl_clock_ms() - start;
+    report.compile_ms = mcl_clock_ms() - start;
     mcl_count_time(&rt->counters->compile_ns, start);
     if (desc->report)
         *desc->report = report;

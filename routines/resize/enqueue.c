@@ -92,12 +92,20 @@ static cl_int run_pass(const mcl_resize_plan *plan, size_t index, const resize_s
 
 cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
     const mcl_resize_desc *desc = &plan->desc;
-    const operand source = {
-        "src",           args->src,        desc->src_width, desc->src_height, args->src_offset,
-        args->src_pitch, CL_MEM_WRITE_ONLY};
-    const operand target = {
-        "dst",           args->dst,       desc->dst_width, desc->dst_height, args->dst_offset,
-        args->dst_pitch, CL_MEM_READ_ONLY};
+    const operand source = {"src",
+                            args->src,
+                            desc->src_width,
+                            desc->src_height,
+                            args->src_offset,
+                            args->src_row_pitch,
+                            CL_MEM_WRITE_ONLY};
+    const operand target = {"dst",
+                            args->dst,
+                            desc->dst_width,
+                            desc->dst_height,
+                            args->dst_offset,
+                            args->dst_row_pitch,
+                            CL_MEM_READ_ONLY};
     resize_surface src, dst;
     MCL_TRY(check(desc, &source, &src));
     MCL_TRY(check(desc, &target, &dst));

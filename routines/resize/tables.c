@@ -61,7 +61,7 @@ cl_int mcl_resize_filter_parse(const char *name, mcl_resize_filter *filter) {
             return CL_SUCCESS;
         }
     }
-    return MCL_FAIL(CL_INVALID_VALUE,
+    return MCL_FAIL(MCL_ERROR_BAD_DATA,
                     "\"%s\" is not nearest, box, bilinear, bicubic, lanczos or sampler", name);
 }
 

@@ -1,4 +1,4 @@
-/* Turns frames in a dma_buf into gray in the host's own memory. Neither side is ever copied. */
+/* Turns frames in a dma_buf into grey in the host's own memory. Neither side is ever copied. */
 #include "frame.h"
 #include "luma.cl.h"
 #include "sample.h"
@@ -9,8 +9,8 @@ typedef struct job {
     size_t size[2], pitch; /* pixels; bytes from row to row */
     const char *heap;
     frame *camera;
-    unsigned char *gray;
-    cl_mem frame_buffer, gray_buffer; /* imports of those two */
+    unsigned char *grey;
+    cl_mem frame_buffer, grey_buffer; /* imports of those two */
     uint64_t seed;
 } job;
 
@@ -32,9 +32,9 @@ static cl_int import_memory(sample *s, job *j) {
     if (status != CL_SUCCESS)
         return MCL_FAIL(status, "%s: %s", j->camera->origin, mcl_error_message());
 
-    const mcl_import_desc gray = {.size = j->size[0] * j->size[1], .access = CL_MEM_WRITE_ONLY};
-    MCL_TRY(pages_allocate(rt->scope, gray.size, &j->gray));
-    return mcl_import_host(rt, j->gray, &gray, &j->gray_buffer);
+    const mcl_import_desc grey = {.size = j->size[0] * j->size[1], .access = CL_MEM_WRITE_ONLY};
+    MCL_TRY(pages_allocate(rt->scope, grey.size, &j->grey));
+    return mcl_import_host(rt, j->grey, &grey, &j->grey_buffer);
 }
 
 /* The CPU plays the camera. Without the bracket, its writes could stay in its caches. */
@@ -46,18 +46,18 @@ static cl_int take_frame(job *j) {
     return mcl_dma_buf_end_cpu_access(j->camera->descriptor, CL_MAP_WRITE);
 }
 
-/* No map: many drivers cannot map an import. Once the kernel has ended, `gray` holds its result. */
-static cl_int check_gray(const job *j) {
+/* No map: many drivers cannot map an import. Once the kernel has ended, `grey` holds its result. */
+static cl_int check_grey(const job *j) {
     size_t wrong = 0;
     MCL_TRY(mcl_dma_buf_begin_cpu_access(j->camera->descriptor, CL_MAP_READ));
     for (size_t y = 0; y < j->size[1]; y++) {
         const unsigned char *p = j->camera->data + y * j->pitch;
         for (size_t x = 0; x < j->size[0]; x++, p += 4)
             wrong +=
-                j->gray[y * j->size[0] + x] != (77 * p[0] + 150 * p[1] + 29 * p[2] + 128) / 256;
+                j->grey[y * j->size[0] + x] != (77 * p[0] + 150 * p[1] + 29 * p[2] + 128) / 256;
     }
     MCL_TRY(mcl_dma_buf_end_cpu_access(j->camera->descriptor, CL_MAP_READ));
-    return wrong ? MCL_FAIL(MCL_ERROR_WRONG_RESULT, "%zu gray pixels are wrong", wrong)
+    return wrong ? MCL_FAIL(MCL_ERROR_WRONG_RESULT, "%zu grey pixels are wrong", wrong)
                  : CL_SUCCESS;
 }
 
@@ -68,7 +68,7 @@ static cl_int convert(sample *s, job *j, cl_program program, cl_mem image) {
     const mcl_launch_desc launch = {
         .global = {mcl_size_div_up(j->size[0], image ? 1 : 4), j->size[1]}, .guards_tail = true};
     const mcl_arg args[] = {mcl_arg_mem(image ? image : j->frame_buffer),
-                            mcl_arg_mem(j->gray_buffer), mcl_arg_uint((cl_uint)j->size[0]),
+                            mcl_arg_mem(j->grey_buffer), mcl_arg_uint((cl_uint)j->size[0]),
                             mcl_arg_uint((cl_uint)j->size[1]), mcl_arg_uint((cl_uint)j->pitch)};
     cl_kernel kernel;
     double ms;
@@ -77,7 +77,7 @@ static cl_int convert(sample *s, job *j, cl_program program, cl_mem image) {
     MCL_TRY(sample_launch(s, &ms, kernel, &launch, args, image ? 4 : 5));
     report_number(s->out, image ? "image_ms" : "buffer_ms", ms);
     s->kernel_ms += ms;
-    return check_gray(j);
+    return check_grey(j);
 }
 
 static cl_int run(sample *s, void *settings) {
@@ -110,7 +110,7 @@ int main(int argc, char **argv) {
     };
     const sample_desc desc = {
         .name = "dma_buf_import",
-        .summary = "Converts frames in a dma_buf to gray in host memory, without a copy.",
+        .summary = "Converts frames in a dma_buf to grey in host memory, without a copy.",
         .options = options,
         .settings = &j,
         .run = run,

@@ -78,10 +78,10 @@ static cl_int tune(sample *s, const job *j) {
                                       .trans_a = p->trans_a,
                                       .trans_b = p->trans_b,
                                       .seconds = j->tune_seconds,
-                                      .path = j->tuning_file,
+                                      .tuning_path = j->tuning_file,
                                       .progress = report_progress,
                                       .progress_user = s->out};
-    mcl_sgemm_tune_result result;
+    mcl_sgemm_tune_report result;
     char usual[4096];
     if (p->m == 0 || p->n == 0 || p->k == 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "an empty product cannot be tuned");
@@ -94,7 +94,8 @@ static cl_int tune(sample *s, const job *j) {
     report_number(s->out, "default_gflops", result.default_gflops);
     report_number(s->out, "tuned_gflops", result.gflops);
     report_text(s->out, "tuning_file", "%s",
-                desc.path ? desc.path : mcl_sgemm_tuning_path(&s->rt->device, usual, sizeof usual));
+                desc.tuning_path ? desc.tuning_path
+                                 : mcl_sgemm_tuning_path(&s->rt->device, usual, sizeof usual));
     return CL_SUCCESS;
 }
 

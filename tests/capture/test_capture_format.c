@@ -2,6 +2,7 @@
 #include <malicl/capture.h>
 #include <test_support.h>
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
@@ -66,6 +67,21 @@ static void version_1_opens(void **state) {
     assert_memory_equal(weights, ((float[]){1, 2, 3, 4, 5}), sizeof weights);
 }
 
+static void closing_frees_the_descriptor(void **state) {
+    const fixture *file = *state;
+    mcl_scope *const owners[] = {file->scope, NULL};
+    for (size_t i = 0; i < MCL_COUNT(owners); i++) {
+        mcl_capture *capture;
+        const int next = dup(file->descriptor);
+        assert_int_equal(close(next), 0);
+        assert_ok(mcl_capture_open(owners[i], FIXTURE, &capture));
+        assert_int_not_equal(fcntl(next, F_GETFD), -1);
+        mcl_capture_close(capture);
+        assert_int_equal(fcntl(next, F_GETFD), -1);
+    }
+    mcl_capture_close(NULL);
+}
+
 static void every_cut_is_noticed(void **state) {
     const fixture *file = *state;
     for (size_t size = 1; size < file->size; size++)
@@ -110,6 +126,7 @@ static void a_senseless_launch_is_refused_or_harmless(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(version_1_opens, setup, teardown),
+        cmocka_unit_test_setup_teardown(closing_frees_the_descriptor, setup, teardown),
         cmocka_unit_test_setup_teardown(every_cut_is_noticed, setup, teardown),
         cmocka_unit_test_setup_teardown(a_flipped_bit_in_any_byte_is_noticed, setup, teardown),
         cmocka_unit_test_setup_teardown(a_senseless_launch_is_refused_or_harmless, setup, teardown),

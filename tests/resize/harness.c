@@ -70,10 +70,10 @@ static cl_int scale_in(mcl_runtime *rt, const mcl_resize_desc *desc, const resiz
     MCL_TRY(fill(rt, &to, NULL));
     const mcl_resize_args args = {.src = from.mem,
                                   .src_offset = from.offset,
-                                  .src_pitch = from.pitch,
+                                  .src_row_pitch = from.pitch,
                                   .dst = to.mem,
                                   .dst_offset = to.offset,
-                                  .dst_pitch = to.pitch};
+                                  .dst_row_pitch = to.pitch};
     MCL_TRY(mcl_resize_enqueue(plan, &args));
     mcl_resize_plan_destroy(plan); /* with its work still in the queue */
     return fetch(rt, &to, dst);

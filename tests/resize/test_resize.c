@@ -25,7 +25,7 @@ static void filter_names_go_both_ways(void **state) {
         assert_int_equal(filter, i);
     }
     assert_null(mcl_resize_filter_name(MCL_RESIZE_SAMPLER + 1));
-    assert_fails(mcl_resize_filter_parse("cubic", &filter), CL_INVALID_VALUE, "bicubic");
+    assert_fails(mcl_resize_filter_parse("cubic", &filter), MCL_ERROR_BAD_DATA, "bicubic");
 }
 
 static void each_device_gets_its_row(void **state) {
@@ -105,9 +105,11 @@ static void wrong_buffers_are_named(void **state) {
         {{.src = dst, .dst = src}, CL_INVALID_MEM_OBJECT, "dst is read-only"},
         {{.src = dst, .dst = dst}, CL_MEM_COPY_OVERLAP, "in place"},
         {{.src = src, .dst = dst, .src_offset = 4}, CL_INVALID_BUFFER_SIZE, "needs 68"},
-        {{.src = src, .dst = dst, .dst_pitch = SIZE_MAX - 3}, CL_INVALID_BUFFER_SIZE, "dst has 64"},
-        {{.src = src, .dst = dst, .src_pitch = 12}, CL_INVALID_VALUE, "less than a row of 16"},
-        {{.src = src, .dst = dst, .dst_pitch = 9}, CL_INVALID_VALUE, "multiples of 4"},
+        {{.src = src, .dst = dst, .dst_row_pitch = SIZE_MAX - 3},
+         CL_INVALID_BUFFER_SIZE,
+         "dst has 64"},
+        {{.src = src, .dst = dst, .src_row_pitch = 12}, CL_INVALID_VALUE, "less than a row of 16"},
+        {{.src = src, .dst = dst, .dst_row_pitch = 9}, CL_INVALID_VALUE, "multiples of 4"},
     };
     for (size_t i = 0; i < MCL_COUNT(rows); i++)
         assert_fails(mcl_resize_enqueue(plan, &rows[i].args), rows[i].status, rows[i].words);
@@ -129,7 +131,7 @@ static void wrong_images_are_named(void **state) {
     const mcl_image_desc floats = {.width = 2, .height = 2, .format = {CL_RGBA, CL_FLOAT}};
     assert_ok(mcl_image_create(rt, &floats, &args.dst));
     assert_fails(mcl_resize_enqueue(plan, &args), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "UNORM");
-    args.src_pitch = 16;
+    args.src_row_pitch = 16;
     assert_fails(mcl_resize_enqueue(plan, &args), CL_INVALID_VALUE, "no offset or pitch");
 }
 

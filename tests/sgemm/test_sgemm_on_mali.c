@@ -93,10 +93,10 @@ static void the_tuner_rejects_broken_candidates(void **state) {
                                       .n = 40,
                                       .k = 40,
                                       .seconds = 500,
-                                      .path = path,
+                                      .tuning_path = path,
                                       .progress = sabotage,
                                       .progress_user = &candidates};
-    mcl_sgemm_tune_result result;
+    mcl_sgemm_tune_report result;
     assert_ok(mcl_sgemm_tune(rt, &desc, &result));
     assert_true(result.tried >= 10);
     assert_int_equal(result.rejected, result.tried - 1);

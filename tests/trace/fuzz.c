@@ -20,7 +20,7 @@ static void check(const mcl_trace_record *record) {
         REQUIRE(strlen(texts[i]) <= MCL_TRACE_MAX_TEXT);
     REQUIRE(record->is_call || record->is_dispatch);
     REQUIRE(!record->is_transfer || (record->is_call && record->is_memory));
-    REQUIRE(record->call.start_ns <= record->call.end_ns);
+    REQUIRE(record->call.started_ns <= record->call.ended_ns);
     REQUIRE(record->command.started_ns <= record->command.ended_ns);
     REQUIRE(record->dispatch.dimensions <= 3);
 }
@@ -33,7 +33,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     mcl_trace *trace;
     const mcl_trace_record *record;
-    cl_int status = mcl_trace_open(path, &trace);
+    cl_int status = mcl_trace_open(NULL, path, &trace);
     while (status == CL_SUCCESS && (status = mcl_trace_next(trace, &record)) == CL_SUCCESS &&
            record)
         check(record);

@@ -19,14 +19,13 @@ static int set_up(void **state) {
 
 static int tear_down(void **state) {
     reading *r = *state;
-    mcl_trace_close(r->trace);
     mcl_scope_destroy(r->scope);
     return 0;
 }
 
 static cl_int read_file(reading *r, const char *path) {
     mcl_trace_close(r->trace);
-    MCL_TRY(mcl_trace_open(path, &r->trace));
+    MCL_TRY(mcl_trace_open(r->scope, path, &r->trace));
     for (r->count = 0; r->count < MCL_COUNT(r->records); r->count++) {
         const mcl_trace_record *record;
         MCL_TRY(mcl_trace_next(r->trace, &record));
@@ -76,7 +75,8 @@ static void test_version_1(void **state) {
     assert_true(mcl_trace_get_info(r->trace)->complete);
     assert_string_equal(mcl_trace_get_info(r->trace)->program, "demo \"\xc3\xa9\"");
     assert_true(at[0].memory.size == 4096 && at[0].memory.flags == 17 && at[0].process == 5);
-    assert_true(at[0].call.start_ns == 1000 && at[0].call.end_ns == 1250 && at[0].call.thread == 6);
+    assert_true(at[0].call.started_ns == 1000 && at[0].call.ended_ns == 1250 &&
+                at[0].call.thread == 6);
     assert_true(at[0].device->unified_memory && at[0].device->compute_units == 2);
     assert_true(at[1].call.failed && at[1].call.digest == 0xfedcba9876543210);
     assert_string_equal(at[1].call.result, "CL_BUILD_PROGRAM_FAILURE");
@@ -134,7 +134,7 @@ static void check_opencl(const reading *r) {
     assert_true(at[6].dispatch.kernel_handle == 0x38 && at[6].command.ended_ns == 0);
     assert_int_equal(at[7].call.status, CL_INVALID_KERNEL_NAME);
     assert_true(!at[8].call.failed && at[8].call.object == 0x9000);
-    assert_true(at[10].call.thread == 12 && at[10].call.start_ns == 9300 && at[10].call.blocking);
+    assert_true(at[10].call.thread == 12 && at[10].call.started_ns == 9300 && at[10].call.blocking);
 }
 
 static void check_hsa(const reading *r) {
@@ -149,7 +149,7 @@ static void check_hsa(const reading *r) {
     assert_transfer(&at[4], 1920, "Host", "gfx900");
     assert_command(&at[4], (mcl_trace_command){0});
     assert_string_equal(at[5].call.result, "");
-    assert_true(at[6].call.failed && at[6].call.start_ns == 2400);
+    assert_true(at[6].call.failed && at[6].call.started_ns == 2400);
     assert_string_equal(at[8].dispatch.kernel_name, "add<float, 4>");
     assert_string_equal(at[8].device->name, "gfx900");
     assert_true(at[8].dispatch.kernel_handle == 0x1000 && at[8].device->handle == 22);
@@ -212,7 +212,7 @@ static void test_missing_parts(void **state) {
         assert_ok(read_text(*state, cases[i][0], strlen(cases[i][0])));
         assert_kinds(*state, cases[i][1]);
     }
-    assert_true(((reading *)*state)->records[0].call.start_ns == 1500000);
+    assert_true(((reading *)*state)->records[0].call.started_ns == 1500000);
 }
 
 static void test_malformed(void **state) {

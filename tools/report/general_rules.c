@@ -150,14 +150,14 @@ static cl_int watch_finishes(advisor *adv, const rule *self, const mcl_trace_rec
     if (!queue)
         return FAIL_NO_MEMORY();
     if (record->is_dispatch) {
-        *queue = (queue_history){queue->launches + 1, call->start_ns, device_ns(record)};
+        *queue = (queue_history){queue->launches + 1, call->started_ns, device_ns(record)};
         return CL_SUCCESS;
     }
     const queue_history last = *queue;
     queue->launches = 0;
     const uint64_t soonest_ns = last.enqueued_ns + last.kernel_ns;
     const uint64_t lost_ns =
-        last.kernel_ns && call->end_ns > soonest_ns ? call->end_ns - soonest_ns : 0;
+        last.kernel_ns && call->ended_ns > soonest_ns ? call->ended_ns - soonest_ns : 0;
     if (last.launches != 1)
         return CL_SUCCESS;
     return advisor_file(adv, &(finding){self, call->name, .cost_ns = lost_ns}, NULL);

@@ -28,7 +28,7 @@ static cl_int read_all(mcl_trace *trace, summary *sum, advisor *adv) {
 
 static cl_int report(const char *path, bool json, size_t top) {
     mcl_trace *trace;
-    MCL_TRY(mcl_trace_open(path, &trace));
+    MCL_TRY(mcl_trace_open(NULL, path, &trace));
     summary sum = summary_start();
     advisor adv;
     advisor_start(&adv, &sum, mcl_trace_get_info(trace));

@@ -44,18 +44,18 @@ static cl_int add_to_row(summary *sum, mcl_dict *rows, const tally *one, interva
         *row = (tally){one->name, one->source, one->destination, .count = 1};
     row->failed += one->failed;
     row->bytes += one->bytes;
-    if (time.end_ns == 0)
+    if (time.ended_ns == 0)
         return CL_SUCCESS;
 
-    const uint64_t ns = time.end_ns - time.start_ns;
+    const uint64_t ns = time.ended_ns - time.started_ns;
     if (row->timed++ == 0 || ns > row->slowest_ns) {
         row->slowest_ns = ns;
-        row->slowest_at_ns = time.start_ns;
+        row->slowest_at_ns = time.started_ns;
     }
     row->timed_bytes += one->bytes;
     row->total_ns += ns;
-    sum->first_ns = time.start_ns < sum->first_ns ? time.start_ns : sum->first_ns;
-    sum->last_ns = time.end_ns > sum->last_ns ? time.end_ns : sum->last_ns;
+    sum->first_ns = time.started_ns < sum->first_ns ? time.started_ns : sum->first_ns;
+    sum->last_ns = time.ended_ns > sum->last_ns ? time.ended_ns : sum->last_ns;
     return CL_SUCCESS;
 }
 
@@ -82,7 +82,7 @@ cl_int summary_add(summary *sum, const mcl_trace_record *record) {
     const interval ran = {record->command.started_ns, record->command.ended_ns};
     if (record->is_call) {
         MCL_TRY(add_to_row(sum, &sum->calls, &(tally){call->name, .failed = call->failed},
-                           (interval){call->start_ns, call->end_ns}));
+                           (interval){call->started_ns, call->ended_ns}));
         sum->call_count++;
         *(call->blocking ? &sum->wait_ns : &sum->other_call_ns) += call_ns(record);
     }
@@ -96,13 +96,13 @@ cl_int summary_add(summary *sum, const mcl_trace_record *record) {
         MCL_TRY(add_to_row(sum, &sum->transfers, &one, ran));
         sum->transfer_ns += device_ns(record);
     }
-    return ran.end_ns && *record->device->name ? add_to_device(sum, record->device, ran)
-                                               : CL_SUCCESS;
+    return ran.ended_ns && *record->device->name ? add_to_device(sum, record->device, ran)
+                                                 : CL_SUCCESS;
 }
 
 static int by_start(const void *a, const void *b) {
     const interval *x = a, *y = b;
-    return (x->start_ns > y->start_ns) - (x->start_ns < y->start_ns);
+    return (x->started_ns > y->started_ns) - (x->started_ns < y->started_ns);
 }
 
 /* Time in which commands overlap counts once. */
@@ -110,11 +110,11 @@ static void measure_use(device_use *use) {
     qsort(use->intervals, (size_t)use->commands, sizeof *use->intervals, by_start);
     uint64_t reached = 0;
     for (const interval *at = use->intervals; at < use->intervals + use->commands; at++)
-        if (at->end_ns > reached) {
-            use->busy_ns += at->end_ns - (at->start_ns > reached ? at->start_ns : reached);
-            reached = at->end_ns;
+        if (at->ended_ns > reached) {
+            use->busy_ns += at->ended_ns - (at->started_ns > reached ? at->started_ns : reached);
+            reached = at->ended_ns;
         }
-    use->span_ns = reached - use->intervals[0].start_ns;
+    use->span_ns = reached - use->intervals[0].started_ns;
 }
 
 void summary_finish(summary *sum) {

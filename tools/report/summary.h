@@ -17,7 +17,7 @@ typedef struct tally {
 } tally;
 
 typedef struct interval {
-    uint64_t start_ns, end_ns;
+    uint64_t started_ns, ended_ns;
 } interval;
 
 typedef struct device_use {
@@ -40,7 +40,7 @@ void summary_finish(summary *sum);
 void summary_free(summary *sum);
 
 static inline uint64_t call_ns(const mcl_trace_record *record) {
-    return record->call.end_ns - record->call.start_ns;
+    return record->call.ended_ns - record->call.started_ns;
 }
 
 static inline uint64_t device_ns(const mcl_trace_record *record) {

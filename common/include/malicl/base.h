@@ -3,7 +3,8 @@
  * Conventions of the whole library:
  *  - A `_desc` struct holds options. Zero it, then set what you need: zero is the default.
  *  - A `reserved` member is room for later releases. Leave it zero.
- *  - Pointers passed in are borrowed for the call, unless a declaration says otherwise. */
+ *  - Pointers passed in are borrowed for the call, unless a declaration says otherwise.
+ *  - After a failure, the object that a `_create` or an `_open` was to give is NULL. */
 #ifndef MALICL_BASE_H
 #define MALICL_BASE_H
 

@@ -8,7 +8,7 @@
 MCL_BEGIN_DECLS
 
 typedef struct mcl_device_enqueue_info {
-    const char *options; /* "-cl-std=CL2.0" or "-cl-std=CL3.0": build such kernels with it */
+    const char *options; /* to build such kernels with: "-cl-std=CL2.0" or CL3.0; static */
     cl_uint max_queues;  /* in a context, the default one included */
     cl_uint max_events;  /* in use by one queue */
     cl_uint preferred_queue_size, max_queue_size; /* bytes */

@@ -13,7 +13,7 @@ MCL_BEGIN_DECLS
  * More than `limit` bytes is MCL_ERROR_TOO_LARGE. `size` may be NULL. */
 cl_int mcl_file_read(mcl_scope *scope, const char *path, size_t limit, char **data, size_t *size);
 
-/* Creates a folder and any missing parents. */
+/* Creates a folder and any missing parents. One that exists already is no error. */
 cl_int mcl_folder_create(const char *path);
 
 /* Writes a file's contents. It need not check its writes: stream errors are caught after it. */

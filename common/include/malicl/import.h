@@ -27,8 +27,8 @@ cl_int mcl_import_dma_buf(mcl_runtime *rt, int descriptor, const mcl_import_desc
                           cl_mem *buffer);
 
 /* The same over your own allocation, which must outlive the buffer and the commands that use it.
- * `data` is aligned to MCL_IMPORT_ALIGNMENT. Two imports may not share a page, so whole pages are
- * best. Never pass a mapping of a dma_buf. */
+ * `desc->size` is required, and `data` is aligned to MCL_IMPORT_ALIGNMENT. Two imports may not
+ * share a page, so whole pages are best. Never pass a mapping of a dma_buf. */
 cl_int mcl_import_host(mcl_runtime *rt, void *data, const mcl_import_desc *desc, cl_mem *buffer);
 
 /* Whether an import can be mapped, read, written, copied, filled or divided into sub-buffers, as

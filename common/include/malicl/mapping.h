@@ -24,6 +24,7 @@ cl_int mcl_map(mcl_runtime *rt, cl_mem mem, cl_map_flags flags, mcl_mapping *map
 /* Enqueues the unmap and zeroes `mapping`. `rt` is the runtime that mapped it. */
 cl_int mcl_unmap(mcl_runtime *rt, mcl_mapping *mapping);
 
+/* The start of row `y`. */
 static inline void *mcl_mapping_row(const mcl_mapping *mapping, size_t y) {
     return (char *)mapping->data + y * mapping->row_pitch;
 }

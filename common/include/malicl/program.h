@@ -7,13 +7,13 @@
 
 MCL_BEGIN_DECLS
 
-#define MCL_MAX_SOURCE_SIZE ((size_t)64 << 20) /* bytes in a .cl file */
+#define MCL_PROGRAM_MAX_FILE_SIZE ((size_t)64 << 20) /* bytes in a .cl file */
 
 /* What a build did. */
 typedef struct mcl_build_report {
     bool from_cache;
-    double milliseconds;
-    const char *log; /* the compiler's whole log, or NULL if it has none; the runtime owns it */
+    double compile_ms; /* compiling, or loading from the cache */
+    const char *log;   /* the compiler's whole log, or NULL if it has none; the runtime owns it */
     void *reserved[4];
 } mcl_build_report;
 

@@ -27,6 +27,7 @@ typedef struct mcl_range {
     void *reserved[2];
 } mcl_range;
 
+/* Fills `limits` for a kernel that was built for `device`. */
 cl_int mcl_group_limits_query(const mcl_device_info *device, cl_kernel kernel,
                               mcl_group_limits *limits);
 

@@ -24,7 +24,8 @@ typedef struct mcl_recorded_launch {
 
 /* Records what mcl_launch would enqueue, and enqueues nothing. OpenCL cannot read arguments back,
  * so `args` must hold them all. `kernel` is left as it was. `desc->event` and `desc->kernel_ms`
- * must be NULL: each replay has its own. `rt` owns the recording. */
+ * must be NULL: each replay has its own. `rt` owns the recording, which `desc->progress_user` must
+ * outlive. */
 cl_int mcl_recorded_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
                                   const mcl_arg *args, size_t arg_count,
                                   mcl_recorded_launch **launch);

@@ -29,8 +29,8 @@ typedef struct mcl_runtime_desc {
     /* For printf in kernels, on a device with cl_arm_printf and in a context that the runtime
      * creates. Other drivers print to standard output by themselves. */
     mcl_printf_fn printf_callback; /* default: write to standard output */
-    void *printf_user;
-    size_t printf_buffer_size; /* bytes; the default is the driver's */
+    void *printf_user;             /* must outlive the context */
+    size_t printf_buffer_size;     /* bytes; the default is the driver's */
     void *reserved[5];
 } mcl_runtime_desc;
 
@@ -43,6 +43,7 @@ typedef struct mcl_runtime {
     mcl_scope *scope;
     const char *cache_dir;         /* NULL when compiled programs are not cached */
     struct mcl_counters *counters; /* private */
+    void *reserved[4];
 } mcl_runtime;
 
 /* Where host time went, over a runtime and all that are nested in it. */
@@ -53,7 +54,7 @@ typedef struct mcl_runtime_totals {
     void *reserved[4];
 } mcl_runtime_totals;
 
-/* The caller owns `*rt`, which is NULL after a failure. A NULL `desc` takes every default. */
+/* Makes a runtime that the caller owns. `desc` may be NULL. */
 cl_int mcl_runtime_create(const mcl_runtime_desc *desc, mcl_runtime **rt);
 
 /* Makes a runtime with the handles of `parent` and a scope of its own: for the objects of one

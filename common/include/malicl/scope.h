@@ -1,5 +1,5 @@
 /* Cleanup in one call. A scope owns objects and releases them in reverse order.
- * A scope and the scopes nested directly in it are changed by one thread at a time. */
+ * A scope is for one thread at a time. Creating or destroying a nested one uses its parent too. */
 #ifndef MALICL_SCOPE_H
 #define MALICL_SCOPE_H
 

@@ -24,7 +24,7 @@ enum {
 
 typedef struct tuner {
     const mcl_sgemm_tune_desc *desc;
-    mcl_sgemm_tune_result result;
+    mcl_sgemm_tune_report report;
     mcl_sgemm_plan *plan;
     sgemm_trial probe, full;
     sgemm_product product;
@@ -93,8 +93,8 @@ static cl_int search(tuner *t) {
         const cl_int status = evaluate(t, candidate);
         if (status != CL_SUCCESS && is_default)
             return status;
-        t->result.tried++;
-        t->result.rejected += status != CL_SUCCESS;
+        t->report.tried++;
+        t->report.rejected += status != CL_SUCCESS;
         longest_ms = mcl_clock_ms() - now > longest_ms ? mcl_clock_ms() - now : longest_ms;
     }
     return CL_SUCCESS;
@@ -116,9 +116,9 @@ static cl_int play_final(tuner *t, sgemm_config *winner) {
         2e-6 * (double)t->full.args.m * (double)t->full.args.n * (double)t->full.args.k;
     *winner = players[beaten]->config;
     mcl_sgemm_choose_splits(&t->plan->target, &t->product, winner);
-    t->result.default_gflops = megaflop / ms[0];
-    t->result.gflops = megaflop / ms[beaten];
-    mcl_sgemm_config_format(winner, t->result.parameters, sizeof t->result.parameters);
+    t->report.default_gflops = megaflop / ms[0];
+    t->report.gflops = megaflop / ms[beaten];
+    mcl_sgemm_config_format(winner, t->report.parameters, sizeof t->report.parameters);
     return CL_SUCCESS;
 }
 
@@ -166,7 +166,7 @@ static cl_int set_aside(tuner *t, const char *path) {
         snprintf(old, sizeof old, "%s.old%u", path, i);
     MCL_TRY(
         mcl_file_read(t->plan->rt->scope, path, SGEMM_MAX_TUNING_SIZE, &bytes.data, &bytes.size));
-    t->result.set_aside = true;
+    t->report.set_aside = true;
     return mcl_file_replace(old, write_bytes, &bytes);
 }
 
@@ -197,10 +197,10 @@ static cl_int make_trials(mcl_runtime *rt, tuner *t) {
 }
 
 static cl_int tune(mcl_runtime *rt, const mcl_sgemm_tune_desc *desc,
-                   mcl_sgemm_tune_result *result) {
+                   mcl_sgemm_tune_report *report) {
     char usual[PATH_MAX];
-    const char *path =
-        desc->path ? desc->path : mcl_sgemm_tuning_path(&rt->device, usual, sizeof usual);
+    const char *path = desc->tuning_path ? desc->tuning_path
+                                         : mcl_sgemm_tuning_path(&rt->device, usual, sizeof usual);
     if (!path)
         return MCL_FAIL(MCL_ERROR_IO,
                         "there is no place for the tuning file: set MALICL_SGEMM_TUNING");
@@ -220,20 +220,20 @@ static cl_int tune(mcl_runtime *rt, const mcl_sgemm_tune_desc *desc,
     MCL_TRY(play_final(t, &winner));
     MCL_TRY(tell_progress(t, 1));
     MCL_TRY(store(t, path, &winner));
-    if (result)
-        *result = t->result;
+    if (report)
+        *report = t->report;
     return CL_SUCCESS;
 }
 
 cl_int mcl_sgemm_tune(mcl_runtime *rt, const mcl_sgemm_tune_desc *desc,
-                      mcl_sgemm_tune_result *result) {
+                      mcl_sgemm_tune_report *report) {
     /* A queue of its own, in order whatever the caller's is. The candidates are not cached, since
      * all but one are never needed again. */
     const mcl_runtime_desc own = {
         .context = rt->context, .device_id = rt->device.id, .no_profiling = true, .no_cache = true};
     mcl_runtime *scratch;
     MCL_TRY(mcl_runtime_create(&own, &scratch));
-    const cl_int status = tune(scratch, desc ? desc : &(mcl_sgemm_tune_desc){0}, result);
+    const cl_int status = tune(scratch, desc ? desc : &(mcl_sgemm_tune_desc){0}, report);
     mcl_runtime_destroy(scratch);
     return status;
 }

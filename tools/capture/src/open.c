@@ -121,6 +121,11 @@ cl_int mcl_capture_open(mcl_scope *scope, const char *path, mcl_capture **captur
     return MCL_FAIL(status, "%s: %s", path, mcl_error_message());
 }
 
+void mcl_capture_close(mcl_capture *capture) {
+    if (capture)
+        mcl_scope_destroy(capture->file->scope);
+}
+
 static cl_int fetch_chunk(const mcl_capture *capture, size_t block, mcl_capture_stage stage,
                           size_t chunk) {
     capture_file *file = capture->file;

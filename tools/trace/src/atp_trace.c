@@ -46,9 +46,9 @@ static cl_int parse_times(mcl_trace *trace, char *line) {
         return ATP_MALFORMED("these are the times of %.*s, but the call in their place is %s",
                              (int)mcl_size_min(strcspn(line, " \t"), 80), line, call->name);
     line += size;
-    MCL_TRY(mcl_atp_number(mcl_atp_word(&line), "the call's start time", &call->start_ns));
-    MCL_TRY(mcl_atp_number(mcl_atp_word(&line), "the call's end time", &call->end_ns));
-    if (call->end_ns < call->start_ns)
+    MCL_TRY(mcl_atp_number(mcl_atp_word(&line), "the call's start time", &call->started_ns));
+    MCL_TRY(mcl_atp_number(mcl_atp_word(&line), "the call's end time", &call->ended_ns));
+    if (call->ended_ns < call->started_ns)
         return ATP_MALFORMED("the call ends before it starts");
     return trace->record.api == MCL_TRACE_HSA ? mcl_atp_hsa_times(trace, line)
                                               : mcl_atp_opencl_times(trace, line);

@@ -27,7 +27,7 @@ static const field event_fields[] = {
     FIELD("ph", TEXT, phase),
     FIELD("pid", COUNT, process),
     FIELD("tid", COUNT, thread),
-    FIELD("ts", MICROSECONDS, start_ns),
+    FIELD("ts", MICROSECONDS, started_ns),
     FIELD("dur", MICROSECONDS, duration_ns),
     FIELD("cat", TEXT, category),
     FIELD("name", TEXT, name),

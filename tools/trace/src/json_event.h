@@ -7,7 +7,7 @@
 /* A text that is absent is "". */
 typedef struct mcl_json_event {
     const char *phase, *category, *name, *command_line;
-    uint64_t process, thread, start_ns, duration_ns, id, signal;
+    uint64_t process, thread, started_ns, duration_ns, id, signal;
     uint64_t object, created, digest, size, flags, dimensions, device_type, compute_units;
     cl_int result;
     bool blocking, has_size;

@@ -11,7 +11,7 @@ enum {
 /* Kept small, since a program can have a million commands in flight. */
 typedef struct waiting_call {
     const char *name, *kernel_name;
-    uint64_t start_ns, end_ns, created;
+    uint64_t started_ns, ended_ns, created;
     uint32_t thread;
     bool blocking;
 } waiting_call;
@@ -27,8 +27,8 @@ static void set_call(mcl_trace_record *record, const waiting_call *call) {
     record->is_call = true;
     record->call.name = call->name;
     record->call.thread = call->thread;
-    record->call.start_ns = call->start_ns;
-    record->call.end_ns = call->end_ns;
+    record->call.started_ns = call->started_ns;
+    record->call.ended_ns = call->ended_ns;
     record->call.created = call->created;
     record->call.blocking = call->blocking;
     record->is_dispatch = *call->kernel_name;
@@ -65,11 +65,11 @@ static cl_int take_metadata(mcl_trace *trace, const mcl_json_event *event) {
 static cl_int take_call(mcl_trace *trace, const mcl_json_event *event, bool *found) {
     json_trace *state = trace->state;
     mcl_trace_record *record = &trace->record;
-    const waiting_call call = {event->name,     event->dispatch.kernel_name,
-                               event->start_ns, event->start_ns + event->duration_ns,
-                               event->created,  (uint32_t)event->thread,
+    const waiting_call call = {event->name,       event->dispatch.kernel_name,
+                               event->started_ns, event->started_ns + event->duration_ns,
+                               event->created,    (uint32_t)event->thread,
                                event->blocking};
-    if (call.end_ns < call.start_ns)
+    if (call.ended_ns < call.started_ns)
         return mcl_json_unexpected(&state->json, "a call that ends before 2^64 ns");
     record->process = event->process;
     if (event->id) {

@@ -104,18 +104,18 @@ static cl_int start(mcl_trace *trace, const char *path) {
                                         : mcl_trace_start_atp(trace);
 }
 
-cl_int mcl_trace_open(const char *path, mcl_trace **trace) {
-    mcl_scope *scope;
+cl_int mcl_trace_open(mcl_scope *scope, const char *path, mcl_trace **trace) {
+    mcl_scope *own;
     *trace = NULL;
-    MCL_TRY(mcl_scope_create(NULL, &scope));
-    mcl_trace *opened = mcl_scope_alloc(scope, 1, sizeof *opened);
+    MCL_TRY(mcl_scope_create(scope, &own));
+    mcl_trace *opened = mcl_scope_alloc(own, 1, sizeof *opened);
     if (opened)
-        opened->scope = scope;
+        opened->scope = own;
     const cl_int status = opened ? start(opened, path) : CL_OUT_OF_HOST_MEMORY;
     if (status == CL_SUCCESS)
         *trace = opened;
     else
-        mcl_scope_destroy(scope);
+        mcl_scope_destroy(own);
     return status;
 }
 

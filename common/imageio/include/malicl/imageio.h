@@ -4,6 +4,7 @@
 #define MALICL_IMAGEIO_H
 
 #include <malicl/base.h>
+#include <malicl/error.h>
 #include <malicl/scope.h>
 
 MCL_BEGIN_DECLS
@@ -31,7 +32,8 @@ typedef struct mcl_picture {
 } mcl_picture;
 
 /* Reads a file or a pipe, tells its format by its contents, and checks its header. `scope` owns
- * the picture, which keeps no file open. A foreign or damaged file is MCL_ERROR_BAD_DATA. */
+ * the picture, or the caller if that is NULL. It keeps no file open.
+ * A foreign or damaged file is MCL_ERROR_BAD_DATA. */
 cl_int mcl_picture_open(mcl_scope *scope, const char *path, mcl_picture **picture);
 
 /* The same for a file's bytes, which must outlive the picture. `name` is for messages. */
@@ -53,14 +55,14 @@ typedef struct mcl_picture_write_desc {
 
 /* Writes the format that `path` ends in: .png, .jpg, .jpeg or .bmp, in any letter case. Opaque
  * pixels give a file without alpha; in a JPEG, transparent ones are laid over white.
- * After a failure an existing file is as it was. A NULL `desc` takes every default. */
+ * After a failure an existing file is as it was. `desc` may be NULL. */
 cl_int mcl_picture_write(const char *path, const mcl_pixels *pixels,
                          const mcl_picture_write_desc *desc);
 
 /* Fails as mcl_picture_write would for this extension and size, before the work is done. */
 cl_int mcl_picture_check_output(const char *path, size_t width, size_t height);
 
-/* Releases a picture ahead of its scope. Accepts NULL. */
+/* Releases a picture before its scope does. Accepts NULL. */
 void mcl_picture_close(mcl_picture *picture);
 
 MCL_END_DECLS

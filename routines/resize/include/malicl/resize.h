@@ -3,8 +3,7 @@
 #ifndef MALICL_RESIZE_H
 #define MALICL_RESIZE_H
 
-#include <malicl/base.h>
-#include <malicl/runtime.h>
+#include <malicl/malicl.h>
 
 MCL_BEGIN_DECLS
 
@@ -45,8 +44,8 @@ typedef struct mcl_resize_args {
 
     /* For buffers, in bytes, and whole pixels. The default pitch is no padding. With an offset and
      * a pitch, a picture can be a part of a larger one. */
-    size_t src_offset, src_pitch;
-    size_t dst_offset, dst_pitch;
+    size_t src_offset, src_row_pitch;
+    size_t dst_offset, dst_row_pitch;
 
     const cl_event *wait_list;
     cl_uint wait_count;
@@ -60,7 +59,7 @@ typedef struct mcl_resize_plan mcl_resize_plan;
  * MCL_ERROR_TOO_LARGE. Asking for images on a device without them is MCL_ERROR_UNSUPPORTED. */
 cl_int mcl_resize_plan_create(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_resize_plan **plan);
 
-/* Releases a plan ahead of its runtime. Work that is enqueued still runs. Accepts NULL. */
+/* Releases a plan before its runtime does. Work that is enqueued still runs. Accepts NULL. */
 void mcl_resize_plan_destroy(mcl_resize_plan *plan);
 
 /* MCL_RESIZE_BUFFERS or MCL_RESIZE_IMAGES: what mcl_resize_enqueue must be given. */
@@ -72,7 +71,7 @@ cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args);
 /* "bilinear" and so on, as a static string; NULL past the last filter. */
 const char *mcl_resize_filter_name(mcl_resize_filter filter);
 
-/* The reverse. The message for an unknown name lists the filters. */
+/* The reverse. An unknown name is MCL_ERROR_BAD_DATA, and the message lists the filters. */
 cl_int mcl_resize_filter_parse(const char *name, mcl_resize_filter *filter);
 
 MCL_END_DECLS

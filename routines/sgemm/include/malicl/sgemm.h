@@ -6,8 +6,7 @@
 
 MCL_BEGIN_DECLS
 
-/* The kernels index with 32 bits: a matrix must end within this many floats of its buffer's start.
- */
+/* The kernels index with 32 bits: a matrix ends within so many floats of its buffer's start. */
 #define MCL_SGEMM_MAX_ELEMENTS ((size_t)INT32_MAX)
 
 typedef enum mcl_sgemm_kernel {
@@ -60,10 +59,10 @@ typedef struct mcl_sgemm_args {
 } mcl_sgemm_args;
 
 /* Makes a plan for the queue of `rt`, in order or out of order; to use a queue of your own, adopt
- * it with mcl_runtime_create. `rt` owns the plan. A NULL `desc` takes every default. */
+ * it with mcl_runtime_create. `rt` owns the plan. `desc` may be NULL. */
 cl_int mcl_sgemm_plan_create(mcl_runtime *rt, const mcl_sgemm_desc *desc, mcl_sgemm_plan **plan);
 
-/* Releases a plan before its runtime does. Work already enqueued completes. Accepts NULL. */
+/* Releases a plan before its runtime does. Work that is enqueued still runs. Accepts NULL. */
 void mcl_sgemm_plan_destroy(mcl_sgemm_plan *plan);
 
 /* Why the plan passed over its tuning file, or NULL if it did not. The plan owns the text. */
@@ -74,8 +73,9 @@ const char *mcl_sgemm_plan_warning(const mcl_sgemm_plan *plan);
 cl_int mcl_sgemm_enqueue(mcl_sgemm_plan *plan, const mcl_sgemm_args *args);
 
 /* Enqueues the packing of the B in `args`, for any later product with the same n, k and
- * `column_major`. It is laid out for the kernel that suits `args->m`; `a` and `c` are not used.
- * Once this has run, B's buffer is no longer needed. The plan owns the result. */
+ * `column_major`. It is laid out for the kernel that suits `args->m`; `a` and `c` are not used, but
+ * the wait list and `event` are. Once this has run, B's buffer is no longer needed. The plan owns
+ * the result. */
 cl_int mcl_sgemm_packed_create(mcl_sgemm_plan *plan, const mcl_sgemm_args *args,
                                mcl_sgemm_packed **packed);
 

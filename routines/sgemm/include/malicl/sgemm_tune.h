@@ -10,24 +10,24 @@ typedef struct mcl_sgemm_tune_desc {
     size_t m, n, k; /* the product to tune for; each defaults to 1024 */
     bool column_major, trans_a, trans_b;
     double seconds;           /* the budget; the default is 60 */
-    const char *path;         /* default: mcl_sgemm_tuning_path */
+    const char *tuning_path;  /* default: mcl_sgemm_tuning_path */
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */
     void *progress_user;
     void *reserved[8];
 } mcl_sgemm_tune_desc;
 
-typedef struct mcl_sgemm_tune_result {
+typedef struct mcl_sgemm_tune_report {
     char parameters[128];          /* of the winner, which is the default unless one beat it */
     double gflops, default_gflops; /* from timing the two in turns */
     size_t tried, rejected;        /* rejected: failed to build or launch, or gave a wrong result */
     bool set_aside; /* the file could not be used, and is kept as FILE.old or FILE.old2... */
     void *reserved[8];
-} mcl_sgemm_tune_result;
+} mcl_sgemm_tune_report;
 
 /* Tunes one shape and adds it to the file, which later plans read. Shapes already there are kept.
- * A file that is damaged or foreign is set aside. `result` may be NULL. */
+ * A file that is damaged or foreign is set aside. `desc` and `report` may be NULL. */
 cl_int mcl_sgemm_tune(mcl_runtime *rt, const mcl_sgemm_tune_desc *desc,
-                      mcl_sgemm_tune_result *result);
+                      mcl_sgemm_tune_report *report);
 
 /* Where a device's tuning file is by default: MALICL_SGEMM_TUNING, or else malicl/sgemm-DEVICE.txt
  * under XDG_CONFIG_HOME or ~/.config. Returns `path`, or NULL if there is no such place. */

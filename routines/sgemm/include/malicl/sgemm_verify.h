@@ -11,7 +11,8 @@ typedef struct mcl_sgemm_reference mcl_sgemm_reference;
 
 /* Call this before the product, since it reads the old C. It waits for the queue, maps `a`, `b`
  * (also with `packed_b`) and `c`, and works out every element of a small product. Of a large one
- * it takes some rows and columns, the first and last among them. `rt` owns the result. */
+ * it takes some rows and columns, the first and last among them. `rt` owns the result, and C's
+ * buffer must last until the check. */
 cl_int mcl_sgemm_reference_create(mcl_runtime *rt, const mcl_sgemm_args *args,
                                   mcl_sgemm_reference **reference);
 

@@ -62,7 +62,8 @@ typedef struct mcl_capture_block {
     void *reserved[4];
 } mcl_capture_block;
 
-/* An open capture. It is allocated by the library, read-only, and for one thread at a time. */
+/* An open capture. It is allocated by the library, owns all that it points to, is read-only for
+ * callers, and is for one thread at a time. */
 typedef struct mcl_capture {
     const char *kernel;
     const char *source; /* NULL if the program had none */
@@ -88,9 +89,13 @@ typedef struct mcl_capture {
     void *reserved[8];
 } mcl_capture;
 
-/* Opens a capture that `scope` owns, and checks all of it. The blocks' contents stay in the file.
- * A cut, damaged or newer file is MCL_ERROR_BAD_DATA. */
+/* Opens a capture, and checks all of it. `scope` owns it, or the caller if that is NULL. The
+ * blocks' contents stay in the file, which is kept open. A cut, damaged or newer file is
+ * MCL_ERROR_BAD_DATA. */
 cl_int mcl_capture_open(mcl_scope *scope, const char *path, mcl_capture **capture);
+
+/* Releases a capture before its scope does. Accepts NULL. */
+void mcl_capture_close(mcl_capture *capture);
 
 typedef enum mcl_capture_stage {
     MCL_CAPTURE_BEFORE,

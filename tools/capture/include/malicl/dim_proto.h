@@ -4,6 +4,7 @@
 #define MALICL_DIM_PROTO_H
 
 #include <malicl/dim.h>
+#include <malicl/error.h>
 
 MCL_BEGIN_DECLS
 

@@ -39,7 +39,7 @@ typedef struct mcl_replay_report {
 /* Runs the capture on `rt`, whose queue must have profiling on if `repeat` is set. Outputs that
  * differ are MCL_ERROR_WRONG_RESULT: the message then names the first difference, and `report` is
  * complete. A device that lacks what the launch needs is MCL_ERROR_UNSUPPORTED.
- * `desc` and `report` may be NULL. */
+ * It leaves nothing behind in `rt`. `desc` and `report` may be NULL. */
 cl_int mcl_capture_replay(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
                           mcl_replay_report *report);
 

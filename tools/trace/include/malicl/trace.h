@@ -11,14 +11,14 @@
 #define MALICL_TRACE_H
 
 #include <malicl/base.h>
+#include <malicl/error.h>
+#include <malicl/scope.h>
 
 MCL_BEGIN_DECLS
 
 /* Past these a file is MCL_ERROR_TOO_LARGE. Its size and its number of records have no limit. */
-enum {
-    MCL_TRACE_MAX_LINE = 16 << 20, /* bytes in a line of an .atp file */
-    MCL_TRACE_MAX_TEXT = 1 << 16   /* bytes in a name, or in any JSON string */
-};
+#define MCL_TRACE_MAX_LINE (16 << 20) /* bytes in a line of an .atp file */
+#define MCL_TRACE_MAX_TEXT (1 << 16)  /* bytes in a name, or in any JSON string */
 
 typedef struct mcl_trace mcl_trace;
 
@@ -45,7 +45,7 @@ typedef struct mcl_trace_device {
 typedef struct mcl_trace_call {
     const char *name; /* the call's type: "clFinish", "hsa_memory_allocate" */
     uint64_t thread;
-    uint64_t start_ns, end_ns;
+    uint64_t started_ns, ended_ns;
     const char *result; /* "CL_SUCCESS", an error's name, or what an HSA call returned */
     cl_int status;      /* OpenCL's; of the command, if that failed after it was enqueued */
     bool failed;
@@ -112,11 +112,11 @@ typedef struct mcl_trace_info {
     void *reserved[8];
 } mcl_trace_info;
 
-/* Opens a trace, telling its format from its contents. The caller owns `*trace`, which is NULL
- * after a failure. An .atp file is read at two places at once, so it cannot be a pipe. */
-cl_int mcl_trace_open(const char *path, mcl_trace **trace);
+/* Opens a trace, telling its format from its contents. `scope` owns it, or the caller if that is
+ * NULL. An .atp file is read at two places at once, so it cannot be a pipe. */
+cl_int mcl_trace_open(mcl_scope *scope, const char *path, mcl_trace **trace);
 
-/* Accepts NULL. */
+/* Releases a trace before its scope does. Accepts NULL. */
 void mcl_trace_close(mcl_trace *trace);
 
 /* `*record` is valid until the next call, and NULL at the end. A malformed file is
@@ -127,6 +127,7 @@ void mcl_trace_close(mcl_trace *trace);
  * seen to end: before the clFinish that waited for it, at the latest. */
 cl_int mcl_trace_next(mcl_trace *trace, const mcl_trace_record **record);
 
+/* The trace owns it. */
 const mcl_trace_info *mcl_trace_get_info(const mcl_trace *trace);
 
 /* A value from an .atp file's header, or NULL. Those of a repeated key are joined by line feeds. */
