@@ -8,7 +8,7 @@
 #if TO_IMAGE
 #define TARGET write_only image2d_t
 #else
-#define TARGET global float *restrict
+#define TARGET global float *
 #endif
 
 /* Moves one k of one panel, of which only `count` lines may exist. */
