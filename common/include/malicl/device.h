@@ -33,8 +33,8 @@ typedef struct mcl_device_info {
 
     bool images;
     bool image_from_buffer;
-    size_t max_image_width, max_image_height;
     cl_uint image_pitch_alignment; /* pixels, for an image over a buffer */
+    size_t max_image_width, max_image_height;
     void *reserved[16];
 } mcl_device_info;
 
