@@ -17,13 +17,13 @@ typedef struct mcl_device_info {
     char platform_name[128];
     char device_version[256]; /* Arm's driver release is in here, not in driver_version */
     char driver_version[128];
-    cl_uint version; /* of OpenCL, to compare with MCL_VERSION(2, 0, 0) */
     mcl_mali_info mali;
+    cl_uint version; /* of OpenCL, to compare with MCL_VERSION(2, 0, 0) */
 
     cl_uint compute_units;
-    cl_uint float_vector_width; /* native */
     size_t max_work_group_size;
     size_t max_work_item_sizes[3];
+    cl_uint float_vector_width; /* native */
     bool fp16, fp64;
 
     bool unified_memory;         /* host and device share memory, so a map need not copy */
