@@ -1,5 +1,5 @@
-/* Sums an array in passes, each of which leaves 1/FAN_IN as many values. The host launches only the
- * first: the device decides how many more there are, and how large. */
+/* Sums an array in passes, each of which leaves 1/FAN_IN as many values. The host launches one
+ * work-item: the device decides how many passes there are, and how large. */
 #define FAN_IN 16
 
 enum {
@@ -18,7 +18,7 @@ void fold(global uint *values, uint count) {
     values[first] = sum;
 }
 
-/* One work-item, which enqueues a pass and then itself to follow that pass. */
+/* Run by one work-item. It enqueues a pass, whose first work-item comes back here for the next. */
 kernel void reduce(global uint *values, uint count, global uint *outcome) {
     if (count == 1) {
         outcome[SUM] = values[0];
@@ -30,21 +30,13 @@ kernel void reduce(global uint *values, uint count, global uint *outcome) {
     const uint left = (count - 1) / FAN_IN + 1;
     void (^pass)(void) = ^{
       fold(values, count);
-    };
-    void (^rest)(void) = ^{
-      reduce(values, left, outcome);
+      if (get_global_id(0) == 0)
+          reduce(values, left, outcome);
     };
 
-    /* An on-device queue is out of order: only the event keeps `rest` behind `pass`. */
-    const queue_t queue = get_default_queue();
-    clk_event_t folded;
-    int status =
-        enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_NO_WAIT, ndrange_1D(left), 0, NULL, &folded, pass);
-    if (status == CLK_SUCCESS) {
-        status = enqueue_kernel(queue, CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(1), 1, &folded,
-                                NULL, rest);
-        release_event(folded);
-    }
+    /* WAIT_KERNEL holds the new pass back until every work-item of this one has ended. */
+    const int status =
+        enqueue_kernel(get_default_queue(), CLK_ENQUEUE_FLAGS_WAIT_KERNEL, ndrange_1D(left), pass);
     if (status != CLK_SUCCESS)
         outcome[REFUSAL] = status;
 }

@@ -17,7 +17,7 @@ def test_a_device_without_the_feature_is_status_77():
 @pytest.mark.skipif(PROBE.returncode == 77, reason="the device has no device-side enqueue")
 @pytest.mark.parametrize(("size", "passes"), [(1, 0), (16, 1), (17, 2), (70001, 5)])
 def test_the_device_runs_as_many_passes_as_the_size_needs(size, passes):
-    result = run_json(SAMPLE, "--size", size, "--repeat", 1)
+    result = run_json(SAMPLE, "--size", size, "--repeat", 100)
     assert result["verified"] and result["device_passes"] == passes
 
 
