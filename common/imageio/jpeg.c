@@ -111,8 +111,46 @@ static bool sampling_is_whole(const segment *frame) {
     return true;
 }
 
+typedef struct small_file {
+    uint8_t data[1024];
+    size_t size;
+} small_file;
+
+static void keep_bytes(void *user, void *data, int size) {
+    small_file *to = user;
+    const size_t kept = mcl_size_min((size_t)size, sizeof to->data - to->size);
+    memcpy(to->data + to->size, data, kept);
+    to->size += kept;
+}
+
+/* A webcam's frames leave out the standard Huffman tables, which stb_image does not know. Its
+ * writer does, so they are taken from a picture of one pixel, and put after the start marker. */
+static cl_int add_standard_tables(picture_file *file) {
+    small_file dot = {0};
+    const write_job job = {.path = file->name,
+                           .pixels = {.data = (uint8_t[]){0}, 1, 1, .channels = 1, .row_pitch = 1}};
+    MCL_TRY(mcl_stb_encode(&job, STB_JPEG, keep_bytes, &dot));
+    const picture_file donor = {.data = dot.data, .size = dot.size};
+    segment s = {.data = dot.data};
+    while (s.marker != MARKER_DHT)
+        if (!next_segment(&donor, &s))
+            return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s has no Huffman tables", file->name);
+
+    const size_t added = 4 + s.size; /* with its marker and its length */
+    uint8_t *whole = mcl_scope_alloc(file->scope, file->size + added, 1);
+    if (!whole)
+        return CL_OUT_OF_HOST_MEMORY;
+    memcpy(whole, file->data, 2);
+    memcpy(whole + 2, s.data - 4, added);
+    memcpy(whole + 2 + added, file->data + 2, file->size - 2);
+    file->data = whole;
+    file->size += added;
+    return CL_SUCCESS;
+}
+
 static cl_int read_header(picture_file *file) {
     size_t profile_size = 0;
+    bool has_tables = false;
     segment s = {.data = file->data}, frame = {0};
     while (next_segment(file, &s)) {
         if (is_named(&s, MARKER_APP1, "Exif", 6) && !file->orientation)
@@ -123,6 +161,7 @@ static cl_int read_header(picture_file *file) {
             frame = s;
         else if (s.marker == MARKER_DHT && !huffman_tables_fit(&s))
             return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is damaged: bad Huffman table", file->name);
+        has_tables = has_tables || s.marker == MARKER_DHT;
     }
     file->cut_short = s.marker != MARKER_EOI;
     if (!frame.data)
@@ -142,6 +181,8 @@ static cl_int read_header(picture_file *file) {
     file->info.width = on_its_side ? rows : columns;
     file->info.height = on_its_side ? columns : rows;
     file->info.grey = frame.data[5] == 1;
+    if (!has_tables && !file->cut_short)
+        MCL_TRY(add_standard_tables(file));
     return profile_size ? read_profile(file, profile_size) : CL_SUCCESS;
 }
 

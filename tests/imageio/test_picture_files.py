@@ -58,6 +58,16 @@ def test_jpeg_kinds(path, mode, options):
     assert_near(decode(path, 1), Image.open(path).convert("RGB"), 4)
 
 
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+def test_a_webcams_frame_has_no_huffman_tables(path, mode):
+    """Motion JPEG leaves out the standard tables, which are the ones that Pillow writes."""
+    data = whole = encoded(smooth(mode), "JPEG", subsampling=1)
+    while (at := data.find(b"\xff\xc4")) >= 0:
+        data = data[:at] + data[at + 2 + int.from_bytes(data[at + 2 : at + 4], "big") :]
+    path.write_bytes(data)
+    assert_near(decode(path), Image.open(io.BytesIO(whole)), 4)
+
+
 @pytest.mark.parametrize("order", "<>")
 @pytest.mark.parametrize("orientation", range(10))
 def test_a_phones_jpeg_comes_out_upright(path, orientation, order):
