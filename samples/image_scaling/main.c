@@ -110,13 +110,14 @@ static cl_int run(sample *s, void *settings) {
 }
 
 static cl_int parse_filter(const char *text, void *value) {
-    return mcl_resize_filter_parse(text, value) == CL_SUCCESS ? CL_SUCCESS : SAMPLE_BAD_USAGE;
+    if (mcl_resize_filter_parse(text, value) != CL_SUCCESS)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "nearest, box, bilinear, bicubic, lanczos or sampler");
+    return CL_SUCCESS;
 }
 
 static cl_int parse_scale(const char *text, void *value) {
     MCL_TRY(option_number(text, value));
-    return *(double *)value > 0 ? CL_SUCCESS
-                                : MCL_FAIL(SAMPLE_BAD_USAGE, "%s is not above 0", text);
+    return *(double *)value > 0 ? CL_SUCCESS : MCL_FAIL(SAMPLE_BAD_USAGE, "a number above 0");
 }
 
 static cl_int check(void *settings) {

@@ -45,8 +45,8 @@ def test_a_panorama_past_the_image_limit(tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "status", "words"),
     [
-        (["--filter=cubic"], 2, "lanczos"),
-        (["--scale=0"], 2, "above 0"),
+        (["--filter=cubic"], 2, "takes nearest, box, bilinear, bicubic, lanczos or sampler, not"),
+        (["--scale=0"], 2, '--scale takes a number above 0, not "0"'),
         (["--scale=2", "--size=3x3"], 2, "not both"),
         (["--size=0x3"], 2, "0x3"),
         (["-o", "out.gif"], 2, "must end in"),
