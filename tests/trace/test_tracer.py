@@ -1,6 +1,7 @@
 """malicl trace, on programs whose calls are known."""
 
 import os
+import pty
 import resource
 import shutil
 import signal
@@ -95,6 +96,26 @@ print(mali.clGetPlatformIDs(0, None, ctypes.byref(count)), count.value, hasattr(
     result, events = trace(path, sys.executable, "-c", script, env=on_mali())
     assert result.stdout == "0 1 False\n"
     assert [e["name"] for e in select(events, "call")] == ["clGetPlatformIDs"]
+
+
+def test_a_program_may_close_the_loader_with_a_command_in_flight(path):
+    script = """
+from ctypes import CDLL, byref, c_size_t as size, c_void_p as handle
+from _ctypes import dlclose
+cl, platform, device = CDLL("libOpenCL.so.1"), handle(), handle()
+def create(function, *args):
+    function.restype = handle
+    return handle(function(*args, None))
+cl.clGetPlatformIDs(1, byref(platform), None)
+cl.clGetDeviceIDs(platform, size(0xFFFFFFFF), 1, byref(device), None)
+context = create(cl.clCreateContext, None, 1, byref(device), None, None)
+queue = create(cl.clCreateCommandQueue, context, device, size(0))
+buffer = create(cl.clCreateBuffer, context, size(0), size(64), None)
+print(cl.clEnqueueFillBuffer(queue, buffer, b"x", size(1), size(0), size(64), 0, None, None))
+dlclose(cl._handle)
+"""
+    _, events = trace(path, sys.executable, "-c", script, env={"LSAN_OPTIONS": "detect_leaks=0"})
+    assert len(select(events, "transfer")) == 1
 
 
 def test_a_call_from_a_callback_is_the_programs(path):
@@ -199,6 +220,19 @@ def test_a_signal_reaches_the_command_and_the_trace_is_closed(path, tmp_path):
     assert report(path)["complete"]
 
 
+def test_a_hang_up_reaches_the_command(path):
+    """As after `ssh -t board malicl trace ...`: only the session's leader hears of it."""
+    script = "echo ready; exec sleep 20"
+    child, terminal = pty.fork()
+    if child == 0:
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
+        os.execv(BUILD / MALICL, ["malicl", "trace", "-o", path, "sh", "-c", script])
+    os.read(terminal, 64)
+    os.close(terminal)
+    assert os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) == -signal.SIGHUP
+    assert report(path)["signal"] == signal.SIGHUP
+
+
 def test_a_trace_that_cannot_grow_leaves_the_program_alone(path):
     def limit():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
@@ -206,6 +240,8 @@ def test_a_trace_that_cannot_grow_leaves_the_program_alone(path):
     result, events = trace(path, SUBJECT, "threads", preexec_fn=limit)
     assert "recording stops" in result.stderr
     assert 0 < len(select(events, "call")) < 2000
+    assert not report(path)["complete"]
+    assert "leak" not in rules(path)
 
 
 def test_input_output_and_odd_arguments_pass_through(path):

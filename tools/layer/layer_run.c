@@ -96,8 +96,10 @@ static cl_int wait_for(pid_t child, const sigset_t *set, int *wait_status) {
             return MCL_FAIL(MCL_ERROR_IO, "cannot wait for the command: %s", strerror(errno));
         siginfo_t info;
         const int number = sigwaitinfo(set, &info);
-        /* What the terminal sends has reached the command already. */
-        if (number > 0 && number != SIGCHLD && info.si_code != SI_KERNEL)
+        /* What the terminal sends has reached the command already, but for a hang-up, which goes
+         * to the session's leader alone. */
+        const bool hang_up = number == SIGHUP && getsid(0) == getpid();
+        if (number > 0 && number != SIGCHLD && (info.si_code != SI_KERNEL || hang_up))
             kill(child, number);
     }
 }

@@ -1,6 +1,7 @@
 /* The layer's one installation, and the entry points through which an ICD loader asks for it. */
 #include "route.h"
 
+#include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
 
@@ -42,6 +43,15 @@ static void move_over(const cl_icd_dispatch *next) {
     layer_next = *next;
 }
 
+/* A layer calls `next` until the process ends, even if the program has closed the loader. */
+static void keep_loaded(const cl_icd_dispatch *next) {
+    void *address;
+    Dl_info info;
+    memcpy(&address, &next->clGetEventInfo, sizeof address);
+    if (dladdr(address, &info) && !dlopen(info.dli_fname, RTLD_LAZY | RTLD_NOLOAD))
+        dlerror(); /* it is part of the program itself */
+}
+
 cl_int clGetLayerInfo(cl_uint name, size_t capacity, void *value, size_t *size_ret) {
     const cl_uint version = LAYER_API_VERSION;
     if (name != LAYER_INFO_API_VERSION || (value && capacity < sizeof version))
@@ -61,6 +71,7 @@ cl_int clInitLayer(cl_uint count, const cl_icd_dispatch *target, cl_uint *count_
     cl_icd_dispatch next = {0};
     const size_t shared = mcl_size_min(count, sizeof next / sizeof(void *));
     memcpy(&next, target, shared * sizeof(void *));
+    keep_loaded(&next);
     if (route_claim(&next))
         claimed_by_loader = true;
     else if (claimed_by_loader)

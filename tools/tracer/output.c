@@ -91,6 +91,12 @@ static int claim_piece(int file) {
     return 0;
 }
 
+/* Takes no new space. Without O_APPEND cleared, Linux would put it at the end. */
+static bool mark_as_cut(int file) {
+    return fcntl(file, F_SETFL, 0) == 0 &&
+           pwrite(file, TRACE_CUT, strlen(TRACE_CUT), (off_t)strlen(TRACE_HEAD)) > 0;
+}
+
 static void next_piece(void) {
     const int programs_errno = errno;
     int cancel_state;
@@ -98,6 +104,8 @@ static void next_piece(void) {
     drop_piece();
     const int file = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
     const int error = file < 0 ? errno : claim_piece(file);
+    if (file >= 0 && error)
+        mark_as_cut(file);
     if (file >= 0)
         close(file);
     if (error)

@@ -38,9 +38,9 @@ static cl_int write_head(FILE *stream, void *user) {
                  *word);
     mcl_json_quote(quoted, sizeof quoted, words);
     fprintf(stream,
-            TRACE_HEAD "{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"malicl_start\","
+            TRACE_HEAD "%*s{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"malicl_start\","
                        "\"args\":{\"command_line\":%s" TRACE_EVENT_END,
-            quoted);
+            (int)strlen(TRACE_CUT), "\n", quoted);
     return CL_SUCCESS;
 }
 

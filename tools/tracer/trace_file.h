@@ -11,6 +11,10 @@
 /* Each event is a line that ends so. */
 #define TRACE_EVENT_END "}},\n"
 
+/* Spaces follow the head, for a process that can record no more to overwrite with this. */
+#define TRACE_CUT                                                                                  \
+    "{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"malicl_cut\",\"args\":{" TRACE_EVENT_END
+
 /* The longest line, and the longest quoted name in one. A line holds at most three names. */
 enum {
     TRACE_LINE_SIZE = 4096,

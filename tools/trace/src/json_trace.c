@@ -21,6 +21,7 @@ typedef struct json_trace {
     size_t index;         /* in traceEvents */
     mcl_dict waiting;     /* by process and command */
     waiting_call *orphan; /* at the end, the next whose command never came */
+    bool stopped;         /* a process could not record all of its calls */
 } json_trace;
 
 static void set_call(mcl_trace_record *record, const waiting_call *call) {
@@ -47,11 +48,14 @@ static cl_int find_device(mcl_trace *trace, const mcl_json_event *event,
 }
 
 static cl_int take_metadata(mcl_trace *trace, const mcl_json_event *event) {
+    json_trace *state = trace->state;
     if (strcmp(event->name, "malicl_start") == 0) {
         trace->info.program = event->command_line;
+    } else if (strcmp(event->name, "malicl_cut") == 0) {
+        state->stopped = true;
     } else if (strcmp(event->name, "malicl_end") == 0) {
         trace->info.signal = (int)(event->signal & 0xff);
-        trace->info.complete = event->signal == 0;
+        trace->info.complete = event->signal == 0 && !state->stopped;
     } else if (strcmp(event->name, "malicl_device") == 0) {
         mcl_trace_device *device;
         MCL_TRY(find_device(trace, event, &device));
