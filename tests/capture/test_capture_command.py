@@ -28,6 +28,8 @@ STEP_UP = """kernel void step_up(global uint *data, uint amount) {
     data[get_global_id(0)] = data[get_global_id(0)] * THREE + amount;
 }"""
 ALONE = STEP_UP.replace("THREE", "3")
+# A queue is known by its type's name, which OpenCL C 1.2 leaves free: no device needs to have one.
+WITH_QUEUE = "typedef uint queue_t;\n" + ALONE.replace("uint amount", "queue_t amount")
 
 
 def test_every_kind_of_argument(path):
@@ -134,6 +136,7 @@ def test_a_clone_keeps_its_own_arguments(path):
     [
         ("step_up", ["svm"], "argument 0: shared virtual memory (SVM)", stepped(2)),
         ("step_up", ["svm", "indirect"], "reaches shared virtual memory (SVM)", stepped(1, 2)),
+        ("step_up", ["own_source", WITH_QUEUE], "argument 1: an on-device queue", stepped(1)),
         ("sample_volume", ["volume"], "argument 0: a 3D image", (WORDS + 2).tolist()),
     ],
 )

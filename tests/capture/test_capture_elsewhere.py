@@ -66,6 +66,27 @@ def test_the_program_runs_on_when_the_driver_fails_the_capture(path, call, numbe
     assert not path.exists()
 
 
+@pytest.mark.parametrize(
+    ("call", "number"),
+    [
+        ("clRetainEvent", 0),
+        ("clSetUserEventStatus", 2),
+        ("clSetUserEventStatus", 3),
+        ("clWaitForEvents", 1),
+        ("clWaitForEvents", 2),
+    ],
+)
+def test_a_failed_call_of_the_layers_neither_hangs_nor_cancels_the_launch(path, call, number):
+    env = fake_mali.environment(fail_name=call, fail_call=number)
+    result = capture(path, "step_up", "held", status=(0, 1), env=env)
+    assert printed(result) == stepped(1, 2, 3)
+    assert "not allowed" not in result.stderr
+    if result.returncode == 0:
+        assert words(path) == [stepped(), stepped(1)]
+    else:
+        assert f"not captured: {call} failed" in result.stderr
+
+
 def test_an_image_over_a_buffer_needs_that_feature_only_if_it_is_shared(path):
     mali = fake_mali.environment()
     capture(path, "sample_rows", "image_over_buffer", env=mali)

@@ -93,6 +93,18 @@ def test_a_difference_is_named_in_the_buffers_type(scale, tmp_path, declared, ar
     assert expected in replay(path, *arguments, status=1)["first_difference"]
 
 
+@pytest.mark.parametrize(("lanes", "differences"), [(3, 1), (4, 2)])
+def test_the_padding_of_a_typedef_of_three_lanes_is_not_compared(path, lanes, differences):
+    source = f"""typedef uint{lanes} point;
+    kernel void step_up(global point *data, uint amount) {{
+        if (get_global_id(0) == 0) data[0] += amount;
+    }}"""
+    capture(path, "step_up", "own_source", source)
+    report = replay(with_output(path, path.parent, 0, 6 * 4, b"\xff" * 8), status=1)
+    assert report["differences"] == differences
+    assert "element 1, lane 2" in report["first_difference"]
+
+
 def test_integer_pixels_are_exact_whatever_the_tolerance(everything, tmp_path):
     path = with_output(everything, tmp_path, 3, (2 * 16 + 7) * 4 + 2, bytes([201, 10]))
     report = replay(path, "--tolerance", 1, status=1)
@@ -130,6 +142,17 @@ def test_a_launch_that_changed_nothing_draws_a_warning(scale, tmp_path):
 def test_a_work_group_that_cannot_be_names_its_limit(scale):
     assert "does not divide the global size 37x1x1" in replay_error(scale, "--local", 8)
     assert "CL_DEVICE_MAX_WORK_ITEM_SIZES" in replay_error(scale, "--local", 1 << 20)
+
+
+def test_a_sub_buffer_that_is_too_finely_aligned_for_the_device(path):
+    capture(path, "chain", "shared", "parent")
+    launch, *rest = (piece[2] for piece in pieces(path))
+    at_1024, at_1028 = b"\x10\x80\x08", b"\x10\x84\x08"  # Memory.offset
+    assert launch.count(at_1024) == 1
+    path.write_bytes(seal(launch.replace(at_1024, at_1028), *rest))
+    message = replay_error(path, status=77)
+    assert "argument 1: it starts 1028 bytes" in message
+    assert "CL_DEVICE_MEM_BASE_ADDR_ALIGN" in message
 
 
 def test_the_capture_is_not_overwritten_by_its_source(scale, tmp_path):

@@ -19,7 +19,8 @@
 
 enum {
     EXIT_PATIENCE_MS = 30000, /* for a launch that has not begun when the program exits */
-    EXIT_POLL_MS = 10
+    EXIT_POLL_MS = 10,
+    GATE_TRIES = 100 /* a millisecond apart */
 };
 
 /* A process takes at most one launch. */
@@ -78,8 +79,7 @@ static void await_kernel(Malicl__Outcome *outcome) {
 static cl_int create_user_event(cl_event *event) {
     cl_int status;
     *event = clCreateUserEvent(job.description.rt->context, &status);
-    MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
-    return mcl_scope_own_event(job.description.rt->scope, *event);
+    return mcl_error_check(status, "clCreateUserEvent");
 }
 
 /* A command that waits for just what a kernel in its place would. A marker is not that: on an
@@ -98,8 +98,14 @@ static cl_int fail_cancelled(void) {
 }
 
 static cl_int write_when_ready(mcl_run_fn run, void *user) {
-    if (clWaitForEvents(1, &job.ready) != CL_SUCCESS) {
+    const cl_int waited = clWaitForEvents(1, &job.ready);
+    if (waited != CL_SUCCESS) {
+        cl_int state = CL_QUEUED;
         hazards_let_failures_spread();
+        clGetEventInfo(job.ready, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
+        /* If only the wait has failed, the program is still owed its launch. */
+        if (state >= 0 && waited != CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST)
+            return mcl_error_check(waited, "clWaitForEvents");
         job.launch_status = fail_cancelled();
         return job.launch_status;
     }
@@ -113,10 +119,14 @@ static void run_in_call(void *user, Malicl__Outcome *outcome) {
     await_kernel(outcome);
 }
 
-/* A failure is passed on by hand: Intel's runtime goes by the last event of a list to end. */
+/* A failure is passed on by hand: Intel's runtime goes by the last event of a list to end.
+ * A gate that stayed shut would hang the program, so a driver that is short of memory is asked
+ * again. */
 static void open_gate(cl_event gate) {
     const bool failed = job.enqueue_status == CL_SUCCESS && job.launch_status < 0;
-    clSetUserEventStatus(gate, failed ? job.launch_status : CL_COMPLETE);
+    const cl_int state = failed ? job.launch_status : CL_COMPLETE;
+    for (int i = 0; i < GATE_TRIES && clSetUserEventStatus(gate, state) != CL_SUCCESS; i++)
+        usleep(1000);
 }
 
 static void let_kernel_go(void) {
@@ -134,15 +144,13 @@ static void run_held(void *user, Malicl__Outcome *outcome) {
 static void *write_in_background(void *unused) {
     pthread_mutex_lock(&job.starting);
     pthread_mutex_unlock(&job.starting);
-    cl_event saved = job.saved;
-    clRetainEvent(saved);
     cl_int status = mcl_error_check(job.hold_status, "clEnqueueFillBuffer");
     if (status == CL_SUCCESS)
         status = write_when_ready(run_held, NULL);
     let_kernel_go();
     finish(status);
-    open_gate(saved);
-    clReleaseEvent(saved);
+    open_gate(job.saved);
+    clReleaseEvent(job.saved);
     job.finished = true;
     return unused;
 }
@@ -174,7 +182,8 @@ static cl_int start_thread(void) {
 
 static cl_int take_in_background(const enqueue_call *call) {
     MCL_TRY(create_user_event(&job.go));
-    MCL_TRY(create_user_event(&job.saved));
+    MCL_TRY(mcl_scope_own_event(job.description.rt->scope, job.go));
+    MCL_TRY(create_user_event(&job.saved)); /* the thread's, as it outlasts the runtime */
     pthread_mutex_lock(&job.starting);
     const cl_int status = start_thread();
     if (status == CL_SUCCESS) {
@@ -187,6 +196,8 @@ static cl_int take_in_background(const enqueue_call *call) {
             job.hold_status = enqueue_fence(call, 1, &job.saved, NULL);
         job.stand_in = stand_in;
         clFlush(call->live.queue);
+    } else {
+        clReleaseEvent(job.saved);
     }
     pthread_mutex_unlock(&job.starting);
     return status;
@@ -227,12 +238,13 @@ cl_int take_launch(capture_request *request, enqueue_call *call) {
         enqueue(call, call->wait_count, call->wait_list);
     if (job.enqueue_status != CL_SUCCESS)
         return job.enqueue_status;
-    if (call->event) {
-        *call->event = job.stand_in ? job.stand_in : job.kernel;
-        clRetainEvent(*call->event);
-    }
-    if (status != CL_SUCCESS || !in_background)
-        clReleaseEvent(job.kernel); /* otherwise both events are kept, for the look-ups below */
+    cl_event stand_in = job.stand_in; /* kept, with the kernel's event, for the look-ups below */
+    if (call->event)
+        *call->event = stand_in ? stand_in : job.kernel;
+    else if (!stand_in)
+        clReleaseEvent(job.kernel);
+    if (call->event && stand_in)
+        clRetainEvent(stand_in);
     return CL_SUCCESS;
 }
 

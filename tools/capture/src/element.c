@@ -50,8 +50,8 @@ mcl_element mcl_element_of_image(cl_image_format format) {
     return unknown;
 }
 
-/* Gives a lane's size, whether it is a float (whose 1 has a low byte of 0), and whether it is a
- * signed integer. For a struct it does not build. */
+/* Gives a lane's size, whether it is a float (whose 1 has a low byte of 0), whether it is a signed
+ * integer, and the lanes that it has room for. For a struct it does not build. */
 static const char probe_format[] =
     "%s\n"
     "kernel void malicl_probe(global uchar *out) {\n"
@@ -63,7 +63,28 @@ static const char probe_format[] =
     "    out[0] = size;\n"
     "    out[1] = one.bytes[0] == 0;\n"
     "    out[2] = half_of_minus_one.bytes[0] == 0;\n"
+    "    out[3] = vec_step(T);\n"
     "}\n";
+
+/* A vector of three has room for four, and only the compiler knows that the last is padding. */
+static const char fourth_lane_format[] = "%s\n"
+                                         "kernel void malicl_probe(global uchar *out) {\n"
+                                         "    typedef %.*s T;\n"
+                                         "    const T zero = (T)(0);\n"
+                                         "    out[0] = zero.s3;\n"
+                                         "}\n";
+
+static bool has_fourth_lane(mcl_runtime *rt, const char *source, const char *options,
+                            const char *type) {
+    char *text;
+    cl_program program;
+    if (asprintf(&text, fourth_lane_format, source, (int)strcspn(type, "*"), type) < 0)
+        return true;
+    const mcl_program_desc desc = {.source = text, .options = options};
+    const cl_int status = mcl_program_create(rt, &desc, &program);
+    free(text);
+    return status != CL_BUILD_PROGRAM_FAILURE;
+}
 
 static cl_int probe(mcl_runtime *rt, const char *source, const char *options, const char *type,
                     mcl_element *element) {
@@ -77,7 +98,7 @@ static cl_int probe(mcl_runtime *rt, const char *source, const char *options, co
     cl_mem out;
     mcl_mapping mapping;
     MCL_TRY(mcl_kernel_create(rt, &desc, &kernel));
-    MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = 3}, &out));
+    MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = 4}, &out));
     MCL_TRY(mcl_launch(rt, kernel, &(mcl_launch_desc){.global = {1}}, MCL_ARGS(mcl_arg_mem(out))));
     MCL_TRY_CL(clFinish(rt->queue));
     MCL_TRY(mcl_map(rt, out, CL_MAP_READ, &mapping));
@@ -85,9 +106,10 @@ static cl_int probe(mcl_runtime *rt, const char *source, const char *options, co
     const uint8_t *answers = mapping.data;
     const mcl_element_class integer = answers[2] ? MCL_ELEMENT_SIGNED : MCL_ELEMENT_UNSIGNED;
     const mcl_element_class class = answers[1] ? MCL_ELEMENT_FLOAT : integer;
+    const bool padded = answers[3] == 4 && !has_fourth_lane(rt, source, options, type);
     for (size_t i = 0; i < MCL_COUNT(types); i++)
         if (types[i].class == class && types[i].size == answers[0])
-            *element = (mcl_element){class, types[i].size, 1};
+            *element = (mcl_element){class, types[i].size, padded ? 3 : answers[3]};
     return CL_SUCCESS;
 }
 

@@ -73,11 +73,11 @@ cl_int mcl_capture_write(const char *path, mcl_description *description, mcl_run
 }
 
 void mcl_outcome_await(cl_event event, Malicl__Outcome *outcome) {
-    cl_int state = CL_COMPLETE;
+    cl_int state = CL_QUEUED;
     mcl_event_times times;
     const cl_int waited = clWaitForEvents(1, &event);
     clGetEventInfo(event, CL_EVENT_COMMAND_EXECUTION_STATUS, sizeof state, &state, NULL);
-    outcome->status = state < 0 ? state : waited;
+    outcome->status = state <= CL_COMPLETE ? state : waited;
     if (outcome->status == CL_SUCCESS && mcl_event_profile(event, &times) == CL_SUCCESS)
         outcome->kernel_ns = times.ended_ns - times.started_ns;
 }
