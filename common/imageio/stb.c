@@ -16,8 +16,14 @@
 #ifdef __ARM_NEON
 #define STBI_NEON
 #endif
+/* At -O3 under a sanitizer, GCC warns of code that it has inlined from these system headers. */
+#pragma GCC diagnostic push
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include <stb_image.h>
 #include <stb_image_write.h>
+#pragma GCC diagnostic pop
 
 /* Copies RGBA or grey pixels as they were stored to where they belong in the upright picture. */
 static void place(const uint8_t *stored, size_t channels, int orientation, const mcl_pixels *to) {
