@@ -103,7 +103,9 @@ static cl_int run(sample *s, void *settings) {
 }
 
 static cl_int parse_filter(const char *text, void *value) {
-    return mcl_resize_filter_parse(text, value) == CL_SUCCESS ? CL_SUCCESS : SAMPLE_BAD_USAGE;
+    if (mcl_resize_filter_parse(text, value) != CL_SUCCESS)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "the name of one of image_scaling's filters");
+    return CL_SUCCESS;
 }
 
 int main(int argc, char **argv) {
