@@ -24,7 +24,8 @@ BENCHMARKS = {
     "sgemm": ("SGEMM with the built-in table", "bench/sgemm --repeat 3"),
     "ladder": ("SGEMM's kernels", "samples/sgemm --kernel all --repeat 3"),
     "memory": ("SGEMM's memory", "bench/sgemm_memory.py --build ."),
-    "resize": ("Scaling pictures", "bench/resize.py --build ."),
+    "resize": ("Scaling pictures", "bench/resize"),
+    "resize_peers": ("Scaling beside Pillow and OpenCV, if installed", "bench/resize.py --build ."),
     "mandelbrot": ("Mandelbrot", "bench/mandelbrot"),
     "zero_copy": ("Copying against mapping", "samples/zero_copy"),
     "growth": ("Growth with picture size", "bench/growth.py --build . --megapixels 5 20"),
@@ -45,6 +46,8 @@ BOOKKEEPING = {
 
 
 def cell(value: object) -> str:
+    if value is None:
+        return ""
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, float):
@@ -62,11 +65,13 @@ def table(rows: list[dict[str, Any]]) -> Iterator[str]:
 
 
 def render(result: dict[str, Any]) -> Iterator[str]:
-    """A table for each list of objects, and one for the other values."""
+    """A table for each object or list of objects, and one for the other values."""
     single = {}
     for key, value in result.items():
         if isinstance(value, list) and value and isinstance(value[0], dict):
             yield from table(value)
+        elif isinstance(value, dict):
+            yield from table([{key: name, "value": item} for name, item in value.items()])
         elif key not in BOOKKEEPING:
             single[key] = value
     if single:

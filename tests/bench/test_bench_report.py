@@ -11,7 +11,12 @@ def test_the_report_has_peaks_and_sgemm(tmp_path):
     run("bench/report", "--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN", cwd=tmp_path)
     assert [file.name for file in tmp_path.iterdir()] == ["malicl-report.md"]
     report = (tmp_path / "malicl-report.md").read_text()
-    for words in ("| peak gflops | copy gb per s |", "| 33x20x9 TN |", "percent of peak"):
+    for words in (
+        "| peak gflops | copy gb per s |",
+        "| 33x20x9 TN |",
+        "percent of peak",
+        "| compute_units |",
+    ):
         assert words in report
 
 
