@@ -26,6 +26,13 @@ add_fake_driver(fake_mali_old_driver mali old exports_old.map)
 
 file(GENERATE OUTPUT "${folder}/vendors/mali.icd" CONTENT "$<TARGET_FILE:fake_mali_driver>\n")
 
+add_library(pocl_without_profiling MODULE pocl_without_profiling.c)
+target_link_libraries(pocl_without_profiling PRIVATE malicl::opencl_headers ${CMAKE_DL_LIBS})
+malicl_set_warnings(pocl_without_profiling)
+file(GENERATE OUTPUT "${folder}/pocl_without_profiling/pocl.icd"
+    CONTENT "$<TARGET_FILE:pocl_without_profiling>\n")
+add_dependencies(fake_mali_driver pocl_without_profiling)
+
 add_library(fake_mali STATIC control.c)
 target_include_directories(fake_mali PUBLIC include)
 target_compile_definitions(fake_mali PRIVATE "FAKE_MALI_LIBRARY=\"${folder}/libmali.so\"")

@@ -9,6 +9,8 @@ malicl_set_warnings(test_support)
 set(FAKE_MALI_ENVIRONMENT
     "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/fake_mali/vendors" OCL_ICD_PLATFORM_SORT=none
     MALICL_DEVICE= CACHE INTERNAL "")
+set(POCL_WITHOUT_PROFILING_ENVIRONMENT
+    "OCL_ICD_VENDORS=${PROJECT_BINARY_DIR}/tests/fake_mali/pocl_without_profiling" CACHE INTERNAL "")
 if(CMAKE_CROSSCOMPILING) # where there may be no ICD loader
     set(FAKE_MALI_ENVIRONMENT ${FAKE_MALI_ENVIRONMENT}
         "MALICL_OPENCL_LIBRARY=${PROJECT_BINARY_DIR}/tests/fake_mali/libmali.so" CACHE INTERNAL "")

@@ -10,6 +10,8 @@ PROFILES = ["t860", "g52", "g610", "mesa"]
 VENDORS = BUILD / "tests/fake_mali/vendors"
 LIBRARY = BUILD / "tests/fake_mali/libmali.so"
 OLD_LIBRARY = BUILD / "tests/fake_mali/old/libmali.so"
+# An `env` for programs.run: PoCL itself, except that it refuses a queue with profiling.
+POCL_WITHOUT_PROFILING = {"OCL_ICD_VENDORS": BUILD / "tests/fake_mali/pocl_without_profiling"}
 
 
 def environment(profile="g610", **settings):

@@ -81,6 +81,8 @@ static cl_int create_queue(cl_context context, cl_device_id device,
     TRY(check(context, KIND_CONTEXT));
     REQUIRE(device == &the_device, CL_INVALID_DEVICE);
     REQUIRE(!(properties & CL_QUEUE_ON_DEVICE), CL_INVALID_QUEUE_PROPERTIES);
+    const bool timestamps = !STATE.no_profiling && !current_profile()->mesa;
+    REQUIRE(timestamps || !(properties & CL_QUEUE_PROFILING_ENABLE), CL_INVALID_QUEUE_PROPERTIES);
     cl_int status = CL_SUCCESS;
     cl_command_queue real =
         backend.cl

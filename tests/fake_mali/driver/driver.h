@@ -23,6 +23,7 @@ typedef struct profile {
     size_t max_group, kernel_group, group_multiple; /* as advertised */
     size_t fitting_group;                           /* what a kernel's registers really allow */
     cl_uint pitch_alignment;
+    bool mesa;
 } profile;
 
 const profile *current_profile(void);

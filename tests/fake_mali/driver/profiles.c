@@ -15,13 +15,15 @@ static const profile profiles[] = {
     {"g610", "ARM Platform", "Mali-LODX r0p0", "OpenCL 2.1 v1.g6p0-01eac0.fake", "2.1",
      ARM " cl_arm_import_memory_dma_buf cl_arm_import_memory_host cl_khr_extended_versioning "
          "cl_arm_scheduling_controls",
-     MCL_VERSION(2, 1, 0), 4, 1024, 1024, 16, 512, 64},
+     MCL_VERSION(2, 1, 0), 4, 1024, 1024, 16, 512, 64, false},
     {"g52", "ARM Platform", "Mali-G52", "OpenCL 2.0 v1.r16p0-01rel0.fake", "2.0", ARM,
-     MCL_VERSION(2, 0, 0), 2, 384, 384, 8, 192, 32},
+     MCL_VERSION(2, 0, 0), 2, 384, 384, 8, 192, 32, false},
+    {"g31", "ARM Platform", "Mali-G31", "OpenCL 2.0 v1.r16p0-01rel0.fake", "2.0", ARM,
+     MCL_VERSION(2, 0, 0), 1, 512, 512, 4, 256, 32, false},
     {"t860", "ARM Platform", "Mali-T860", "OpenCL 1.2 v1.r14p0-01rel0.fake", "1.2",
-     ARM " cl_khr_fp64", MCL_VERSION(1, 2, 0), 4, 256, 256, 4, 128, 16},
+     ARM " cl_khr_fp64", MCL_VERSION(1, 2, 0), 4, 256, 256, 4, 128, 16, false},
     {"mesa", "rusticl", "Mali-G610 (Panfrost)", "OpenCL 3.0 ", "25.0.7",
-     BASE " cl_khr_extended_versioning", MCL_VERSION(3, 0, 0), 4, 256, 1024, 16, 256, 0},
+     BASE " cl_khr_extended_versioning", MCL_VERSION(3, 0, 0), 4, 256, 1024, 16, 256, 0, true},
 };
 
 const profile *current_profile(void) {
