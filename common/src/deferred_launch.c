@@ -19,8 +19,10 @@ struct mcl_deferred_launch {
     cl_command_queue queue;
     cl_event done;
     cl_event kernel_event; /* NULL until it goes out */
-    cl_int outcome;        /* NOT_ENDED, CL_SUCCESS or an error */
-    char *reason;          /* for that error */
+    mcl_clock clock;
+    double dispatched_ms, ended_ms; /* on the host's clock */
+    cl_int outcome;                 /* NOT_ENDED, CL_SUCCESS or an error */
+    char *reason;                   /* for that error */
     bool open, ready, flushed;
     bool busy; /* a thread is working on it without the lock, so it must stay on the list */
 };
@@ -92,6 +94,7 @@ static bool is_ready(mcl_deferred_launch *launch) {
 
 static void dispatch(mcl_deferred_launch *launch) {
     const mcl_recorded_launch_replay_desc replay = {.event = &launch->kernel_event};
+    launch->dispatched_ms = mcl_clock_ms();
     fail_if(launch, mcl_recorded_launch_replay(launch->recording, &replay));
 }
 
@@ -116,6 +119,7 @@ static void update_outcome(mcl_deferred_launch *launch) {
     /* Intel's CPU runtime calls a command that it dropped complete, and only a wait tells. */
     if (status == CL_COMPLETE)
         status = clWaitForEvents(1, &launch->kernel_event);
+    launch->ended_ms = mcl_clock_ms();
     if (status == CL_COMPLETE)
         launch->outcome = CL_SUCCESS;
     else if (status < 0)
@@ -211,20 +215,21 @@ static cl_int find_gates(mcl_deferred_launch *launch) {
     return CL_SUCCESS;
 }
 
-static cl_int open_launch(cl_context context, mcl_recorded_launch *recording,
+static cl_int open_launch(const mcl_runtime *rt, mcl_recorded_launch *recording,
                           mcl_deferred_launch **launch) {
     MCL_TRY(mcl_watcher_start(tend_launches));
     cl_event *gates = mcl_scope_alloc(recording->scope, recording->desc.wait_count, sizeof *gates);
     mcl_deferred_launch *created = gates ? malloc(sizeof *created) : NULL;
     if (!created)
         return MCL_FAIL_NO_MEMORY();
-    *created = (mcl_deferred_launch){.recording = recording, .gates = gates, .outcome = NOT_ENDED};
+    *created = (mcl_deferred_launch){
+        .recording = recording, .gates = gates, .clock = rt->clock, .outcome = NOT_ENDED};
     MCL_TRY(mcl_scope_own(recording->scope, created, abandon));
     MCL_TRY(find_gates(created));
     MCL_TRY_CL(clRetainCommandQueue(recording->queue));
     created->queue = recording->queue;
     cl_int status;
-    created->done = clCreateUserEvent(context, &status);
+    created->done = clCreateUserEvent(rt->context, &status);
     MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
 
     pthread_mutex_lock(&launches.lock);
@@ -244,7 +249,7 @@ cl_int mcl_deferred_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_l
                                           "`slice_ms` or `progress`: use `slice_items`");
     mcl_recorded_launch *recording;
     MCL_TRY(mcl_recorded_launch_create(rt, kernel, desc, args, arg_count, &recording));
-    const cl_int status = open_launch(rt->context, recording, launch);
+    const cl_int status = open_launch(rt, recording, launch);
     if (status != CL_SUCCESS)
         mcl_recorded_launch_destroy(recording);
     return status;
@@ -289,7 +294,16 @@ cl_int mcl_deferred_launch_wait(const mcl_deferred_launch *launch) {
 cl_int mcl_deferred_launch_profile(const mcl_deferred_launch *launch, mcl_event_times *times) {
     *times = (mcl_event_times){0};
     MCL_TRY(mcl_deferred_launch_wait(launch));
-    return mcl_event_profile(launch->kernel_event, times);
+    if (launch->clock == MCL_CLOCK_DEVICE)
+        return mcl_event_profile(launch->kernel_event, times);
+    const cl_ulong dispatched_ns = (cl_ulong)(launch->dispatched_ms * 1e6);
+    *times = (mcl_event_times){.queued_ns = dispatched_ns,
+                               .submitted_ns = dispatched_ns,
+                               .started_ns = dispatched_ns,
+                               .ended_ns = (cl_ulong)(launch->ended_ms * 1e6),
+                               .run_ms = launch->ended_ms - launch->dispatched_ms,
+                               .clock = MCL_CLOCK_HOST};
+    return CL_SUCCESS;
 }
 
 const mcl_recorded_launch *mcl_deferred_launch_recording(const mcl_deferred_launch *launch) {

@@ -102,6 +102,25 @@ cl_int mcl_device_query(cl_device_id device, mcl_device_info *info) {
     return query_images(info);
 }
 
+mcl_device_family mcl_device_family_of(const mcl_device_info *info) {
+    if (info->mali.arch == MCL_MALI_MIDGARD)
+        return MCL_FAMILY_MIDGARD;
+    if (info->mali.arch == MCL_MALI_BIFROST)
+        return MCL_FAMILY_BIFROST;
+    if (info->mali.arch != MCL_MALI_NONE)
+        return MCL_FAMILY_VALHALL;
+    /* Oclgrind claims to be of every type at once. */
+    if ((info->type & CL_DEVICE_TYPE_CPU) || !(info->type & CL_DEVICE_TYPE_GPU))
+        return MCL_FAMILY_CPU;
+    return info->dedicated_local_memory ? MCL_FAMILY_DISCRETE : MCL_FAMILY_VALHALL;
+}
+
+const char *mcl_device_family_name(mcl_device_family family) {
+    static const char *const names[MCL_FAMILY_COUNT] = {"midgard", "bifrost", "valhall", "discrete",
+                                                        "cpu"};
+    return (size_t)family < MCL_COUNT(names) ? names[family] : "unknown";
+}
+
 const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t size) {
     if (info->mali.model[0])
         snprintf(text, size, "%s (Mali-%s, %s)", info->name, info->mali.model,

@@ -43,6 +43,11 @@ cl_int mcl_device_text(cl_device_id device, cl_device_info property, char **text
 /* mcl_extension_supported, for callers that must not take a failed query for an answer. */
 cl_int mcl_extension_find(cl_device_id device, const char *name, bool *found);
 
+/* Whether the model is in a list like " G71 G72 ". The spaces keep G71 from matching G710. */
+bool mcl_mali_is_among(const mcl_mali_info *mali, const char *models);
+
+cl_int mcl_queue_properties(cl_command_queue queue, cl_command_queue_properties *properties);
+
 /* A kernel's name for a message, or "?". */
 typedef struct mcl_kernel_label {
     char text[128];

@@ -12,6 +12,7 @@ typedef struct launch_state {
     bool started;  /* a slice is enqueued, so it is too late to change the work-group */
     cl_event last; /* that slice's event, if one was needed */
     double kernel_ms;
+    mcl_clock clock; /* known only if `kernel_ms` is wanted */
 } launch_state;
 
 static size_t volume(const size_t sizes[3]) {
@@ -61,9 +62,28 @@ static cl_int enqueue_slice(launch_state *state, const mcl_range *range, const s
     return CL_SUCCESS;
 }
 
-static cl_int wait_for_slice(launch_state *state) {
-    if (!state->desc->kernel_ms)
-        return mcl_error_check(clWaitForEvents(1, &state->last), "clWaitForEvents");
+/* The host's clock must not count what the launch stands behind, so that is waited for first. On an
+ * out-of-order queue, only the wait list stands ahead, and other commands may be held for long. */
+static cl_int prepare_clock(launch_state *state) {
+    const mcl_launch_desc *desc = state->desc;
+    cl_command_queue_properties properties;
+    MCL_TRY(mcl_queue_properties(state->queue, &properties));
+    if (properties & CL_QUEUE_PROFILING_ENABLE)
+        return CL_SUCCESS;
+    state->clock = MCL_CLOCK_HOST;
+    for (cl_uint i = 0; i < desc->wait_count; i++)
+        MCL_TRY_CL(clWaitForEvents(1, &desc->wait_list[i]));
+    if (!(properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE))
+        MCL_TRY_CL(clFinish(state->queue));
+    return CL_SUCCESS;
+}
+
+static cl_int wait_for_slice(launch_state *state, double start_ms) {
+    if (!state->desc->kernel_ms || state->clock == MCL_CLOCK_HOST) {
+        MCL_TRY_CL(clWaitForEvents(1, &state->last));
+        state->kernel_ms += mcl_clock_ms() - start_ms;
+        return CL_SUCCESS;
+    }
     mcl_event_times times;
     MCL_TRY(mcl_event_profile(state->last, &times));
     state->kernel_ms += times.run_ms;
@@ -97,7 +117,7 @@ static cl_int run_slices(launch_state *state, const mcl_range *range) {
         MCL_TRY(enqueue_slice(state, range, at, box, waits || desc->event || desc->slice_items));
         more = advance(grid, box, at);
         if (waits)
-            MCL_TRY(wait_for_slice(state));
+            MCL_TRY(wait_for_slice(state, start));
         else if (more) /* or the driver may batch the slices into one long job again */
             MCL_TRY_CL(clFlush(state->queue));
         if (timed)
@@ -129,6 +149,8 @@ static cl_int run(launch_state *state, mcl_group_limits limits, mcl_range range)
     MCL_TRY(mcl_wait_list_check(state->desc->wait_list, state->desc->wait_count));
     if (volume(range.global) == 0)
         return run_nothing(state);
+    if (state->desc->kernel_ms)
+        MCL_TRY(prepare_clock(state));
     for (;;) {
         const cl_int status = run_slices(state, &range);
         if (!refuses_group(status) || state->started || !range.local_chosen ||

@@ -5,7 +5,7 @@
 static const struct {
     mcl_mali_arch arch;
     cl_uint warp;
-    const char *models; /* each between spaces, so that G71 cannot match G710 */
+    const char *models;
 } families[] = {
     {MCL_MALI_BIFROST, 4, " G31 G51 G71 G72 "},
     {MCL_MALI_BIFROST, 8, " G52 G76 "},
@@ -31,6 +31,12 @@ static size_t numbered_length(const char *text) {
     return digits ? 1 + digits : 0;
 }
 
+bool mcl_mali_is_among(const mcl_mali_info *mali, const char *models) {
+    char word[sizeof mali->model + 2];
+    snprintf(word, sizeof word, " %.*s ", (int)numbered_length(mali->model), mali->model);
+    return strstr(models, word) != NULL;
+}
+
 mcl_mali_info mcl_mali_identify(const char *device_name) {
     mcl_mali_info mali = {.arch = MCL_MALI_NONE};
     const char *model = after_word(device_name, "Mali");
@@ -54,10 +60,8 @@ mcl_mali_info mcl_mali_identify(const char *device_name) {
         mali.arch = MCL_MALI_MIDGARD;
         mali.warp = 1;
     }
-    char word[sizeof mali.model + 2];
-    snprintf(word, sizeof word, " %.*s ", (int)mcl_size_min(number, sizeof mali.model), mali.model);
     for (size_t i = 0; i < MCL_COUNT(families); i++) {
-        if (strstr(families[i].models, word)) {
+        if (mcl_mali_is_among(&mali, families[i].models)) {
             mali.arch = families[i].arch;
             mali.warp = families[i].warp;
         }

@@ -102,11 +102,18 @@ static cl_int open_queue(mcl_runtime *rt, const mcl_runtime_desc *desc) {
     if (desc->queue) {
         MCL_TRY_CL(clRetainCommandQueue(desc->queue));
         rt->queue = desc->queue;
-        return mcl_scope_own_queue(rt->scope, rt->queue);
+        MCL_TRY(mcl_scope_own_queue(rt->scope, rt->queue));
+        return mcl_queue_clock(rt->queue, &rt->clock);
     }
-    cl_int status;
-    rt->queue = clCreateCommandQueue(rt->context, rt->device.id,
-                                     desc->no_profiling ? 0 : CL_QUEUE_PROFILING_ENABLE, &status);
+    /* Without timestamps from the kernel driver, Mesa lists profiling and yet refuses it. */
+    cl_int status = CL_INVALID_QUEUE_PROPERTIES;
+    if (!desc->no_profiling)
+        rt->queue =
+            clCreateCommandQueue(rt->context, rt->device.id, CL_QUEUE_PROFILING_ENABLE, &status);
+    if (status == CL_INVALID_QUEUE_PROPERTIES) {
+        rt->clock = MCL_CLOCK_HOST;
+        rt->queue = clCreateCommandQueue(rt->context, rt->device.id, 0, &status);
+    }
     MCL_TRY(mcl_error_check(status, "clCreateCommandQueue"));
     return mcl_scope_own(rt->scope, rt->queue, drain_and_release);
 }
@@ -155,6 +162,10 @@ cl_int mcl_runtime_nest(mcl_runtime *parent, mcl_runtime **rt) {
     nested.scope = (*rt)->scope;
     **rt = nested;
     return CL_SUCCESS;
+}
+
+mcl_clock mcl_runtime_clock(const mcl_runtime *rt) {
+    return rt->clock;
 }
 
 mcl_runtime_totals mcl_runtime_get_totals(const mcl_runtime *rt) {

@@ -2,6 +2,23 @@
 
 #include <time.h>
 
+const char *mcl_clock_name(mcl_clock clock) {
+    return clock == MCL_CLOCK_DEVICE ? "device" : "host";
+}
+
+cl_int mcl_queue_properties(cl_command_queue queue, cl_command_queue_properties *properties) {
+    MCL_TRY_CL(
+        clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof *properties, properties, NULL));
+    return CL_SUCCESS;
+}
+
+cl_int mcl_queue_clock(cl_command_queue queue, mcl_clock *clock) {
+    cl_command_queue_properties properties;
+    MCL_TRY(mcl_queue_properties(queue, &properties));
+    *clock = properties & CL_QUEUE_PROFILING_ENABLE ? MCL_CLOCK_DEVICE : MCL_CLOCK_HOST;
+    return CL_SUCCESS;
+}
+
 /* Some drivers stamp the stages from different clocks, so a later one can read earlier. */
 static double milliseconds_between(cl_ulong from_ns, cl_ulong to_ns) {
     return to_ns > from_ns ? (double)(to_ns - from_ns) / 1e6 : 0.0;

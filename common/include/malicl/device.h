@@ -38,6 +38,21 @@ typedef struct mcl_device_info {
     void *reserved[16];
 } mcl_device_info;
 
+/* The kinds of device that need different kernels or parameters. */
+typedef enum mcl_device_family {
+    MCL_FAMILY_MIDGARD,
+    MCL_FAMILY_BIFROST,
+    MCL_FAMILY_VALHALL,  /* also later Malis, and other GPUs without local memory of their own */
+    MCL_FAMILY_DISCRETE, /* any GPU with local memory of its own */
+    MCL_FAMILY_CPU,      /* also simulators, and anything else that is not a GPU */
+    MCL_FAMILY_COUNT     /* the number of families, which a later release may raise */
+} mcl_device_family;
+
+mcl_device_family mcl_device_family_of(const mcl_device_info *info);
+
+/* Returns "midgard", "bifrost", "valhall", "discrete" or "cpu", as a static string. */
+const char *mcl_device_family_name(mcl_device_family family);
+
 /* Fills `info` for a device of the caller's. */
 cl_int mcl_device_query(cl_device_id device, mcl_device_info *info);
 

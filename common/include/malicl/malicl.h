@@ -4,6 +4,7 @@
 
 #include "arg.h"
 #include "base.h"
+#include "budget.h"
 #include "buffer.h"
 #include "deferred_launch.h"
 #include "device.h"

@@ -5,6 +5,7 @@
 #include "base.h"
 #include "device.h"
 #include "scope.h"
+#include "timing.h"
 
 MCL_BEGIN_DECLS
 
@@ -22,7 +23,7 @@ typedef struct mcl_runtime_desc {
     cl_context context;
     cl_command_queue queue;
 
-    bool no_profiling;     /* a new queue has profiling on unless this is set */
+    bool no_profiling;     /* do not ask for profiling on a new queue: see mcl_runtime_clock */
     bool no_cache;         /* always compile from source, as MALICL_NO_CACHE=1 does */
     const char *cache_dir; /* default: MALICL_CACHE_DIR, XDG_CACHE_HOME/malicl, ~/.cache/malicl */
 
@@ -43,7 +44,8 @@ typedef struct mcl_runtime {
     mcl_scope *scope;
     const char *cache_dir;         /* NULL when compiled programs are not cached */
     struct mcl_counters *counters; /* private */
-    void *reserved[4];
+    mcl_clock clock;               /* private: call mcl_runtime_clock */
+    void *reserved[3];
 } mcl_runtime;
 
 /* Where host time went, over a runtime and all that are nested in it. */
@@ -60,6 +62,11 @@ cl_int mcl_runtime_create(const mcl_runtime_desc *desc, mcl_runtime **rt);
 /* Makes a runtime with the handles of `parent` and a scope of its own: for the objects of one
  * frame, say. It is destroyed with `parent`, unless you destroy it earlier. */
 cl_int mcl_runtime_nest(mcl_runtime *parent, mcl_runtime **rt);
+
+/* Returns the clock that `kernel_ms` is measured on. It is the host's if the queue has no
+ * profiling: because the driver refused it, as Mesa does on older Linux kernels, because you set
+ * `no_profiling`, or because you adopted such a queue. */
+mcl_clock mcl_runtime_clock(const mcl_runtime *rt);
 
 mcl_runtime_totals mcl_runtime_get_totals(const mcl_runtime *rt);
 
