@@ -1,2 +1,2 @@
-malicl_add_sample(fir_float SOURCES ../support/grey_input.c KERNELS fir_float.cl
+malicl_add_sample(fir_float SOURCES ../../support/grey_input.c KERNELS fir_float.cl
     LIBRARIES malicl::imageio)

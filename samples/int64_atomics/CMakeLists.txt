@@ -1,2 +1,2 @@
-malicl_add_sample(int64_atomics SOURCES ../support/grey_input.c KERNELS int64_atomics.cl
+malicl_add_sample(int64_atomics SOURCES ../../support/grey_input.c KERNELS int64_atomics.cl
     LIBRARIES malicl::imageio)

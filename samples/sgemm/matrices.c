@@ -29,21 +29,21 @@ static cl_int allocate(mcl_runtime *rt, char name, size_t rows, size_t cols, cl_
 
 /* Nothing is reordered. C's file sets the order of the product, and an operand that is stored the
  * other way is read as its own transpose. */
-static cl_int take_shapes(npy_shape a, npy_shape b, const npy_file *c, mcl_sgemm_args *product) {
-    const size_t b_rows = product->trans_b ? b.cols : b.rows;
-    product->m = product->trans_a ? a.cols : a.rows;
-    product->k = product->trans_a ? a.rows : a.cols;
-    product->n = product->trans_b ? b.rows : b.cols;
+static cl_int take_shapes(npy_array a, npy_array b, const npy_file *c, mcl_sgemm_args *product) {
+    const size_t b_rows = product->trans_b ? b.shape[1] : b.shape[0];
+    product->m = product->trans_a ? a.shape[1] : a.shape[0];
+    product->k = product->trans_a ? a.shape[0] : a.shape[1];
+    product->n = product->trans_b ? b.shape[0] : b.shape[1];
     if (product->k != b_rows)
         return MCL_FAIL(MCL_ERROR_BAD_DATA,
                         "the shapes do not match: A%s is %zux%zu, but B%s is %zux%zu",
                         product->trans_a ? " transposed" : "", product->m, product->k,
                         product->trans_b ? " transposed" : "", b_rows, product->n);
-    if (c->stream && (c->shape.rows != product->m || c->shape.cols != product->n))
+    if (c->stream && (c->array.shape[0] != product->m || c->array.shape[1] != product->n))
         return MCL_FAIL(MCL_ERROR_BAD_DATA,
                         "the shapes do not match: C is %zux%zu, but the product is %zux%zu",
-                        c->shape.rows, c->shape.cols, product->m, product->n);
-    product->column_major = c->shape.column_major;
+                        c->array.shape[0], c->array.shape[1], product->m, product->n);
+    product->column_major = c->array.column_major;
     product->trans_a ^= a.column_major != product->column_major;
     product->trans_b ^= b.column_major != product->column_major;
     return CL_SUCCESS;
@@ -63,11 +63,11 @@ static cl_int check_total(const mcl_device_info *device, const mcl_sgemm_args *p
 cl_int matrices_create(mcl_runtime *rt, matrices *from, mcl_sgemm_args *product) {
     npy_file a = {0}, b = {0};
     if (from->c_path)
-        MCL_TRY(npy_open(rt->scope, from->c_path, &from->c_file));
+        MCL_TRY(npy_open(rt->scope, from->c_path, NPY_F32, 2, 2, &from->c_file));
     if (from->a_path) {
-        MCL_TRY(npy_open(rt->scope, from->a_path, &a));
-        MCL_TRY(npy_open(rt->scope, from->b_path, &b));
-        MCL_TRY(take_shapes(a.shape, b.shape, &from->c_file, product));
+        MCL_TRY(npy_open(rt->scope, from->a_path, NPY_F32, 2, 2, &a));
+        MCL_TRY(npy_open(rt->scope, from->b_path, NPY_F32, 2, 2, &b));
+        MCL_TRY(take_shapes(a.array, b.array, &from->c_file, product));
     }
     MCL_TRY(check_total(&rt->device, product));
     MCL_TRY(allocate(rt, 'A', product->m, product->k, &product->a.buffer));
@@ -86,7 +86,8 @@ cl_int matrices_reset_c(mcl_runtime *rt, matrices *from, const mcl_sgemm_args *p
 cl_int matrices_save_c(mcl_runtime *rt, const mcl_sgemm_args *product, const char *path) {
     mcl_mapping mapping;
     MCL_TRY(mcl_map(rt, product->c.buffer, CL_MAP_READ, &mapping));
-    MCL_TRY(
-        npy_write(path, (npy_shape){product->m, product->n, product->column_major}, mapping.data));
+    MCL_TRY(npy_write(path,
+                      &(npy_array){NPY_F32, 2, {product->m, product->n}, product->column_major},
+                      mapping.data));
     return mcl_unmap(rt, &mapping);
 }

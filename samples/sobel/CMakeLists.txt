@@ -1,2 +1,2 @@
-malicl_add_sample(sobel SOURCES ../support/grey_input.c KERNELS sobel.cl
+malicl_add_sample(sobel SOURCES ../../support/grey_input.c KERNELS sobel.cl
     LIBRARIES malicl::imageio)

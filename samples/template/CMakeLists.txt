@@ -21,7 +21,7 @@ if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
     set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
 add_subdirectory("${MALICL_SDK}/common" sdk/common EXCLUDE_FROM_ALL)
-add_subdirectory("${MALICL_SDK}/samples/support" sdk/support EXCLUDE_FROM_ALL)
+add_subdirectory("${MALICL_SDK}/support" sdk/support EXCLUDE_FROM_ALL)
 
 add_executable(program main.c ${sources})
 set_target_properties(program PROPERTIES OUTPUT_NAME "${name}")

@@ -24,7 +24,7 @@ def test_as_it_is(size):
 
 def test_a_copy_within_samples(tmp_path):
     sdk = tmp_path / "sdk"
-    for part in ["cmake", "common", "samples/support", "samples/template"]:
+    for part in ["cmake", "common", "support", "samples/template"]:
         shutil.copytree(SOURCE / part, sdk / part)
     shutil.copy(SOURCE / "CMakeLists.txt", sdk)
     shutil.copytree(sdk / "samples/template", sdk / "samples/my_filter")

@@ -24,15 +24,11 @@ endforeach()
 set(dependencies "${PROTOBUF_C_LIBRARY}" ZLIB::ZLIB m)
 malicl_add_library(capture SOURCES ${sources} PUBLIC malicl::common PRIVATE ${dependencies})
 
-# The commands read options and print results as the samples do.
-set(support "${PROJECT_SOURCE_DIR}/samples/support")
-add_library(malicl_capture_cli STATIC "${support}/options.c" "${support}/report.c")
-target_include_directories(malicl_capture_cli PUBLIC "${support}")
-target_link_libraries(malicl_capture_cli PUBLIC malicl::capture)
 malicl_add_command(capture "save one kernel launch of any program"
-    SOURCES commands/capture_command.c LIBRARIES malicl_capture_cli malicl_layer_run)
+    SOURCES commands/capture_command.c LIBRARIES support_cli malicl::capture malicl_layer_run)
 malicl_add_command(replay "run a captured launch, check it and time it"
-    SOURCES commands/replay_command.c commands/description.c LIBRARIES malicl_capture_cli)
+    SOURCES commands/replay_command.c commands/description.c
+    LIBRARIES support_cli malicl::capture)
 
 include(../layer/AddLayer.cmake)
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)

@@ -1,6 +1,6 @@
 #include "sheet.h"
 
-#include "json_quote.h"
+#include "json_writer.h"
 
 #include <malicl/trace.h>
 
@@ -24,7 +24,7 @@ static void put_json_member(const cell *value, const char *before) {
     static char quoted[6 * MCL_TRACE_MAX_TEXT + 3];
     printf("%s\"%s\": ", before, value->key);
     if (value->type == CELL_TEXT)
-        fwrite(quoted, 1, mcl_json_quote(quoted, sizeof quoted, value->text), stdout);
+        fwrite(quoted, 1, json_quote(quoted, sizeof quoted, value->text), stdout);
     else if (value->type == CELL_COUNT)
         printf("%" PRIu64, value->count);
     else if (value->type == CELL_BOOL)

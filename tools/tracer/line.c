@@ -1,6 +1,6 @@
 #include "line.h"
 
-#include "json_quote.h"
+#include "json_writer.h"
 
 #define TENS(d) d "0" d "1" d "2" d "3" d "4" d "5" d "6" d "7" d "8" d "9"
 static const char pairs[] = TENS("0") TENS("1") TENS("2") TENS("3") TENS("4") TENS("5") TENS("6")
@@ -45,5 +45,5 @@ void line_microseconds(line *out, uint64_t ns) {
 }
 
 void line_quote(line *out, const char *text) {
-    out->size += mcl_json_quote(out->text + out->size, TRACE_NAME_SIZE, text);
+    out->size += json_quote(out->text + out->size, TRACE_NAME_SIZE, text);
 }

@@ -1,6 +1,6 @@
 /* malicl trace: starts the file, runs the command under the layer, and closes the file. */
 #include "command.h"
-#include "json_quote.h"
+#include "json_writer.h"
 #include "layer_run.h"
 #include "trace_file.h"
 
@@ -36,7 +36,7 @@ static cl_int write_head(FILE *stream, void *user) {
     for (char **word = run->command; *word; word++)
         snprintf(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "",
                  *word);
-    mcl_json_quote(quoted, sizeof quoted, words);
+    json_quote(quoted, sizeof quoted, words);
     fprintf(stream,
             TRACE_HEAD "%*s{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"malicl_start\","
                        "\"args\":{\"command_line\":%s" TRACE_EVENT_END,

@@ -1,15 +1,19 @@
-/* A sample's results: aligned lines for people, or with --json one object and nothing else.
+/* A program's results: aligned lines for people, or with --json one object and nothing else.
  * A key such as "kernel_ms" is both the JSON key and, without its underscores, the label. */
-#ifndef SAMPLE_REPORT_H
-#define SAMPLE_REPORT_H
+#ifndef SUPPORT_REPORT_H
+#define SUPPORT_REPORT_H
 
-#include <malicl/malicl.h>
+#include "json_writer.h"
+
+#include <malicl/error.h>
 
 typedef struct report {
     bool json;
-    int depth;       /* 0 in the object, 1 in a list, 2 in a row of it */
-    bool started[3]; /* whether each level has an entry yet */
-    int progress;    /* the percentage that the bar shows, plus 1; 0 if there is no bar */
+    FILE *stream; /* NULL means standard output */
+
+    json_writer writer;
+    bool in_group, in_list, in_row;
+    int progress; /* the percentage that the bar shows, plus 1; 0 if there is no bar */
 } report;
 
 void report_text(report *out, const char *key, const char *format, ...) MCL_PRINTF(3, 4);
@@ -22,11 +26,18 @@ void report_list_begin(report *out, const char *key);
 void report_row(report *out);
 void report_list_end(report *out);
 
+/* Entries that belong together: indented lines, or an object inside the report's. */
+void report_group_begin(report *out, const char *key);
+void report_group_end(report *out);
+
+/* The writer of a JSON report, for values of any other shape. */
+json_writer *report_json(report *out);
+
 /* Draws a bar on standard error if that is a terminal. It is an mcl_progress_fn, whose `user` is
  * the report. The bar goes away at 1, or with the next result. */
 cl_int report_progress(double fraction, void *user);
 
-/* Closes the object. Fails if standard output could not be written. */
+/* Closes the object. Fails if the stream could not be written. */
 cl_int report_end(report *out);
 
 #endif

@@ -59,6 +59,41 @@ cl_int option_extent(const char *text, void *value) {
     return CL_SUCCESS;
 }
 
+cl_int option_read_numbers(const char *text, double *values, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        char *end;
+        values[i] = strtod(text, &end);
+        if (end == text || *end != (i + 1 < count ? ',' : '\0') || !isfinite(values[i]))
+            return MCL_FAIL(SAMPLE_BAD_USAGE, "%zu numbers with commas between them", count);
+        text = end + 1;
+    }
+    return CL_SUCCESS;
+}
+
+cl_int option_choice(const char *text, void *value) {
+    const option_choices *choices = value;
+    const char *const *words = choices->words;
+    for (int i = 0; words[i]; i++) {
+        if (strcmp(words[i], text) == 0) {
+            memcpy(choices->index, &i, sizeof i);
+            return CL_SUCCESS;
+        }
+    }
+    mcl_error_set("%s", words[0]);
+    for (int i = 1; words[i]; i++)
+        mcl_error_set("%s%s%s", mcl_error_message(), words[i + 1] ? ", " : " or ", words[i]);
+    return SAMPLE_BAD_USAGE;
+}
+
+cl_int option_append(const char *text, void *value) {
+    const option_list *list = value;
+    if (*list->count == list->capacity)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "at most %zu values", list->capacity);
+    MCL_TRY(list->parse(text, (char *)list->items + *list->count * list->item_size));
+    ++*list->count;
+    return CL_SUCCESS;
+}
+
 static char letter_of(const option_row *row) {
     return (char)(row->name[1] == '-' ? '\0' : row->name[1]);
 }
@@ -72,12 +107,12 @@ static const char *long_name_of(const option_row *row) {
 typedef struct getopt_tables {
     const option_row *rows[FIRST_LONG_CODE + MAX_OPTIONS];
     struct option longs[MAX_OPTIONS + 1];
-    char letters[2 * MAX_OPTIONS + 2];
+    char letters[2 * MAX_OPTIONS + 3];
 } getopt_tables;
 
 static cl_int convert(const option_row *const *tables, getopt_tables *out) {
     int count = 0, long_count = 0;
-    char *letter = out->letters;
+    char *letter = out->letters + strlen(out->letters);
     *letter++ = ':'; /* tells a missing value from an unknown option, and silences getopt */
     for (; *tables; tables++) {
         for (const option_row *row = *tables; row->name; row++, count++) {
@@ -98,9 +133,11 @@ static cl_int convert(const option_row *const *tables, getopt_tables *out) {
     return CL_SUCCESS;
 }
 
-cl_int options_parse(int argc, char **argv, const option_row *const *tables, const char **operand) {
-    getopt_tables known = {0};
+/* Leaves `optind` at the first operand. */
+static cl_int parse(int argc, char **argv, const option_row *const *tables, bool stop_at_operand) {
+    getopt_tables known = {.letters = {stop_at_operand ? '+' : '\0'}};
     MCL_TRY(convert(tables, &known));
+    optind = 0; /* makes getopt start afresh */
     for (int code; (code = getopt_long(argc, argv, known.letters, known.longs, NULL)) != -1;) {
         if (code == ':')
             return MCL_FAIL(SAMPLE_BAD_USAGE, "%s needs a value", argv[optind - 1]);
@@ -113,6 +150,18 @@ cl_int options_parse(int argc, char **argv, const option_row *const *tables, con
             return MCL_FAIL(SAMPLE_BAD_USAGE, "%s takes %s, not \"%s\"", row->name,
                             mcl_error_message(), optarg);
     }
+    return CL_SUCCESS;
+}
+
+cl_int options_parse_command(int argc, char **argv, const option_row *const *tables,
+                             char ***command) {
+    MCL_TRY(parse(argc, argv, tables, true));
+    *command = argv + optind;
+    return CL_SUCCESS;
+}
+
+cl_int options_parse(int argc, char **argv, const option_row *const *tables, const char **operand) {
+    MCL_TRY(parse(argc, argv, tables, false));
     if (operand && optind < argc)
         *operand = argv[optind++];
     if (optind < argc)

@@ -75,7 +75,7 @@ static cl_int run_on_device(sample *s, const sample_desc *desc, const mcl_runtim
     MCL_TRY(mcl_runtime_create(runtime, &s->rt));
     report_device(s->out, &s->rt->device);
     const cl_int status = desc->run(s, desc->settings);
-    report_list_end(s->out);
+    report_group_end(s->out);
     if (status == CL_SUCCESS) {
         report_times(s);
         report_bool(s->out, "verified", true);

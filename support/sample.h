@@ -6,6 +6,8 @@
 #include "options.h"
 #include "report.h"
 
+#include <malicl/malicl.h>
+
 #define SAMPLE_MAX_REPEAT 1000000
 
 typedef struct sample {
