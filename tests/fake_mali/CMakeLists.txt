@@ -7,7 +7,7 @@ add_library(fake_mali_objects OBJECT ${sources})
 set_target_properties(fake_mali_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 # malicl::common lends its include paths only: the driver links to no OpenCL library.
 target_include_directories(fake_mali_objects PUBLIC
-    include "$<TARGET_PROPERTY:malicl_common,INCLUDE_DIRECTORIES>")
+    include ../../common/loader "$<TARGET_PROPERTY:malicl_common,INCLUDE_DIRECTORIES>")
 malicl_set_warnings(fake_mali_objects)
 
 function(add_fake_driver target name subfolder exports)

@@ -9,7 +9,7 @@ from programs import BUILD, run
 
 MOCKS = BUILD / "tests/loader"
 ICD, MALI, GLES = "libOpenCL.so.1", "libmali.so.1", "libGLES_mali.so"
-NAMES = [ICD, "libOpenCL.so", MALI, "libmali.so", GLES]
+NAMES = [ICD, "libOpenCL.so", MALI, "libmali.so.0", "libmali.so", "libMali.so", GLES]
 
 
 def mock(kind):
@@ -40,6 +40,8 @@ def show(tmp_path):
         ({"libOpenCL.so": "gpu"}, "libOpenCL.so", "platform gpu"),
         ({MALI: "gpu"}, MALI, "platform gpu"),
         ({"libmali.so": "gpu"}, "libmali.so", "platform gpu"),
+        ({ICD: "cpu", "libmali.so.0": "gpu"}, "libmali.so.0", "platform gpu"),
+        ({"libMali.so": "gpu"}, "libMali.so", "platform gpu"),
         ({ICD: "none", MALI: "gpu"}, MALI, "platform gpu"),
         ({ICD: "cpu", GLES: "gpu"}, GLES, "platform gpu"),
         ({ICD: "cpu", MALI: "none", GLES: "gpu"}, GLES, "platform gpu"),

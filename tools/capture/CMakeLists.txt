@@ -38,7 +38,7 @@ add_dependencies(malicl_capture_layer malicl_capture)
 target_include_directories(malicl_capture_layer PRIVATE include src)
 
 # See layer/direct.c.
-file(STRINGS ../layer/entry_points.inc wraps REGEX "^LAYER_[A-Z]+\\(")
+file(STRINGS ../../common/loader/entry_points.inc wraps REGEX "^ENTRY_[A-Z]+\\(")
 list(TRANSFORM wraps REPLACE "^[^,]*, *(cl[A-Za-z0-9]+).*" "LINKER:--wrap=\\1")
 target_link_options(malicl_capture_layer PRIVATE ${wraps})
 

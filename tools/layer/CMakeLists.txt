@@ -2,8 +2,8 @@
 
 add_library(malicl_layer OBJECT dlsym.c preload.c route.c)
 set_target_properties(malicl_layer PROPERTIES POSITION_INDEPENDENT_CODE ON)
-# The headers of malicl::common, without its link to an OpenCL library.
-target_include_directories(malicl_layer PUBLIC .
+# The loader's entry_points.inc, and malicl::common's headers without its link to OpenCL.
+target_include_directories(malicl_layer PUBLIC . ../../common/loader
     "$<TARGET_PROPERTY:malicl_common,INTERFACE_INCLUDE_DIRECTORIES>")
 target_compile_definitions(malicl_layer PUBLIC _GNU_SOURCE= _FILE_OFFSET_BITS=64)
 target_link_libraries(malicl_layer PUBLIC malicl::opencl_headers ${CMAKE_DL_LIBS} pthread)

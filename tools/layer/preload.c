@@ -28,7 +28,7 @@ static void *opencl_base(void *library) {
 }
 
 static void read_table(void *library, cl_icd_dispatch *table) {
-#define LAYER_ENTRY(type, name, parameters, arguments) {#name, offsetof(cl_icd_dispatch, name)},
+#define ENTRY_POINT(type, name, parameters, arguments) {#name, offsetof(cl_icd_dispatch, name)},
     static const struct {
         const char *name;
         size_t offset;
@@ -125,11 +125,11 @@ static void *no_object(cl_int *error) {
     return NULL;
 }
 
-#define LAYER_ENTRY(...) FORWARD(__VA_ARGS__, no_status(__func__))
-#define LAYER_CREATE(...) FORWARD(__VA_ARGS__, no_object(error))
-#define LAYER_MAP LAYER_CREATE
-#define LAYER_POINTER(...) FORWARD(__VA_ARGS__, NULL)
-#define LAYER_VOID(type, name, parameters, arguments)                                              \
+#define ENTRY_POINT(...) FORWARD(__VA_ARGS__, no_status(__func__))
+#define ENTRY_CREATE(...) FORWARD(__VA_ARGS__, no_object(error))
+#define ENTRY_MAP ENTRY_CREATE
+#define ENTRY_POINTER(...) FORWARD(__VA_ARGS__, NULL)
+#define ENTRY_VOID(type, name, parameters, arguments)                                              \
     LAYER_EXPORT type name parameters {                                                            \
         const cl_icd_dispatch *table = enter(__builtin_return_address(0));                         \
         if (driver.name)                                                                           \
@@ -138,7 +138,7 @@ static void *no_object(cl_int *error) {
 #include "entry_points.inc"
 
 static void *exported(const char *name) {
-#define LAYER_ENTRY(type, name, parameters, arguments) {#name, (void (*)(void))(name)},
+#define ENTRY_POINT(type, name, parameters, arguments) {#name, (void (*)(void))(name)},
     static const struct {
         const char *name;
         void (*function)(void);

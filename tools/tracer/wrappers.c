@@ -9,7 +9,7 @@
 static cl_icd_dispatch profiled;
 #define CALL(name, ...) (profiled.name ? profiled.name : layer_next.name) __VA_ARGS__
 
-#define LAYER_ENTRY(type, name, parameters, arguments) ID_##name,
+#define ENTRY_POINT(type, name, parameters, arguments) ID_##name,
 typedef enum entry_id {
 #include "entry_points.inc"
 } entry_id;
@@ -52,7 +52,7 @@ static void record_creation(const call *made, const void *object, void *created,
     output_end(&out);
 }
 
-#define LAYER_STATUS(type, name, parameters, arguments)                                            \
+#define ENTRY_STATUS(type, name, parameters, arguments)                                            \
     static cl_int trace_##name parameters {                                                        \
         TIMED(made, name, made.status = CALL(name, arguments));                                    \
         record_status(ID_##name, &made, OBJECT arguments);                                         \
@@ -71,7 +71,7 @@ static void record_creation(const call *made, const void *object, void *created,
 #define RECORD_WORK(made)                                                                          \
     work_record(&(made), queue, &asked, event && !(made).status ? *event : NULL, shared)
 
-#define LAYER_CREATE(type, name, parameters, arguments)                                            \
+#define ENTRY_CREATE(type, name, parameters, arguments)                                            \
     static type trace_##name parameters {                                                          \
         NEED_STATUS;                                                                               \
         TIMED(made, name, type result = CALL(name, arguments));                                    \
@@ -83,7 +83,7 @@ static void record_creation(const call *made, const void *object, void *created,
         return result;                                                                             \
     }
 
-#define LAYER_ENQUEUE(type, name, parameters, arguments)                                           \
+#define ENTRY_ENQUEUE(type, name, parameters, arguments)                                           \
     static cl_int trace_##name parameters {                                                        \
         NEED_EVENT(name);                                                                          \
         TIMED(made, name, made.status = CALL(name, arguments));                                    \
@@ -91,7 +91,7 @@ static void record_creation(const call *made, const void *object, void *created,
         return made.status;                                                                        \
     }
 
-#define LAYER_MAP(type, name, parameters, arguments)                                               \
+#define ENTRY_MAP(type, name, parameters, arguments)                                               \
     static void *trace_##name parameters {                                                         \
         NEED_STATUS;                                                                               \
         NEED_EVENT(name);                                                                          \
@@ -102,21 +102,21 @@ static void record_creation(const call *made, const void *object, void *created,
         return result;                                                                             \
     }
 
-#define LAYER_POINTER(type, name, parameters, arguments)                                           \
+#define ENTRY_POINTER(type, name, parameters, arguments)                                           \
     static void *trace_##name parameters {                                                         \
         TIMED(made, name, void *result = CALL(name, arguments));                                   \
         record_status(ID_##name, &made, OBJECT arguments);                                         \
         return result;                                                                             \
     }
 
-#define LAYER_NULLARY(type, name, parameters, arguments)                                           \
+#define ENTRY_NULLARY(type, name, parameters, arguments)                                           \
     static cl_int trace_##name(void) {                                                             \
         TIMED(made, name, made.status = CALL(name, ()));                                           \
         record_status(ID_##name, &made, NULL);                                                     \
         return made.status;                                                                        \
     }
 
-#define LAYER_VOID(type, name, parameters, arguments)                                              \
+#define ENTRY_VOID(type, name, parameters, arguments)                                              \
     static void trace_##name parameters {                                                          \
         TIMED(made, name, CALL(name, arguments));                                                  \
         record_status(ID_##name, &made, svm_pointer);                                              \
@@ -171,7 +171,7 @@ void layer_install(cl_icd_dispatch *table) {
     commands_start();
     profiling_install(&profiled);
 
-#define LAYER_ENTRY(type, name, parameters, arguments) table->name = trace_##name;
+#define ENTRY_POINT(type, name, parameters, arguments) table->name = trace_##name;
 #include "entry_points.inc"
     table->clBuildProgram = build_program;
     table->clSVMAlloc = allocate_svm;

@@ -2,7 +2,8 @@
 #include "internal.h"
 
 static const char *const icd_loaders[] = {"libOpenCL.so.1", "libOpenCL.so"};
-static const char *const mali_drivers[] = {"libmali.so.1", "libmali.so", "libGLES_mali.so"};
+static const char *const mali_drivers[] = {"libmali.so.1", "libmali.so.0", "libmali.so",
+                                           "libMali.so", "libGLES_mali.so"};
 
 enum {
     MAX_ATTEMPTS = 1 + COUNT(icd_loaders) + COUNT(mali_drivers)
@@ -19,10 +20,18 @@ static struct {
 } state;
 
 static void find_calls(void *library, cl_icd_dispatch *calls) {
-#define SPECIAL(name) find_function(library, #name, &calls->name);
-#define STATUS(version, name, ...) SPECIAL(name)
-#define OBJECT STATUS
-#include "calls.inc"
+#define ENTRY_WITH_SHARING
+#define ENTRY_POINT(type, name, parameters, arguments) find_function(library, #name, &calls->name);
+#include "../entry_points.inc"
+}
+
+/* clGetPlatformIDs where no library could be loaded. */
+static cl_int CL_API_CALL no_platforms(cl_uint room, cl_platform_id *platforms, cl_uint *count) {
+    (void)room;
+    (void)platforms;
+    if (count)
+        *count = 0;
+    return CL_PLATFORM_NOT_FOUND_KHR;
 }
 
 static void count_gpus(const cl_icd_dispatch *calls, mcl_loader_attempt *attempt) {
@@ -101,6 +110,7 @@ static void load(void) {
     char *layers = copy_variable("OPENCL_LAYERS"); /* first: ocl-icd cuts it short in place */
     const char *named = copy_variable("MALICL_OPENCL_LIBRARY");
     bool direct = false;
+    state.library.clGetPlatformIDs = no_platforms;
     if (named)
         try_name(named);
     else
@@ -114,7 +124,7 @@ static void load(void) {
         snprintf(state.error, sizeof state.error, "MALICL_OPENCL_LIBRARY: %s", state.errors[0]);
     } else {
         snprintf(state.error, sizeof state.error,
-                 "none of libOpenCL, libmali and libGLES_mali could be loaded");
+                 "none of libOpenCL, libmali, libMali and libGLES_mali could be loaded");
     }
     free(layers);
 }

@@ -1,102 +1,33 @@
-/* The table through which the ICD loader calls. */
+/* The table through which the ICD loader calls. A call that no other file defines gets a weak
+ * definition here that fails, where an empty entry would crash. */
 #include "driver.h"
 
-#define ENTRY(name) .name = (name)
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+
+static cl_int refuse(const char *function, cl_uint since, cl_int *error) {
+    const cl_int entered = enter(function, MCL_VERSION(since / 10, since % 10, 0));
+    const cl_int status = entered == CL_SUCCESS ? CL_INVALID_OPERATION : entered;
+    if (error)
+        *error = status;
+    return status;
+}
+
+#define ABSENT(type, name, parameters, error, ending)                                              \
+    __attribute__((weak)) type name parameters {                                                   \
+        refuse(#name, ENTRY_SINCE, error);                                                         \
+        ending;                                                                                    \
+    }
+#define ENTRY_POINT(type, name, parameters, arguments)                                             \
+    __attribute__((weak)) type name parameters {                                                   \
+        return refuse(#name, ENTRY_SINCE, NULL);                                                   \
+    }
+#define ENTRY_CREATE(type, name, parameters, _) ABSENT(type, name, parameters, error, return NULL)
+#define ENTRY_MAP ENTRY_CREATE
+#define ENTRY_POINTER(type, name, parameters, _) ABSENT(type, name, parameters, NULL, return NULL)
+#define ENTRY_VOID(type, name, parameters, _) ABSENT(type, name, parameters, NULL, return )
+#include "entry_points.inc"
 
 const cl_icd_dispatch dispatch_table = {
-    ENTRY(clBuildProgram),
-    ENTRY(clCloneKernel),
-    ENTRY(clCompileProgram),
-    ENTRY(clCreateBuffer),
-    ENTRY(clCreateBufferWithProperties),
-    ENTRY(clCreateCommandQueue),
-    ENTRY(clCreateCommandQueueWithProperties),
-    ENTRY(clCreateContext),
-    ENTRY(clCreateContextFromType),
-    ENTRY(clCreateImage),
-    ENTRY(clCreateImage2D),
-    ENTRY(clCreateImageWithProperties),
-    ENTRY(clCreateKernel),
-    ENTRY(clCreateKernelsInProgram),
-    ENTRY(clCreatePipe),
-    ENTRY(clCreateProgramWithBinary),
-    ENTRY(clCreateProgramWithIL),
-    ENTRY(clCreateProgramWithSource),
-    ENTRY(clCreateSampler),
-    ENTRY(clCreateSamplerWithProperties),
-    ENTRY(clCreateSubBuffer),
-    ENTRY(clCreateUserEvent),
-    ENTRY(clEnqueueBarrier),
-    ENTRY(clEnqueueBarrierWithWaitList),
-    ENTRY(clEnqueueCopyBuffer),
-    ENTRY(clEnqueueCopyBufferRect),
-    ENTRY(clEnqueueCopyBufferToImage),
-    ENTRY(clEnqueueCopyImage),
-    ENTRY(clEnqueueCopyImageToBuffer),
-    ENTRY(clEnqueueFillBuffer),
-    ENTRY(clEnqueueFillImage),
-    ENTRY(clEnqueueMapBuffer),
-    ENTRY(clEnqueueMapImage),
-    ENTRY(clEnqueueMarker),
-    ENTRY(clEnqueueMarkerWithWaitList),
-    ENTRY(clEnqueueMigrateMemObjects),
-    ENTRY(clEnqueueNDRangeKernel),
-    ENTRY(clEnqueueReadBuffer),
-    ENTRY(clEnqueueReadBufferRect),
-    ENTRY(clEnqueueReadImage),
-    ENTRY(clEnqueueTask),
-    ENTRY(clEnqueueUnmapMemObject),
-    ENTRY(clEnqueueWriteBuffer),
-    ENTRY(clEnqueueWriteBufferRect),
-    ENTRY(clEnqueueWriteImage),
-    ENTRY(clFinish),
-    ENTRY(clFlush),
-    ENTRY(clGetCommandQueueInfo),
-    ENTRY(clGetContextInfo),
-    ENTRY(clGetDeviceIDs),
-    ENTRY(clGetDeviceInfo),
-    ENTRY(clGetEventInfo),
-    ENTRY(clGetEventProfilingInfo),
-    ENTRY(clGetExtensionFunctionAddress),
-    ENTRY(clGetExtensionFunctionAddressForPlatform),
-    ENTRY(clGetImageInfo),
-    ENTRY(clGetKernelArgInfo),
-    ENTRY(clGetKernelInfo),
-    ENTRY(clGetKernelSubGroupInfo),
-    ENTRY(clGetKernelWorkGroupInfo),
-    ENTRY(clGetMemObjectInfo),
-    ENTRY(clGetPlatformIDs),
-    ENTRY(clGetPlatformInfo),
-    ENTRY(clGetProgramBuildInfo),
-    ENTRY(clGetProgramInfo),
-    ENTRY(clGetSamplerInfo),
-    ENTRY(clGetSupportedImageFormats),
-    ENTRY(clLinkProgram),
-    ENTRY(clReleaseCommandQueue),
-    ENTRY(clReleaseContext),
-    ENTRY(clReleaseDevice),
-    ENTRY(clReleaseEvent),
-    ENTRY(clReleaseKernel),
-    ENTRY(clReleaseMemObject),
-    ENTRY(clReleaseProgram),
-    ENTRY(clReleaseSampler),
-    ENTRY(clRetainCommandQueue),
-    ENTRY(clRetainContext),
-    ENTRY(clRetainDevice),
-    ENTRY(clRetainEvent),
-    ENTRY(clRetainKernel),
-    ENTRY(clRetainMemObject),
-    ENTRY(clRetainProgram),
-    ENTRY(clRetainSampler),
-    ENTRY(clSVMAlloc),
-    ENTRY(clSVMFree),
-    ENTRY(clSetContextDestructorCallback),
-    ENTRY(clSetEventCallback),
-    ENTRY(clSetKernelArg),
-    ENTRY(clSetKernelArgSVMPointer),
-    ENTRY(clSetKernelExecInfo),
-    ENTRY(clSetMemObjectDestructorCallback),
-    ENTRY(clSetUserEventStatus),
-    ENTRY(clUnloadPlatformCompiler),
-    ENTRY(clWaitForEvents),
+#define ENTRY_POINT(type, name, parameters, arguments) .name = (name),
+#include "entry_points.inc"
 };

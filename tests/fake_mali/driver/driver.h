@@ -7,6 +7,7 @@
 #define _FILE_OFFSET_BITS 64
 #define CL_USE_DEPRECATED_OPENCL_1_0_APIS
 #define CL_USE_DEPRECATED_OPENCL_1_1_APIS
+#define CL_USE_DEPRECATED_OPENCL_2_2_APIS
 #include "fake_mali.h"
 
 #include <CL/cl_icd.h>

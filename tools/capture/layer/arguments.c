@@ -186,8 +186,8 @@ static cl_kernel clone_kernel(cl_kernel kernel, cl_int *error) {
              : MCL_ARG_MEM, cl_sampler                                                             \
              : MCL_ARG_SAMPLER, default                                                            \
              : MCL_ARG_BYTES)
-#define LAYER_ENTRY(...)
-#define LAYER_CREATE(type, name, parameters, arguments)                                            \
+#define ENTRY_POINT(...)
+#define ENTRY_CREATE(type, name, parameters, arguments)                                            \
     static type noting_##name parameters {                                                         \
         return note_handle(layer_next.name arguments, KIND_OF(type));                              \
     }
@@ -195,8 +195,8 @@ static cl_kernel clone_kernel(cl_kernel kernel, cl_int *error) {
 
 void arguments_install(cl_icd_dispatch *table, const char *name) {
     wanted_name = name;
-#define LAYER_ENTRY(...)
-#define LAYER_CREATE(type, function, parameters, arguments)                                        \
+#define ENTRY_POINT(...)
+#define ENTRY_CREATE(type, function, parameters, arguments)                                        \
     table->function = KIND_OF(type) == MCL_ARG_BYTES ? table->function : noting_##function;
 #include <entry_points.inc>
     table->clCreateKernel = create_kernel;

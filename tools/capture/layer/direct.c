@@ -2,10 +2,10 @@
  * malicl::common therefore arrive here, and go to the driver instead of back into the layer. */
 #include <layer.h>
 
-#define LAYER_ENTRY(type, name, parameters, arguments)                                             \
+#define ENTRY_POINT(type, name, parameters, arguments)                                             \
     type __wrap_##name parameters;                                                                 \
     type __wrap_##name parameters {                                                                \
         return layer_next.name arguments;                                                          \
     }
-#define LAYER_VOID(type, name, parameters, arguments)
+#define ENTRY_VOID(type, name, parameters, arguments)
 #include <entry_points.inc>

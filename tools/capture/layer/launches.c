@@ -78,7 +78,7 @@ void layer_install(cl_icd_dispatch *table) {
     table->clEnqueueTask = enqueue_task;
 
     /* What the driver lacks must still look absent. */
-#define LAYER_ENTRY(type, name, parameters, arguments)                                             \
+#define ENTRY_POINT(type, name, parameters, arguments)                                             \
     table->name = layer_next.name ? table->name : NULL;
 #include <entry_points.inc>
 }
