@@ -16,13 +16,7 @@ cl_int mcl_launch_enqueue(cl_command_queue queue, cl_kernel kernel, const mcl_la
 /* Sets the work-group batch size, or 0 for the driver's own. False if the device cannot. */
 bool mcl_kernel_set_batch_size(cl_device_id device, cl_kernel kernel, cl_uint groups);
 
-/* CL_COMPLETE, a positive status if the event has not ended, or a negative one if it failed. */
-cl_int mcl_event_status(cl_event event);
-
 /* Fails if there is a count without a list. */
 cl_int mcl_wait_list_require(const cl_event *wait_list, cl_uint wait_count);
-
-/* Fails also if an event of the list has failed. */
-cl_int mcl_wait_list_check(const cl_event *wait_list, cl_uint wait_count);
 
 #endif

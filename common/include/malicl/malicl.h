@@ -11,6 +11,7 @@
 #include "device_enqueue.h"
 #include "dim.h"
 #include "error.h"
+#include "event.h"
 #include "extension.h"
 #include "file.h"
 #include "image.h"
