@@ -37,6 +37,8 @@ cl_int sample_time(sample *s, double *ms, cl_int (*enqueue)(void *user), void *u
         MCL_TRY_CL(clFinish(s->rt->queue));
         times[i] = mcl_clock_ms() - start;
     }
+    if (ms == &s->kernel_ms)
+        s->clock = MCL_CLOCK_HOST;
     *ms = sample_median(times + 1, s->repeat);
     mcl_scope_release(s->rt->scope, times);
     return CL_SUCCESS;

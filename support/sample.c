@@ -51,6 +51,7 @@ static void report_times(const sample *s) {
     report_number(s->out, "compile_ms", totals.compile_ms);
     report_number(s->out, "map_ms", totals.map_ms);
     report_number(s->out, "kernel_ms", s->kernel_ms);
+    report_text(s->out, "clock", "%s", mcl_clock_name(s->clock));
     if (s->out->json) {
         report_count(s->out, "programs_compiled", totals.programs_compiled);
         report_count(s->out, "programs_from_cache", totals.programs_from_cache);
@@ -73,6 +74,7 @@ static cl_int run_on_device(sample *s, const sample_desc *desc, const mcl_runtim
         MCL_TRY(desc->check(desc->settings));
     pin_pocl_threads();
     MCL_TRY(mcl_runtime_create(runtime, &s->rt));
+    s->clock = mcl_runtime_clock(s->rt);
     report_device(s->out, &s->rt->device);
     const cl_int status = desc->run(s, desc->settings);
     report_group_end(s->out);

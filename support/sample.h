@@ -16,6 +16,7 @@ typedef struct sample {
     const char *operand; /* from the command line, or NULL */
     size_t repeat;       /* timed runs */
     double kernel_ms;    /* for the sample to set; reported beside the compile and map times */
+    mcl_clock clock;     /* that of kernel_ms: the runtime's, unless the sample changes it */
 } sample;
 
 typedef struct sample_desc {
@@ -38,7 +39,8 @@ typedef struct sample_desc {
 /* Returns the exit status: 0 success, 1 failure, 2 bad usage, 77 a missing device feature. */
 int sample_main(int argc, char **argv, const sample_desc *desc);
 
-/* mcl_launch, once to warm up and then `repeat` times. `*ms` is the median time on the device. */
+/* mcl_launch, once to warm up and then `repeat` times. `*ms` is the median time, on the
+ * runtime's clock. */
 cl_int sample_launch(sample *s, double *ms, cl_kernel kernel, const mcl_launch_desc *desc,
                      const mcl_arg *args, size_t arg_count);
 

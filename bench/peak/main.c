@@ -10,6 +10,10 @@ enum {
     MAX_COPY_SIZE = 1 << 30
 };
 
+static bool is_cpu(const sample *s) {
+    return mcl_device_family_of(&s->rt->device) == MCL_FAMILY_CPU;
+}
+
 static cl_int make_filled(mcl_runtime *rt, size_t size, float value, cl_mem *buffer) {
     MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, buffer));
     MCL_TRY_CL(
@@ -29,6 +33,7 @@ static cl_int expect(mcl_runtime *rt, cl_mem buffer, float value) {
 
 static cl_int measure_arithmetic(sample *s, cl_program program, size_t width, size_t chains) {
     const size_t items = (size_t)s->rt->device.compute_units * ITEMS_PER_UNIT;
+    const double item_flops = 2.0 * TURNS * (double)(width * chains);
     cl_kernel kernel;
     cl_mem out;
     double ms;
@@ -37,10 +42,11 @@ static cl_int measure_arithmetic(sample *s, cl_program program, size_t width, si
     MCL_TRY(make_filled(s->rt, items * width * sizeof(float), 0, &out));
     /* In larger groups PoCL interleaves the work-items' loops, and keeps nothing in registers. */
     const mcl_launch_desc launch = {.global = {items},
-                                    .local = {s->rt->device.type & CL_DEVICE_TYPE_CPU ? 1 : 0}};
+                                    .local = {is_cpu(s) ? 1 : 0},
+                                    .slice_items = mcl_budget_items(&s->rt->device, item_flops)};
     MCL_TRY(sample_launch(s, &ms, kernel, &launch,
                           MCL_ARGS(mcl_arg_mem(out), mcl_arg_float(0.9F), mcl_arg_float(0.7F))));
-    report_number(s->out, "peak_gflops", 2e-6 * TURNS * (double)(items * width * chains) / ms);
+    report_number(s->out, "peak_gflops", 1e-6 * item_flops * (double)items / ms);
     s->kernel_ms += ms;
     return expect(s->rt, out, 7);
 }
@@ -58,8 +64,10 @@ static cl_int measure_copy(sample *s, cl_program program) {
         mcl_kernel_create(s->rt, &(mcl_kernel_desc){.program = program, .name = "copy"}, &kernel));
     MCL_TRY(make_filled(s->rt, size, 1.25F, &from));
     MCL_TRY(make_filled(s->rt, size, 0, &to));
-    MCL_TRY(sample_launch(s, &ms, kernel, &(mcl_launch_desc){.global = {size / sizeof(cl_float4)}},
-                          MCL_ARGS(mcl_arg_mem(from), mcl_arg_mem(to))));
+    const mcl_launch_desc launch = {.global = {size / sizeof(cl_float4)},
+                                    .slice_items =
+                                        mcl_budget_items(device, 2 * MCL_BUDGET_FLOPS_PER_ACCESS)};
+    MCL_TRY(sample_launch(s, &ms, kernel, &launch, MCL_ARGS(mcl_arg_mem(from), mcl_arg_mem(to))));
     report_number(s->out, "copy_gb_per_s", 2e-6 * (double)size / ms);
     s->kernel_ms += ms;
     return expect(s->rt, to, 1.25F);
@@ -67,8 +75,8 @@ static cl_int measure_copy(sample *s, cl_program program) {
 
 static cl_int run(sample *s, void *settings) {
     (void)settings;
-    const bool cpu = s->rt->device.type & CL_DEVICE_TYPE_CPU;
-    const size_t width = mcl_size_max(s->rt->device.float_vector_width, 4), chains = cpu ? 12 : 4;
+    const size_t width = mcl_size_max(s->rt->device.float_vector_width, 4);
+    const size_t chains = is_cpu(s) ? 12 : 4;
     char options[96];
     cl_program program;
     snprintf(options, sizeof options, "-DVECTOR=float%zu -DCHAINS=%zu -DTURNS=%d", width, chains,

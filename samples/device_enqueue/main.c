@@ -82,6 +82,7 @@ static cl_int run(sample *s, void *settings) {
     report_count(s->out, "sum", result.sum);
     report_count(s->out, "device_passes", result.passes);
     s->kernel_ms = sample_median(times + 1, s->repeat);
+    s->clock = MCL_CLOCK_HOST;
     return CL_SUCCESS;
 }
 

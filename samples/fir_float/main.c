@@ -7,9 +7,12 @@
 
 enum {
     BLOCK_WIDTH = 4, /* of a work-item, as in fir_float.cl */
-    BLOCK_HEIGHT = 8,
-    SLICE_BLOCKS = 1 << 19 /* so that no launch comes near a Mali's job time-out */
+    BLOCK_HEIGHT = 8
 };
+
+/* A block's multiply-adds, loads and stores. They size the slices that keep a large picture
+ * under a Mali's job time-out. */
+#define BLOCK_COST (BLOCK_HEIGHT * (BLOCK_WIDTH * 18 + 4 * MCL_BUDGET_FLOPS_PER_ACCESS))
 
 static size_t size[2];
 static const char *output = "fir_float.png";
@@ -105,7 +108,7 @@ static cl_int run(sample *s, void *settings) {
     MCL_TRY(mcl_kernel_create(s->rt, &source, &kernel));
     const mcl_launch_desc launch = {.global = {blocks, mcl_size_div_up(j.height, BLOCK_HEIGHT)},
                                     .guards_tail = true,
-                                    .slice_items = SLICE_BLOCKS};
+                                    .slice_items = mcl_budget_items(&s->rt->device, BLOCK_COST)};
     MCL_TRY(
         sample_launch(s, &s->kernel_ms, kernel, &launch,
                       MCL_ARGS(mcl_arg_mem(in), mcl_arg_mem(out), mcl_arg_uint((cl_uint)blocks),

@@ -33,8 +33,12 @@ static cl_int add(sample *s, const char *name, size_t width, cl_mem a, cl_mem b,
     MCL_TRY(mcl_kernel_create(s->rt, &(mcl_kernel_desc){.source = add_cl, .name = name}, &kernel));
     MCL_TRY(mcl_buffer_create(s->rt, &(mcl_buffer_desc){.size = count * sizeof(cl_int)}, &sum));
 
-    /* sample_launch is mcl_launch, repeated and timed. The library picks the work-group size. */
-    const mcl_launch_desc launch = {.global = {mcl_size_div_up(count, width)}, .guards_tail = true};
+    /* sample_launch is mcl_launch, repeated and timed. The library picks the work-group size,
+     * and slices a launch that could reach a Mali's job time-out. An item makes three accesses. */
+    const mcl_launch_desc launch = {
+        .global = {mcl_size_div_up(count, width)},
+        .guards_tail = true,
+        .slice_items = mcl_budget_items(&s->rt->device, 3 * MCL_BUDGET_FLOPS_PER_ACCESS)};
     MCL_TRY(sample_launch(
         s, ms, kernel, &launch,
         MCL_ARGS(mcl_arg_mem(a), mcl_arg_mem(b), mcl_arg_mem(sum), mcl_arg_ulong(count))));

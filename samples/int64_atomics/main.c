@@ -46,7 +46,10 @@ static cl_int sum_on_device(sample *s, cl_mem pixels, size_t count, totals *foun
 
     const size_t vectors = mcl_size_div_up(count, VECTOR_PIXELS);
     const size_t items = mcl_size_div_up(vectors, VECTORS_FOR_EACH_ITEM);
-    const mcl_launch_desc launch = {.global = {items}, .guards_tail = true};
+    const double cost = VECTORS_FOR_EACH_ITEM * (4 * VECTOR_PIXELS + MCL_BUDGET_FLOPS_PER_ACCESS);
+    const mcl_launch_desc launch = {.global = {items},
+                                    .guards_tail = true,
+                                    .slice_items = mcl_budget_items(&s->rt->device, cost)};
     mcl_arg args[] = {mcl_arg_mem(pixels), mcl_arg_uint((cl_uint)vectors),
                       mcl_arg_uint((cl_uint)items), mcl_arg_mem(once)};
     MCL_TRY(mcl_launch(s->rt, kernel, &launch, args, 4));

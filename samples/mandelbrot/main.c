@@ -5,7 +5,6 @@
 
 #include <malicl/imageio.h>
 #include <math.h>
-#include <stdlib.h>
 
 typedef struct settings {
     view view;
@@ -13,11 +12,7 @@ typedef struct settings {
 } settings;
 
 static cl_int option_point(const char *text, void *value) {
-    double *point = value;
-    char *comma;
-    point[0] = strtod(text, &comma);
-    if (comma == text || *comma != ',' || !isfinite(point[0]) ||
-        option_number(comma + 1, &point[1]) != CL_SUCCESS)
+    if (option_read_numbers(text, value, 2) != CL_SUCCESS)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "a point such as -0.75,0.1");
     return CL_SUCCESS;
 }

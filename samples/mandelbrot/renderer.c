@@ -6,20 +6,25 @@
 #include <stdio.h>
 
 enum {
-    PERTURBED_STEP_COST = 8 /* in steps of the direct kernel */
+    DIRECT_STEP_FLOPS = 10, /* four multiply-adds, and a share of the tests for escape */
+    PERTURBED_STEP_FLOPS = 80,
+    /* A job cannot be shorter than one work-group. That may take this many budgets, which is still
+     * well under the time at which Panfrost ends a job. */
+    MOST_BUDGETS = 3
 };
 
-/* A Mali's slice is sized for about 100 ms on the smallest core of its kind, from that core's
- * arithmetic rate, with every pixel running to the limit. Panfrost ends a job at 500 ms.
- * Four lanes would spill on Midgard, and halve the occupancy of later Malis. */
+/* Where jobs do not time out, a slice still holds no more than this for each compute unit, so that
+ * the progress bar moves. */
+#define PROGRESS_FLOPS 4e9
+
+/* Four lanes would spill on Midgard, and halve the occupancy of later Malis. */
 renderer_shape renderer_shape_for(const mcl_device_info *device) {
-    static const renderer_shape older_mali = {2, 12, {4, 16}, 5e7, 100000},
-                                newer_mali = {2, 12, {4, 16}, 2e8, 100000},
-                                other_gpu = {2, 24, {4, 32}, 2e8, VIEW_MAX_ITERATIONS},
-                                cpu = {16, 12, {1, 8}, 4e8, VIEW_MAX_ITERATIONS};
-    if (device->mali.arch != MCL_MALI_NONE)
-        return device->mali.arch >= MCL_MALI_VALHALL ? newer_mali : older_mali;
-    return device->type & CL_DEVICE_TYPE_CPU ? cpu : other_gpu;
+    static const renderer_shape shapes[MCL_FAMILY_COUNT] = {
+        [MCL_FAMILY_MIDGARD] = {2, 12, {4, 16}}, [MCL_FAMILY_BIFROST] = {2, 12, {4, 16}},
+        [MCL_FAMILY_VALHALL] = {2, 12, {4, 16}}, [MCL_FAMILY_DISCRETE] = {2, 24, {4, 32}},
+        [MCL_FAMILY_CPU] = {16, 12, {1, 8}},
+    };
+    return shapes[mcl_device_family_of(device)];
 }
 
 /* The orbit of the centre, worked out in doubles and stored in floats. It stops where it escapes.
@@ -44,26 +49,32 @@ static cl_int make_orbit(mcl_runtime *rt, const view *v, cl_mem *orbit, cl_int *
 
 /* Slices are sized for the worst case. Timing the last slice says nothing of the next one: a row
  * that crosses the set can cost a thousand times more than the row above it. */
-static mcl_launch_desc plan_launch(const mcl_runtime *rt, const view *v,
-                                   const renderer_shape *shape) {
-    const double steps_per_item = (double)shape->lanes *
-                                  (double)(v->iterations + 2 * shape->burst) *
-                                  (view_is_deep(v) ? PERTURBED_STEP_COST : 1);
-    const double items = shape->steps_per_core * rt->device.compute_units / steps_per_item;
-    return (mcl_launch_desc){
+static cl_int plan_launch(const mcl_device_info *device, const view *v, const renderer_shape *shape,
+                          mcl_launch_desc *launch) {
+    const double budget = mcl_budget_flops(device, 0), units = fmax(device->compute_units, 1);
+    const double step_flops =
+        (double)shape->lanes * (view_is_deep(v) ? PERTURBED_STEP_FLOPS : DIRECT_STEP_FLOPS);
+    const double group_items = (double)(shape->group[0] * shape->group[1]);
+    const double most_iterations = MOST_BUDGETS * budget / units / (group_items * step_flops);
+    if ((double)v->iterations > most_iterations)
+        return MCL_FAIL(
+            MCL_ERROR_TOO_LARGE,
+            "at this zoom, more than %.0f iterations could run past this GPU's job time-out",
+            floor(most_iterations));
+
+    const double item_flops = step_flops * (double)(v->iterations + 2 * shape->burst);
+    const double items = fmin(budget, PROGRESS_FLOPS * units) / item_flops;
+    *launch = (mcl_launch_desc){
         .global = {mcl_size_div_up(v->size[0], shape->lanes), v->size[1]},
         .local = {shape->group[0], shape->group[1]},
         .guards_tail = true,
         .slice_items = (size_t)fmin(items + 1, 1e9),
     };
+    return CL_SUCCESS;
 }
 
 cl_int renderer_create(mcl_runtime *rt, const view *v, const renderer_shape *shape, renderer *r) {
-    if (v->iterations > shape->max_iterations)
-        return MCL_FAIL(MCL_ERROR_TOO_LARGE,
-                        "more than %zu iterations could run past this GPU's job time-out",
-                        shape->max_iterations);
-    r->launch = plan_launch(rt, v, shape);
+    MCL_TRY(plan_launch(&rt->device, v, shape, &r->launch));
     r->row_pitch = r->launch.global[0] * shape->lanes * sizeof(cl_uchar4);
     const mcl_buffer_desc pixels = {.size = mcl_size_mul(r->row_pitch, v->size[1]),
                                     .access = CL_MEM_WRITE_ONLY};

@@ -8,11 +8,9 @@
 
 /* How the work is cut up for one kind of device. */
 typedef struct renderer_shape {
-    size_t lanes;          /* pixels in a work-item */
-    size_t burst;          /* steps between tests for escape */
-    size_t group[2];       /* work-items; nearly square in pixels, so that they end together */
-    double steps_per_core; /* the most that one slice may ask of each compute unit */
-    size_t max_iterations; /* a slice cannot be shorter than its slowest pixel */
+    size_t lanes;    /* pixels in a work-item */
+    size_t burst;    /* steps between tests for escape */
+    size_t group[2]; /* work-items; nearly square in pixels, so that they end together */
 } renderer_shape;
 
 typedef struct renderer {

@@ -6,7 +6,7 @@
 
 enum {
     VECTOR_WIDTH = 8,
-    SLICE_PIXELS = 1 << 23 /* so that no launch comes near a Mali's job time-out */
+    ACCESSES = 10 /* nine loads and a store for each pixel of the scalar kernel, the slower one */
 };
 
 static size_t size[2];
@@ -40,9 +40,11 @@ static cl_int filter(sample *s, const job *j, const char *name, size_t pixels, d
     MCL_TRY(
         mcl_kernel_create(s->rt, &(mcl_kernel_desc){.source = sobel_cl, .name = name}, &kernel));
     MCL_TRY(mcl_buffer_create(s->rt, &(mcl_buffer_desc){.size = j->pitch * j->height}, &out));
+    /* A large picture goes in slices, so that no job comes near a Mali's time-out. */
+    const double cost = (double)pixels * ACCESSES * MCL_BUDGET_FLOPS_PER_ACCESS;
     const mcl_launch_desc launch = {.global = {mcl_size_div_up(j->width, pixels), j->height},
                                     .guards_tail = true,
-                                    .slice_items = SLICE_PIXELS / pixels};
+                                    .slice_items = mcl_budget_items(&s->rt->device, cost)};
     MCL_TRY(sample_launch(
         s, ms, kernel, &launch,
         MCL_ARGS(mcl_arg_mem(j->in), mcl_arg_mem(out), mcl_arg_uint((cl_uint)j->width),

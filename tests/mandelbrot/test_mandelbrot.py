@@ -89,15 +89,16 @@ def test_the_kernels_that_a_mali_gets(tmp_path, name):
     assert share_matching(tmp_path / "out.png", *view) >= share
 
 
-def test_a_mali_gets_slices_sized_for_the_worst_case(tmp_path):
-    view = (401, 203), (-0.6, 0), 1, 100000
-    _, seen = fake_mali.run_on("t860", SAMPLE, *arguments(tmp_path / "out.png", *view))
-    assert seen["launches"] >= 401 * 203 * 100000 / (4 * 5e7)
+@pytest.mark.parametrize(("profile", "flops_in_100_ms"), [("t860", 1.6e9), ("g31", 2e8)])
+def test_a_mali_gets_slices_sized_for_the_worst_case(tmp_path, profile, flops_in_100_ms):
+    view = (201, 103), (-0.6, 0), 1, 50000
+    _, seen = fake_mali.run_on(profile, SAMPLE, *arguments(tmp_path / "out.png", *view))
+    assert seen["launches"] >= 201 * 103 * 50000 * 8 / flops_in_100_ms
 
 
-def test_a_mali_refuses_a_pixel_that_could_time_out(tmp_path):
-    options = ["-o", tmp_path / "out.png", "--iterations", 100001]
-    result, seen = fake_mali.run_on("g610", SAMPLE, *options, status=1)
+def test_a_small_mali_refuses_a_pixel_that_could_time_out(tmp_path):
+    options = ["-o", tmp_path / "out.png", "--iterations", 100000, "--zoom", 1e9]
+    result, seen = fake_mali.run_on("g31", SAMPLE, *options, status=1)
     assert "time-out" in result.stderr
     assert seen["launches"] == 0
 

@@ -14,7 +14,6 @@ malicl_add_test(sgemm_table LIBRARIES sgemm_problem LABELS host)
 malicl_add_test(sgemm_tuning_file LIBRARIES sgemm_problem LABELS host)
 malicl_add_test(sgemm_on_mali LIBRARIES sgemm_problem fake_mali_fixture
     ENVIRONMENT ${environment} ${FAKE_MALI_ENVIRONMENT})
-malicl_add_python_test(sgemm_sample NEEDS sample_sgemm ENVIRONMENT ${environment})
 malicl_add_python_test(sgemm_tune NEEDS sample_sgemm LABELS slow ENVIRONMENT ${environment})
 
 if(NOT MALICL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)

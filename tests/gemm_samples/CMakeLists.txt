@@ -1,0 +1,5 @@
+# PoCL would otherwise compile a kernel again for each work-group size. The user's own tuning file
+# is kept out of it.
+set(environment POCL_WORK_GROUP_SPECIALIZATION=0 "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+
+malicl_add_python_test(sgemm_sample NEEDS sample_sgemm ENVIRONMENT ${environment})

@@ -1,0 +1,1 @@
+malicl_add_python_test(sample_clocks NEEDS sample_hello_world fake_mali)
