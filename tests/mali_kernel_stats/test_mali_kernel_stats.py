@@ -15,7 +15,8 @@ import pytest
 from programs import SOURCE, run
 
 sys.path.insert(0, str(SOURCE / "tools"))
-from mali_kernel_stats import ToolError, builds, stats
+from arm64_mesa import ToolError
+from mali_kernel_stats import builds, stats
 from mali_kernel_stats.gpus import GPUS, parse_gpus
 
 HERE = Path(__file__).parent
@@ -30,7 +31,7 @@ def recorded(gpu):
 
 @pytest.mark.parametrize("gpu", RECORDED)
 def test_the_inner_loop_is_what_the_source_says(gpu):
-    [kernel] = stats.parse(GPUS[gpu], *recorded(gpu))
+    [kernel] = stats.parse(GPUS[gpu], "".join(recorded(gpu)))
     assert (kernel.kernel, kernel.spills, kernel.fills) == ("loops", 0, 0)
     assert [loop.mix["store"] for loop in kernel.loops] == [1, 0]
     assert kernel.inner_loop is kernel.loops[1]
@@ -43,7 +44,7 @@ def test_the_inner_loop_is_what_the_source_says(gpu):
 def test_the_decoder_counts_as_mesa_does(gpu):
     listings, summary = recorded(gpu)
     steps = GPUS[gpu].decode(listings)
-    [kernel] = stats.parse(GPUS[gpu], listings, summary)
+    [kernel] = stats.parse(GPUS[gpu], listings + summary)
     assert sum(len(step.names) for step in steps) == kernel.instructions
     assert stats.model_cycles(GPUS[gpu], steps) == pytest.approx(kernel.cycles, abs=1e-5)
     assert gpu == "g610" or re.search(f" {len(steps)} (bundles|tuples)", summary)
@@ -53,7 +54,7 @@ def test_a_spill_in_either_variant_shows():
     listings, clean = recorded("g610")
     spilling = clean.replace("0:0 spills", "3:7 spills")
     for summaries in [clean + spilling, spilling + clean]:
-        [kernel] = stats.parse(GPUS["g610"], listings * 2, summaries)
+        [kernel] = stats.parse(GPUS["g610"], listings * 2 + summaries)
         assert (kernel.spills, kernel.fills) == (3, 7)
 
 
@@ -109,7 +110,8 @@ def stand_in(tmp_path):
     """An environment whose mmdebstrap counts its runs, and runs $THEN halfway through."""
     script = tmp_path / "mmdebstrap"
     script.write_text(
-        f'#!/bin/sh\nfor folder; do :; done\nmkdir "$folder" || exit\necho >>"{tmp_path}/runs"\n'
+        f'#!/bin/sh\nfor folder; do :; done\nmkdir -p "$folder/usr/include" || exit\n'
+        f'echo >>"{tmp_path}/runs"\n'
         'eval "$THEN"\ntouch "$folder/whole"\n'
     )
     script.chmod(0o755)

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import fnmatch
 import os
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
-from . import ToolError, compiler, stats
+from arm64_mesa import ToolError
+from arm64_mesa.device import Device
+from arm64_mesa.root import MESA_SUITES
+
+from . import compiler, stats
 from .gpus import Gpu, parse_gpus
 
 LIST_NAME = "mali-kernels.txt"
@@ -17,18 +22,24 @@ LIST_NAME = "mali-kernels.txt"
 @dataclass
 class Build:
     gpu: Gpu
+    mesa: str | None  # None for the oldest release that knows the GPU
     files: list[Path]  # joined in order
     kernels: list[str]  # empty for all
     options: str
     folder: Path  # where paths in the options start
+    may_spill: bool = False
+
+    @property
+    def device(self) -> Device:
+        return Device.choose(self.gpu.name, self.mesa)
 
     @property
     def name(self) -> str:
         return ",".join(map(str, self.files))
 
     def measure(self) -> list[stats.Kernel]:
-        printed = compiler.compile_files(self.gpu, self.files, self.options, self.folder)
-        kernels = stats.parse(self.gpu, *printed)
+        printed = compiler.compile_files(self.device, self.files, self.options, self.folder)
+        kernels = stats.parse(self.gpu.as_modelled_by(self.device.mesa), printed)
         found = [kernel.kernel for kernel in kernels]
         if not found:
             raise ToolError("there is no kernel in it")
@@ -37,17 +48,27 @@ class Build:
         return [kernel for kernel in kernels if kernel.kernel in (self.kernels or found)]
 
 
-def find_lists(path: Path) -> Iterator[Path]:
-    """The file itself, or the lists under a folder, but for hidden folders and CMake's builds."""
-    if not path.is_dir():
-        yield path
-    for folder, children, files in os.walk(path):
+def find_files(top: Path, pattern: str) -> Iterator[Path]:
+    """The files under a folder, but for those in hidden folders and in CMake's builds."""
+    for folder, children, files in os.walk(top):
         if "CMakeCache.txt" in files and "CMakeLists.txt" not in files:
             children.clear()
             continue
         children[:] = sorted(name for name in children if not name.startswith("."))
-        if LIST_NAME in files:
-            yield Path(folder) / LIST_NAME
+        yield from (Path(folder) / name for name in sorted(fnmatch.filter(files, pattern)))
+
+
+def find_lists(paths: list[Path]) -> Iterator[Path]:
+    for path in paths:
+        yield from find_files(path, LIST_NAME) if path.is_dir() else [path]
+
+
+def parse_target(text: str) -> list[tuple[Gpu, str | None]]:
+    """Reads GPU or GPU@MESA, where GPU may be "all"."""
+    name, _, mesa = text.partition("@")
+    if mesa and mesa not in MESA_SUITES:
+        raise ToolError(f'unknown Mesa "{mesa}": choose from {", ".join(MESA_SUITES)}')
+    return [(gpu, mesa or None) for gpu in parse_gpus(name, mesa)]
 
 
 def read_list(path: Path) -> Iterator[Build]:
@@ -62,17 +83,32 @@ def read_list(path: Path) -> Iterator[Build]:
             files = [path.parent / name for name in fields[1].split(",")]
             if missing := [file for file in files if not file.is_file()]:
                 raise ToolError(f"there is no file {missing[0]}")
-            gpus = parse_gpus(fields[0])
+            targets = [each for item in fields[0].split(",") for each in parse_target(item)]
         except ToolError as error:
             raise ToolError(f"{path}:{number}: {error}") from None
-        kernels = [] if fields[2] == "all" else fields[2].split(",")
-        for gpu in gpus:
-            yield Build(gpu, files, kernels, "".join(fields[3:]), path.parent)
+        may_spill = fields[2] == "may-spill"
+        kernels = [] if may_spill or fields[2] == "all" else fields[2].split(",")
+        options = "".join(fields[3:])
+        for gpu, mesa in targets:
+            yield Build(gpu, mesa, files, kernels, options, path.parent, may_spill)
 
 
-def listed_builds(paths: list[Path], gpus: list[Gpu]) -> list[Build]:
-    lists = [found for path in paths for found in find_lists(path)]
-    builds = [build for found in lists for build in read_list(found) if build.gpu in gpus]
+def unlisted_files(paths: list[Path]) -> list[Path]:
+    """The .cl files under the folders that no list names."""
+    builds = (build for found in find_lists(paths) for build in read_list(found))
+    listed = {file.resolve() for build in builds for file in build.files}
+    files = (file for path in paths for file in find_files(path, "*.cl"))
+    return [file for file in files if file.resolve() not in listed]
+
+
+def listed_builds(paths: list[Path], gpus: list[Gpu], mesa: str | None = None) -> list[Build]:
+    """The builds for these GPUs. `mesa` serves the lines that name no release themselves."""
+    builds = [
+        replace(build, mesa=build.mesa or mesa)
+        for found in find_lists(paths)
+        for build in read_list(found)
+        if build.gpu in gpus
+    ]
     if not builds:
         where = ", ".join(map(str, paths))
         raise ToolError(f"nothing to check: no {LIST_NAME} in {where} lists a build for these GPUs")

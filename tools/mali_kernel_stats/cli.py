@@ -12,14 +12,16 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 
-from . import ToolError, root
-from .builds import LIST_NAME, Build, listed_builds
+from arm64_mesa import ToolError, root
+from arm64_mesa.device import OLD_MESA
+
+from .builds import LIST_NAME, Build, listed_builds, unlisted_files
 from .gpus import GPUS, parse_gpus
 from .stats import Kernel, Loop
 
-USAGE = """%(prog)s [--gpu GPUS] [--options "-D..."] [--json] FILE.cl...
-       %(prog)s --check [--gpu GPUS] [--json] [FOLDER|LIST]...
-       %(prog)s --print-root"""
+USAGE = """%(prog)s [--gpu GPUS] [--mesa RELEASE] [--options "-D..."] [--json] FILE.cl...
+       %(prog)s --check [--complete] [--gpu GPUS] [--mesa RELEASE] [--json] [FOLDER|LIST]...
+       %(prog)s --print-root [--mesa RELEASE]"""
 
 
 def parse_arguments(argv: list[str]) -> argparse.Namespace:
@@ -33,12 +35,14 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add = parser.add_argument
     add("paths", nargs="*", type=Path, help=argparse.SUPPRESS)
     add("--gpu", metavar="GPUS", help=f"a comma list of {', '.join(GPUS)}, or all (default g610)")
+    add("--mesa", choices=list(root.MESA_SUITES), help="by default, the oldest that knows the GPU")
     add("--options", default="", help="build options")
     add("--kernel", metavar="NAMES", help="report only this comma list of kernels")
     add("--loops", action="store_true", help="show every innermost loop, not only the hottest")
     add("--disassembly", action="store_true", help="show the machine code")
     add("--json", action="store_true", help="print a list with one object for each kernel")
     add("--check", action="store_true", help=f"fail if a build in a {LIST_NAME} spills on any GPU")
+    add("--complete", action="store_true", help="with --check, fail if a .cl file is in no list")
     add("--print-root", action="store_true", help="set up the arm64 root, and print its path")
 
     # argparse would take the -D of `--options -DX` for an option of ours.
@@ -47,11 +51,13 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         [f"{word}={next(words, '')}" if word == "--options" else word for word in words]
     )
     try:
-        args.gpus = parse_gpus(args.gpu or ("all" if args.check else "g610"))
+        args.gpus = parse_gpus(args.gpu or ("all" if args.check else "g610"), args.mesa)
     except ToolError as error:
         parser.error(str(error))
     if args.check and (args.options or args.kernel):
         parser.error(f"--check takes the options and kernels from each {LIST_NAME}")
+    if args.complete and not args.check:
+        parser.error("--complete goes with --check")
     if not args.check and not args.print_root and not args.paths:
         parser.error("name a .cl file")
     return args
@@ -62,8 +68,8 @@ def format_cycles(figures: Kernel | Loop) -> str:
     return f"{pipes}; bound by {figures.bound}"
 
 
-def print_kernel(kernel: Kernel, args: argparse.Namespace) -> None:
-    print(f"{kernel.kernel} on the {kernel.gpu}")
+def print_kernel(build: Build, kernel: Kernel, args: argparse.Namespace) -> None:
+    print(f"{kernel.kernel} on the {build.device}")
     print(f"  instructions  {kernel.instructions}")
     print(f"  cycles        {format_cycles(kernel)}")
     print(f"  occupancy     {kernel.occupancy:.0%}")
@@ -84,8 +90,11 @@ def print_kernel(kernel: Kernel, args: argparse.Namespace) -> None:
 
 
 def print_verdict(build: Build, kernel: Kernel) -> None:
-    verdict = f"SPILLS {kernel.spills}:{kernel.fills}" if kernel.spills or kernel.fills else "ok"
-    line = f"{verdict:<6} {kernel.gpu:<5} {build.name} {kernel.kernel} {build.options}"
+    verdict = "ok"
+    if kernel.spills or kernel.fills:
+        verdict = f"{'spills' if build.may_spill else 'SPILLS'} {kernel.spills}:{kernel.fills}"
+    where = f"{kernel.gpu:<5} {build.device.mesa}"
+    line = f"{verdict:<6} {where} {build.name} {kernel.kernel} {build.options}"
     print(line.rstrip(), flush=True)
 
 
@@ -96,7 +105,9 @@ def measure_all(builds: list[Build]) -> Iterator[tuple[Build, list[Kernel] | Too
         try:
             return build.measure()
         except (ToolError, OSError) as error:
-            return ToolError(f"{build.name} on the {build.gpu.name}: {error}")
+            return ToolError(
+                f"{build.name} {build.options}".rstrip() + f" on the {build.device}: {error}"
+            )
 
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         yield from zip(builds, pool.map(attempt, builds))
@@ -110,14 +121,15 @@ def report(builds: list[Build], args: argparse.Namespace) -> int:
             failed += 1
             continue
         for kernel in result:
-            spilling += bool(kernel.spills or kernel.fills)
-            objects.append({**asdict(kernel), "file": build.name, "options": build.options})
+            spilling += bool(kernel.spills or kernel.fills) and not build.may_spill
+            built = {"mesa": build.device.mesa, "file": build.name, "options": build.options}
+            objects.append({**asdict(kernel), **built})
             if not args.disassembly:
                 del objects[-1]["disassembly"]
             if args.check and not args.json:
                 print_verdict(build, kernel)
             elif not args.json:
-                print_kernel(kernel, args)
+                print_kernel(build, kernel, args)
     if args.json:
         print(json.dumps(objects, indent=2))
     elif args.check:
@@ -130,12 +142,17 @@ def main(argv: list[str]) -> int:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # or a crash of Mesa's leaves a huge file
     try:
         if args.print_root:
-            print(root.ensure())
+            print(root.ensure(args.mesa or OLD_MESA))
             return 0
         if args.check:
-            return report(listed_builds(args.paths or [Path()], args.gpus), args)
+            paths = args.paths or [Path()]
+            if args.complete and (unlisted := unlisted_files(paths)):
+                raise ToolError(f"no {LIST_NAME} lists {', '.join(map(str, unlisted))}")
+            return report(listed_builds(paths, args.gpus, args.mesa), args)
         names = args.kernel.split(",") if args.kernel else []
-        builds = [Build(gpu, args.paths, names, args.options, Path()) for gpu in args.gpus]
+        builds = [
+            Build(gpu, args.mesa, args.paths, names, args.options, Path()) for gpu in args.gpus
+        ]
         return report(builds, args)
     except (ToolError, OSError) as error:
         print(f"mali-kernel-stats: {error}", file=sys.stderr)

@@ -3,115 +3,69 @@
 from __future__ import annotations
 
 import codecs
-import hashlib
 import os
+import re
 import shutil
 import subprocess
-import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 
-from . import ToolError, root
-from .gpus import Gpu
+from arm64_mesa import ToolError
+from arm64_mesa.device import Device
 
-LIBRARIES = "usr/lib/aarch64-linux-gnu"
 SOURCE_LIMIT = 16 << 20
 TIME_LIMIT_S = 900
 EXIT_BAD_SOURCE = 4  # as in build_kernels.c
+# Mesa prints these and builds on, for many minutes at times, to success and wrong code.
+COMPILER_ERROR = re.compile(r"MESA: error|Unhandled |Unknown (ALU|intrinsic)", re.I)
 UNHANDLED_HINT = (
     "Mesa's compiler lacks an operation that the kernel needs on this GPU. On the T860 the usual "
-    "cause is fma(), which is emulated in 64-bit integers: write mad() or a * b + c."
+    "causes are a 64-bit division or remainder, as on get_global_id(), and fma(), which is "
+    "emulated in 64-bit integers. Cast the id to uint first, and write mad() or a * b + c."
 )
 
 
-def builder() -> Path:
-    """Cross-compiles build_kernels.c, once for each version of it."""
-    source = Path(__file__).with_name("build_kernels.c")
-    program = root.home() / f"build_kernels-{hashlib.sha256(source.read_bytes()).hexdigest()[:12]}"
-    sysroot = root.ensure()
-    with root.locked("builder"):
-        if not program.exists():
-            partial = program.with_suffix(".partial")
-            command = ["aarch64-linux-gnu-gcc", "-idirafter", str(sysroot / "usr/include")]
-            command += ["-rdynamic", str(source), str(sysroot / LIBRARIES / "libOpenCL.so.1")]
-            # The loader needs the root's C library, which may be newer than the compiler's.
-            command += ["-Wl,--allow-shlib-undefined", "-o", str(partial)]
-            result = subprocess.run(command, capture_output=True, text=True)
-            if result.returncode != 0:
-                raise ToolError(f"cannot compile {source}:\n{result.stderr}")
-            partial.rename(program)
-    return program
+def read_output(lines: Iterable[str]) -> str:
+    """Collects what Mesa prints, and stops at the first error of its compiler."""
+    kept = []
+    for line in lines:
+        if COMPILER_ERROR.match(line):
+            raise ToolError((line + UNHANDLED_HINT * ("nhandled" in line)).strip())
+        kept.append(line.removeprefix("MESA: info: "))
+    return "".join(kept)
 
 
-def mesa_environment(gpu: Gpu, cache: Path) -> dict[str, str]:
-    """The caller's environment, less its own settings for OpenCL, Mesa and libraries."""
-    foreign = ("OCL_", "OPENCL_", "MESA_", "RUSTICL_", "PAN_", "NIR_", "CLC_", "LD_", "QEMU_")
-    return {
-        **{name: value for name, value in os.environ.items() if not name.startswith(foreign)},
-        "OCL_ICD_VENDORS": str(root.ensure() / "vendors"),
-        "MESA_SHADER_CACHE_DIR": str(cache),
-        "RUSTICL_ENABLE": "panfrost",
-        "PAN_GPU_ID": gpu.product_id,
-        "BIFROST_MESA_DEBUG": "shaderdb,shaders",
-        "MIDGARD_MESA_DEBUG": "shaderdb,shaders",
-    }
-
-
-def run_mesa(gpu: Gpu, source: bytes, options: str, cache: Path, folder: Path) -> tuple[str, str]:
-    """Returns Mesa's listings and its summaries."""
-    # A CPU without pointer authentication, which Debian uses and qemu is very slow to emulate.
-    command = ["qemu-aarch64", "-cpu", "cortex-a72", "-L", str(root.ensure())]
-    command += ["-E", f"LD_PRELOAD=/{LIBRARIES}/libpanfrost_noop_drm_shim.so"]
-    command += [str(builder()), options]
-    with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as printed:
+def run_mesa(device: Device, source: bytes, options: str, cache: Path, folder: Path) -> str:
+    """Returns Mesa's listing and summary of each kernel."""
+    debug = dict.fromkeys(["BIFROST_MESA_DEBUG", "MIDGARD_MESA_DEBUG"], "shaderdb,shaders")
+    with tempfile.TemporaryFile() as given:
         given.write(source)
         given.seek(0)
         with subprocess.Popen(
-            command,
+            device.command([device.builder(), options], debug),
             stdin=given,
-            stdout=printed,
-            stderr=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
             cwd=folder,
-            env=mesa_environment(gpu, cache),
+            env=device.clean_environment(cache),
             errors="replace",
         ) as process:
             timer = threading.Timer(TIME_LIMIT_S, process.kill)
             timer.start()
-            messages = ""
             try:
-                for line in process.stderr or []:
-                    # Mesa would carry on for many minutes, and then give wrong code.
-                    if "error: Unhandled" in line:
-                        raise ToolError(line + UNHANDLED_HINT)
-                    messages += line
+                printed = read_output(process.stdout or [])
                 status = process.wait()
             finally:
                 timer.cancel()
                 process.kill()
-        printed.seek(0)
-        listings = printed.read().decode(errors="replace")
     if status == EXIT_BAD_SOURCE:
-        raise ToolError(f"the build failed:\n{listings.strip()}")
+        raise ToolError(printed[printed.find("the build failed:") :].strip())
     if status != 0:
         cause = f"was killed, or ran past {TIME_LIMIT_S} s" if status == -9 else "failed"
-        raise ToolError(f"Mesa's compiler {cause} (status {status})\n{messages[-2000:]}".strip())
-    return listings, messages
-
-
-def seed_cache(gpu: Gpu) -> Path:
-    """A Mesa cache that holds only the built-in function library, which is slow to compile."""
-    seed = root.home() / f"seeds-{root.LAYOUT}" / gpu.name
-    with root.locked(gpu.name):
-        if not seed.is_dir():
-            root.ensure()
-            sys.stderr.write(f"Preparing Mesa's built-in functions for the {gpu.name}, once\n")
-            partial = seed.with_suffix(".partial")
-            shutil.rmtree(partial, ignore_errors=True)
-            partial.mkdir(parents=True)
-            run_mesa(gpu, b"kernel void fills_the_seed_cache(void) {}", "", partial, partial)
-            partial.rename(seed)
-    return seed
+        raise ToolError(f"Mesa's compiler {cause} (status {status})\n{printed[-600:]}".strip())
+    return printed
 
 
 def read_source(path: Path) -> bytes:
@@ -124,13 +78,12 @@ def read_source(path: Path) -> bytes:
     return f'#line 1 "{name}"\n'.encode() + text.removeprefix(codecs.BOM_UTF8) + b"\n"
 
 
-def compile_files(gpu: Gpu, paths: list[Path], options: str, folder: Path) -> tuple[str, str]:
+def compile_files(device: Device, paths: list[Path], options: str, folder: Path) -> str:
     """Compiles the files as one program, with paths in the options taken from `folder`."""
     source = b"".join(map(read_source, paths))
     if len(source) > SOURCE_LIMIT:
         raise ToolError(f"the source is over the limit of {SOURCE_LIMIT >> 20} MiB")
-    root.require("qemu-aarch64", "aarch64-linux-gnu-gcc")
     # Mesa prints nothing for a kernel that is in its cache, so each run gets a fresh copy.
     with tempfile.TemporaryDirectory(prefix="mali-kernel-stats-") as scratch:
-        cache = shutil.copytree(seed_cache(gpu), Path(scratch) / "cache")
-        return run_mesa(gpu, source, options, cache, folder)
+        cache = shutil.copytree(device.seed_cache(), Path(scratch) / "cache")
+        return run_mesa(device, source, options, cache, folder)

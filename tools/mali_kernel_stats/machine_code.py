@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 # An instruction is of the first kind that matches its name.
 KINDS = {
-    "multiply_add": re.compile(r"FMA(?!X)|FFMA|FMUL|FDOT"),
+    "multiply_add": re.compile(r"FMA(?!X)|FFMA|FMUL|FDOT|IDP"),
     "texture": re.compile(r"TEX"),
     "load": re.compile(r"LOAD|LD_|LD$|LEA_"),
     "store": re.compile(r"STORE|ST_|ST$|ATOM|AXCHG|ACMPXCHG"),

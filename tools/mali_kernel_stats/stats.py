@@ -6,10 +6,20 @@ import re
 from collections import Counter
 from dataclasses import dataclass
 
-from . import ToolError, machine_code
+from arm64_mesa import ToolError
+
+from . import machine_code
 from .gpus import Gpu
 
-MESA_PIPES = {"arith": "arithmetic", "ldst": "load_store", "ls": "load_store", "t": "texture"}
+SUMMARY = re.compile(r"^.* shader: \d+ inst.*\n", re.M)
+# Our names for the figures in a summary.
+FIGURES = {
+    "arith": "arithmetic",
+    "instrs": "inst",
+    "ldst": "load_store",
+    "ls": "load_store",
+    "t": "texture",
+}
 
 
 @dataclass
@@ -69,7 +79,7 @@ def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
     if not name or not spills:
         raise ToolError(f"cannot read this Mesa's output: {summary}")
     figures = {
-        MESA_PIPES.get(unit, unit): float(value)
+        FIGURES.get(unit, unit): float(value)
         for value, unit in re.findall(r" ([\d.]+) (\w+)", summary)
     }
     steps = gpu.decode(dump)
@@ -92,13 +102,13 @@ def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
     )
 
 
-def parse(gpu: Gpu, listings: str, messages: str) -> list[Kernel]:
+def parse(gpu: Gpu, printed: str) -> list[Kernel]:
     """Mesa compiles a kernel twice: for any launch, then for launches with no global offset.
 
     The second is reported, unless the first spills more.
     """
-    dumps = re.split(r"^shader: MESA_SHADER_\w+$", listings, flags=re.M)[1:]
-    summaries = re.findall(r"^SHADER-DB: .*", messages, re.M)
+    summaries = SUMMARY.findall(printed)
+    dumps = re.split(r"^shader: MESA_SHADER_\w+$", SUMMARY.sub("", printed), flags=re.M)[1:]
     if len(dumps) != len(summaries):
         raise ToolError(f"Mesa printed {len(dumps)} listings, but {len(summaries)} summaries")
     kernels: dict[str, Kernel] = {}

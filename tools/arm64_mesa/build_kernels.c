@@ -1,5 +1,4 @@
 /* Builds a program, so that Mesa prints what its compiler made of each kernel.
- * It runs on arm64 over a shim in place of the GPU's kernel driver, where nothing can execute.
  *
  * Usage: build_kernels OPTIONS <SOURCE
  */
@@ -7,7 +6,6 @@
 #include <CL/cl.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 enum {
     EXIT_NO_DEVICE = 3,
@@ -17,22 +15,14 @@ enum {
 /* Holds the source, whose size the caller has checked, and later the build log. */
 static char text[(16 << 20) + 1];
 
-/* Takes the place of libdrm's function. Mesa waits on a fence after it uploads a program's constant
- * tables, and crashes because the shim gives it no descriptor for one. Any descriptor will do. */
-int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file);
-
-int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file) {
-    (void)device;
-    (void)handle;
-    *sync_file = dup(STDIN_FILENO);
-    return 0;
-}
-
 int main(int argc, char **argv) {
+    /* Mesa prints on both streams, and the reader needs their lines whole and in order. */
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    setvbuf(stderr, NULL, _IOLBF, 0);
     cl_platform_id platform;
     cl_device_id device;
     if (argc != 2 || clGetPlatformIDs(1, &platform, NULL) != CL_SUCCESS ||
-        clGetDeviceIDs(platform, CL_DEVICE_TYPE_GPU, 1, &device, NULL) != CL_SUCCESS)
+        clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 1, &device, NULL) != CL_SUCCESS)
         return EXIT_NO_DEVICE;
     cl_context context = clCreateContext(NULL, 1, &device, NULL, NULL, NULL);
     const char *source = text;
@@ -42,7 +32,7 @@ int main(int argc, char **argv) {
     if (status != CL_SUCCESS) {
         text[0] = '\0';
         clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof text, text, NULL);
-        printf("%s\nclBuildProgram returned %d\n", text, status);
+        printf("the build failed:\n%s\nclBuildProgram returned %d\n", text, status);
         return EXIT_BAD_SOURCE;
     }
     return EXIT_SUCCESS;
