@@ -43,6 +43,9 @@ typedef struct filter_window {
     filter_real centre, shrink;
 } filter_window;
 
+/* The triangle's weight at a distance of x. In a kernel, x can be a vector. */
+#define FILTER_TRIANGLE_AT(x) fmax(1 - fabs(x), (filter_real)0)
+
 static inline filter_real filter_radius(int filter) {
     return filter == FILTER_BOX ? 0.5f : (filter_real)filter;
 }
@@ -57,7 +60,7 @@ static inline filter_real filter_weight(int filter, filter_window w, int at) {
     const filter_real x = ((filter_real)at - w.centre + 0.5f) * w.shrink, t = fabs(x);
     switch (filter) {
     case FILTER_TRIANGLE:
-        return fmax(1 - t, (filter_real)0);
+        return FILTER_TRIANGLE_AT(x);
     case FILTER_CUBIC:
         if (t < 1)
             return (1.5f * t - 2.5f) * t * t + 1;
