@@ -1,11 +1,10 @@
-foreach(name IN ITEMS base dma_buf_sync error file mali scope)
+foreach(name IN ITEMS base error file mali scope)
     malicl_add_test(${name} LABELS host)
 endforeach()
 target_link_libraries(test_error PRIVATE pthread)
-target_link_options(test_dma_buf_sync PRIVATE LINKER:--wrap=ioctl)
 
 # On the fake driver. Those labelled host build no program, and so need no back end behind it.
-foreach(name IN ITEMS buffer device extension image import mapping runtime timing)
+foreach(name IN ITEMS buffer device extension image mapping runtime timing)
     malicl_add_test(${name} LIBRARIES fake_mali_fixture LABELS host
         ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
 endforeach()

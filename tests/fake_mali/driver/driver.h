@@ -260,6 +260,7 @@ cl_uint mem_map_count(cl_mem mem, cl_map_flags flags); /* open maps with any of 
 #define MAX_ALLOCATION ((size_t)1 << 30)
 #define MAX_IMAGE_SIDE ((size_t)16384)
 #define BASE_ALIGNMENT ((size_t)128)
+#define REQUIRED_PITCH_ALIGNMENT ((size_t)64) /* bytes, with cl_ext_image_requirements_info */
 #define LOCAL_MEMORY ((cl_ulong)32768)
 
 #endif

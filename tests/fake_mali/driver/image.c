@@ -43,8 +43,29 @@ cl_int clGetSupportedImageFormats(cl_context context, cl_mem_flags flags, cl_mem
     return CL_SUCCESS;
 }
 
+static size_t pitch_alignment(size_t pixel) {
+    return has_extension("cl_ext_image_requirements_info")
+               ? REQUIRED_PITCH_ALIGNMENT
+               : current_profile()->pitch_alignment * pixel;
+}
+
+cl_int clGetImageRequirementsInfoEXT(cl_context context, const cl_mem_properties *properties,
+                                     cl_mem_flags flags, const cl_image_format *image_format,
+                                     const cl_image_desc *image_desc, cl_uint name, size_t size,
+                                     void *value, size_t *size_ret) {
+    ENTER();
+    TRY(check(context, KIND_CONTEXT));
+    TRY(mem_check_flags(&flags, NULL));
+    REQUIRE(!properties || !*properties, CL_INVALID_PROPERTY);
+    REQUIRE(!image_format || pixel_size(*image_format), CL_INVALID_IMAGE_FORMAT_DESCRIPTOR);
+    REQUIRE(!image_desc || image_desc->image_type == CL_MEM_OBJECT_IMAGE2D,
+            CL_INVALID_IMAGE_DESCRIPTOR);
+    REQUIRE(name == CL_IMAGE_REQUIREMENTS_ROW_PITCH_ALIGNMENT_EXT, CL_INVALID_VALUE);
+    REPLY(size_t, REQUIRED_PITCH_ALIGNMENT);
+}
+
 static cl_int create_over_buffer(cl_mem buffer, struct _cl_mem shape, void **made) {
-    const size_t alignment = current_profile()->pitch_alignment * shape.pixel_size;
+    const size_t alignment = pitch_alignment(shape.pixel_size);
     REQUIRE(alignment, CL_INVALID_OPERATION);
     REQUIRE(is_a(buffer, KIND_MEM) && buffer->type == CL_MEM_OBJECT_BUFFER,
             CL_INVALID_IMAGE_DESCRIPTOR);

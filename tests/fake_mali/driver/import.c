@@ -61,7 +61,10 @@ static bool imports(const char *extension) {
 static cl_int import(cl_context context, cl_mem_flags flags, const cl_import_properties_arm *list,
                      void *memory, size_t size, void **made) {
     cl_import_properties_arm type = CL_IMPORT_TYPE_HOST_ARM;
-    bool consistency = false;
+    /* Up to revision 5 the driver maintained the caches, and there was no property to ask for it.
+     */
+    const bool has_property = current_profile()->version >= MCL_VERSION(2, 1, 0);
+    bool consistency = !has_property;
     TRY(check(context, KIND_CONTEXT));
     flags &= ~(cl_mem_flags)CL_MEM_USE_HOST_PTR;
     REQUIRE(memory && !(flags & POINTER_FLAGS), CL_INVALID_VALUE);
@@ -70,8 +73,7 @@ static cl_int import(cl_context context, cl_mem_flags flags, const cl_import_pro
     for (; list && *list; list += 2) {
         if (list[0] == CL_IMPORT_TYPE_ARM)
             type = list[1];
-        else if (list[0] == CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM &&
-                 current_profile()->version >= MCL_VERSION(2, 1, 0))
+        else if (list[0] == CL_IMPORT_DMA_BUF_DATA_CONSISTENCY_WITH_HOST_ARM && has_property)
             consistency = list[1];
         else
             return CL_INVALID_PROPERTY;

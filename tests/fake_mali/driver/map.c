@@ -44,16 +44,18 @@ static cl_int check_map_flags(cl_mem mem, cl_map_flags flags) {
 static cl_int open_map(command *c, cl_mem mem, cl_map_flags flags, place stored, size_t row,
                        size_t rows, size_t *pitch, void **made) {
     TRY(check_map_flags(mem, flags));
-    place view = stored; /* with CL_MEM_USE_HOST_PTR, the address has to be the application's */
-    if (mem->host_ptr) {
+    place view = stored;
+    if (mem->host_ptr) { /* the address has to be the application's */
         block_hold(view.memory);
+        view.data = (unsigned char *)mem->host_ptr + (stored.data - mem->data);
     } else {
         view.memory = block_create((rows - 1) * *pitch + row);
         REQUIRE(view.memory, CL_MAP_FAILURE);
         view.data = view.memory->data;
         view.row_pitch = *pitch;
     }
-    const bool filled = !mem->host_ptr && flags != CL_MAP_WRITE_INVALIDATE_REGION;
+    const bool apart = view.data != stored.data;
+    const bool filled = apart && flags != CL_MAP_WRITE_INVALIDATE_REGION;
     const cl_int status =
         command_transfer(c, &(transfer){view, stored, {row, rows, filled}, false});
     if (status != CL_SUCCESS) {
@@ -64,7 +66,7 @@ static cl_int open_map(command *c, cl_mem mem, cl_map_flags flags, place stored,
         count_copy(row * rows);
 
     map *open = allocate(sizeof *open);
-    const bool written = !mem->host_ptr && (flags & WRITING);
+    const bool written = apart && (flags & WRITING);
     lock();
     *open =
         (map){mem->maps, flags, c->blocking, {stored, view, {row, rows, written}, !mem->host_ptr}};

@@ -105,7 +105,8 @@ static cl_int create_buffer(cl_context context, cl_mem_flags flags, size_t size,
     REQUIRE(size > 0 && size <= MAX_ALLOCATION, CL_INVALID_BUFFER_SIZE);
     struct _cl_mem shape = {.type = CL_MEM_OBJECT_BUFFER, .flags = flags, .size = size};
     shape.host_ptr = flags & CL_MEM_USE_HOST_PTR ? host_ptr : NULL;
-    shape.memory = shape.host_ptr ? block_wrap(host_ptr, size, false) : block_create(size);
+    const bool shares = shape.host_ptr && !current_profile()->mesa; /* Panfrost keeps a copy */
+    shape.memory = shares ? block_wrap(host_ptr, size, false) : block_create(size);
     if (host_ptr && shape.memory) {
         memmove(shape.memory->data, host_ptr, size);
         count_copy(size);
@@ -131,7 +132,6 @@ static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, const cl_buff
     TRY(check(buffer, KIND_MEM));
     REQUIRE(buffer->type == CL_MEM_OBJECT_BUFFER && is_a(buffer->base.parent, KIND_CONTEXT),
             CL_INVALID_MEM_OBJECT);
-    REQUIRE(!buffer->imported || import_version() >= MCL_VERSION(1, 1, 0), CL_INVALID_OPERATION);
     TRY(mem_inherit_flags(buffer, &flags));
     REQUIRE(region && mcl_size_add(region->origin, region->size) <= buffer->size, CL_INVALID_VALUE);
     REQUIRE(region->size > 0, CL_INVALID_BUFFER_SIZE);

@@ -61,6 +61,8 @@ void *clGetExtensionFunctionAddress(const char *func_name) {
         return __extension__(void *) clIcdGetPlatformIDsKHR;
     if (strcmp(func_name, "clImportMemoryARM") == 0 && has_extension("cl_arm_import_memory"))
         return __extension__(void *) clImportMemoryARM;
+    if (strcmp(func_name, "clGetImageRequirementsInfoEXT") == 0)
+        return __extension__(void *) clGetImageRequirementsInfoEXT;
     return NULL;
 }
 

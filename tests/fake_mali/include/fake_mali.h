@@ -27,7 +27,7 @@ typedef struct fake_mali_state {
     size_t copy_calls, copied_bytes;
     size_t source_builds, binary_builds, late_compiles;
     size_t launches, refused_launches, flushes, imports;
-    bool import_consistency; /* the last import asked the driver to maintain the caches */
+    bool import_consistency; /* the driver maintains the caches for the last import */
     size_t printf_buffer_size;
     struct {
         size_t offset[3], global[3], local[3];

@@ -116,7 +116,7 @@ static void commands_need_version_1_1(void **state) {
     assert_string_equal(mapping.data, "later");
 }
 
-static void the_driver_syncs_only_if_asked_and_able(void **state) {
+static void the_driver_syncs_when_asked_whatever_its_age(void **state) {
     const int descriptor = make_dma_buf();
     const mcl_import_desc synced = {.driver_syncs = true};
     cl_mem buffer;
@@ -125,9 +125,42 @@ static void the_driver_syncs_only_if_asked_and_able(void **state) {
     assert_ok(mcl_import_dma_buf(*state, descriptor, &synced, &buffer));
     assert_true(fake_mali()->import_consistency);
     fake_mali()->profile = "t860";
-    assert_fails(mcl_import_dma_buf(fake_test_reopen(state, NULL), descriptor, &synced, &buffer),
-                 MCL_ERROR_UNSUPPORTED, "driver_syncs");
+    assert_ok(mcl_import_dma_buf(fake_test_reopen(state, NULL), descriptor, &synced, &buffer));
+    assert_true(fake_mali()->import_consistency);
     close(descriptor);
+}
+
+static void each_plane_gets_a_sub_buffer_and_an_image(void **state) {
+    const int descriptor = make_dma_buf();
+    const cl_buffer_region chroma = {SIZE / 2, SIZE / 4};
+    mcl_image_desc shape = {.width = 50, .height = 8, .format = {CL_R, CL_UNORM_INT8}};
+    cl_mem frame, image;
+    cl_int status;
+    assert_ok(mcl_import_dma_buf(*state, descriptor, NULL, &frame));
+    shape.buffer = clCreateSubBuffer(frame, 0, CL_BUFFER_CREATE_TYPE_REGION, &chroma, &status);
+    assert_ok(status);
+    assert_ok(mcl_image_create(*state, &shape, &image));
+    assert_ok(clReleaseMemObject(shape.buffer));
+    close(descriptor);
+}
+
+static void the_driver_may_accept_a_finer_pitch(void **state) {
+    mcl_runtime *rt = *state;
+    mcl_image_desc shape = {
+        .width = 70, .height = 8, .format = {CL_RGBA, CL_UNORM_INT8}, .row_pitch = 320};
+    cl_mem image;
+    assert_ok(mcl_import_host(rt, pages, &(mcl_import_desc){.size = SIZE}, &shape.buffer));
+    assert_int_equal(mcl_import_pitch_alignment(rt->context, &rt->device, shape.format), 256);
+    assert_fails(mcl_image_create(rt, &shape, &image), CL_INVALID_IMAGE_DESCRIPTOR, "of 256");
+    fake_mali()->extensions = "cl_khr_image2d_from_buffer cl_ext_image_requirements_info";
+    assert_int_equal(mcl_import_pitch_alignment(rt->context, &rt->device, shape.format), 64);
+}
+
+static void a_map_copies_on_mesa_and_on_a_discrete_gpu(void **state) {
+    const mcl_runtime *rt = *state;
+    assert_int_equal(mcl_map_copies(&rt->device), strcmp(fake_mali()->profile, "mesa") == 0);
+    fake_mali()->discrete = true;
+    assert_true(mcl_map_copies(&fake_test_reopen(state, NULL)->device));
 }
 
 int main(void) {
@@ -139,7 +172,10 @@ int main(void) {
         fake_test(bad_descriptors_and_sizes_are_named, "g610"),
         fake_test(host_memory_is_aligned_and_has_its_pages_to_itself, "t860"),
         fake_test(commands_need_version_1_1, "g610"),
-        fake_test(the_driver_syncs_only_if_asked_and_able, "g610"),
+        fake_test(the_driver_syncs_when_asked_whatever_its_age, "g610"),
+        fake_test_on_arm(each_plane_gets_a_sub_buffer_and_an_image),
+        fake_test(the_driver_may_accept_a_finer_pitch, "g610"),
+        fake_test_on_all(a_map_copies_on_mesa_and_on_a_discrete_gpu),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
