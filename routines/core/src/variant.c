@@ -1,0 +1,59 @@
+/* A plan's kernels, built on first use. */
+#define _GNU_SOURCE
+#include "state.h"
+
+#include <string.h>
+
+void mcl_variant_define(mcl_variant *variant, const char *name, long long value) {
+    const size_t used = strlen(variant->options);
+    snprintf(variant->options + used, sizeof variant->options - used, "%s-D%s=%lld",
+             used ? " " : "", name, value);
+}
+
+static cl_int compile(mcl_runtime *rt, const mcl_variant *variant, cl_program *program) {
+    if (strlen(variant->options) + 1 == sizeof variant->options)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "the build options of %s are cut short",
+                        variant->name);
+    size_t count = 0, size = 1;
+    while (count < MCL_VARIANT_MAX_SOURCES && variant->sources[count])
+        size += strlen(variant->sources[count++]);
+    char *source = mcl_scope_alloc(rt->scope, size, 1), *end = source;
+    if (!source)
+        return CL_OUT_OF_HOST_MEMORY;
+    for (size_t i = 0; i < count; i++)
+        end = stpcpy(end, variant->sources[i]);
+
+    const mcl_program_desc desc = {.source = source, .options = variant->options};
+    const cl_int status = mcl_program_create(rt, &desc, program);
+    mcl_scope_release(rt->scope, source);
+    return status;
+}
+
+static bool same_program(const mcl_variant *a, const mcl_variant *b) {
+    return memcmp(a->sources, b->sources, sizeof a->sources) == 0 &&
+           strcmp(a->options, b->options) == 0;
+}
+
+cl_int mcl_plan_kernel(mcl_plan *plan, const mcl_variant *variant, cl_kernel *kernel) {
+    cl_program program = NULL;
+    for (const built_variant *built = plan->state->variants; built; built = built->next) {
+        if (!same_program(&built->variant, variant))
+            continue;
+        program = built->program;
+        if (strcmp(built->variant.name, variant->name) == 0) {
+            *kernel = built->kernel;
+            return CL_SUCCESS;
+        }
+    }
+    if (!program)
+        MCL_TRY(compile(plan->rt, variant, &program));
+    MCL_TRY(mcl_kernel_create(
+        plan->rt, &(mcl_kernel_desc){.program = program, .name = variant->name}, kernel));
+
+    built_variant *built = mcl_scope_alloc(plan->rt->scope, 1, sizeof *built);
+    if (!built)
+        return CL_OUT_OF_HOST_MEMORY;
+    *built = (built_variant){plan->state->variants, *variant, program, *kernel};
+    plan->state->variants = built;
+    return CL_SUCCESS;
+}

@@ -1,0 +1,1 @@
+malicl_add_test(core LIBRARIES malicl::core)
