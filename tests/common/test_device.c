@@ -8,7 +8,7 @@ static void each_profile_is_read_right(void **state) {
         bool fp64;
     } rows[] = {
         {"t860", "Mali-T860 (Mali-T860, Midgard)", MCL_VERSION(1, 2, 0), 4, 256, 16, true},
-        {"g52", "Mali-G52 (Mali-G52, Bifrost)", MCL_VERSION(2, 0, 0), 2, 384, 32, false},
+        {"g52", "Mali-G52 (Mali-G52, Bifrost)", MCL_VERSION(2, 0, 0), 2, 384, 64, false},
         {"g610", "Mali-LODX r0p0 (Mali-G610, Valhall)", MCL_VERSION(2, 1, 0), 4, 1024, 64, false},
         {"mesa", "Mali-G610 (Panfrost) (Mali-G610, Valhall)", MCL_VERSION(3, 0, 0), 4, 256, 0,
          false},

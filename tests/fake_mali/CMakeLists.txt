@@ -45,3 +45,10 @@ target_link_libraries(fake_mali_fixture PUBLIC fake_mali test_support)
 malicl_set_warnings(fake_mali_fixture)
 
 malicl_add_test(fake_mali LIBRARIES fake_mali ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
+
+# tests/on_mesa/runs.txt holds the real driver to the same answers.
+malicl_add_program(mesa_questions tests mesa_questions
+    SOURCES mesa_questions.c LIBRARIES malicl::common)
+malicl_add_test_command(fake_mali.mesa_answers
+    COMMAND mesa_questions "${CMAKE_CURRENT_SOURCE_DIR}/mesa_answers.txt"
+    ENVIRONMENT ${FAKE_MALI_ENVIRONMENT} FAKE_MALI_PROFILE=mesa)

@@ -53,7 +53,7 @@ static void kernels_run_and_large_groups_are_refused(void **state) {
             mcl_kernel_create(rt, &(mcl_kernel_desc){.source = source, .name = "count"}, &kernel));
         assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = items * sizeof last}, &out));
         assert_ok(clSetKernelArg(kernel, 0, sizeof out, &out));
-        if (strcmp(fake_mali_profiles[p], "mesa") != 0)
+        if (strcmp(fake_mali_profiles[p], "t860") == 0)
             assert_int_equal(
                 clEnqueueNDRangeKernel(rt->queue, kernel, 1, NULL, &items, &items, 0, NULL, NULL),
                 CL_OUT_OF_RESOURCES);

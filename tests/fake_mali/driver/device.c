@@ -24,19 +24,19 @@ static cl_int reply_number(cl_device_info name, size_t size, void *value, size_t
     const cl_ulong ieee = CL_FP_DENORM | CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST | CL_FP_FMA;
     const number_row rows[] = {
         LONG(TYPE, CL_DEVICE_TYPE_GPU),
-        UINT(VENDOR_ID, 0x13B5),
+        UINT(VENDOR_ID, ARM_OR_MESA(0x13B5, 0)),
         UINT(MAX_COMPUTE_UNITS, device->compute_units),
-        UINT(MAX_CLOCK_FREQUENCY, 5), /* as boards really report */
+        UINT(MAX_CLOCK_FREQUENCY, ARM_OR_MESA(5, 800)),
         UINT(MAX_WORK_ITEM_DIMENSIONS, 3),
         SIZE(MAX_WORK_GROUP_SIZE, device->max_group),
-        WIDTH(CHAR, 16),
-        WIDTH(SHORT, 8),
-        WIDTH(INT, 4),
-        WIDTH(LONG, 2),
-        WIDTH(FLOAT, 4),
+        WIDTH(CHAR, ARM_OR_MESA(16, 1)),
+        WIDTH(SHORT, ARM_OR_MESA(8, 1)),
+        WIDTH(INT, ARM_OR_MESA(4, 1)),
+        WIDTH(LONG, ARM_OR_MESA(2, 1)),
+        WIDTH(FLOAT, ARM_OR_MESA(4, 1)),
         WIDTH(DOUBLE, fp64 ? 2 : 0),
         WIDTH(HALF, 0),
-        LONG(SINGLE_FP_CONFIG, ieee),
+        LONG(SINGLE_FP_CONFIG, ARM_OR_MESA(ieee, CL_FP_INF_NAN | CL_FP_ROUND_TO_NEAREST)),
         LONG(DOUBLE_FP_CONFIG, fp64 ? ieee : 0),
         UINT(ADDRESS_BITS, 8 * sizeof(void *)),
         UINT(ENDIAN_LITTLE, CL_TRUE),
@@ -48,23 +48,23 @@ static cl_int reply_number(cl_device_info name, size_t size, void *value, size_t
         LONG(GLOBAL_MEM_SIZE, (cl_ulong)MAX_ALLOCATION * 4),
         LONG(MAX_MEM_ALLOC_SIZE, MAX_ALLOCATION),
         UINT(MEM_BASE_ADDR_ALIGN, BASE_ALIGNMENT * 8),
-        UINT(GLOBAL_MEM_CACHE_TYPE, CL_READ_WRITE_CACHE),
-        UINT(GLOBAL_MEM_CACHELINE_SIZE, 64),
-        LONG(GLOBAL_MEM_CACHE_SIZE, 262144),
+        UINT(GLOBAL_MEM_CACHE_TYPE, ARM_OR_MESA(CL_READ_WRITE_CACHE, CL_NONE)),
+        UINT(GLOBAL_MEM_CACHELINE_SIZE, ARM_OR_MESA(64, 0)),
+        LONG(GLOBAL_MEM_CACHE_SIZE, ARM_OR_MESA(262144, 0)),
         UINT(LOCAL_MEM_TYPE, STATE.discrete ? CL_LOCAL : CL_GLOBAL),
         LONG(LOCAL_MEM_SIZE, LOCAL_MEMORY),
-        LONG(MAX_CONSTANT_BUFFER_SIZE, 65536),
-        UINT(MAX_CONSTANT_ARGS, 8),
-        SIZE(MAX_PARAMETER_SIZE, 1024),
+        LONG(MAX_CONSTANT_BUFFER_SIZE, ARM_OR_MESA(65536, 1 << 26)),
+        UINT(MAX_CONSTANT_ARGS, ARM_OR_MESA(8, 16)),
+        SIZE(MAX_PARAMETER_SIZE, ARM_OR_MESA(1024, 4096)),
         UINT(IMAGE_SUPPORT, !STATE.no_images),
         SIZE(IMAGE2D_MAX_WIDTH, MAX_IMAGE_SIDE),
         SIZE(IMAGE2D_MAX_HEIGHT, MAX_IMAGE_SIDE),
         UINT(IMAGE_PITCH_ALIGNMENT, device->pitch_alignment),
         UINT(IMAGE_BASE_ADDRESS_ALIGNMENT, device->pitch_alignment ? 32 : 0),
         UINT(MAX_READ_IMAGE_ARGS, 128),
-        UINT(MAX_WRITE_IMAGE_ARGS, 8),
-        UINT(MAX_SAMPLERS, 16),
-        SIZE(PROFILING_TIMER_RESOLUTION, 1000),
+        UINT(MAX_WRITE_IMAGE_ARGS, ARM_OR_MESA(8, 64)),
+        UINT(MAX_SAMPLERS, ARM_OR_MESA(16, 32)),
+        SIZE(PROFILING_TIMER_RESOLUTION, ARM_OR_MESA(1000, 0)),
         SIZE(PRINTF_BUFFER_SIZE, 1 << 20),
         LONG(EXECUTION_CAPABILITIES, CL_EXEC_KERNEL),
         LONG(QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE),
@@ -136,7 +136,7 @@ cl_int clGetDeviceInfo(cl_device_id device, cl_device_info name, size_t size, vo
     case CL_DRIVER_VERSION:
         REPLY_TEXT(STATE.driver_version ? STATE.driver_version : is->driver_version);
     case CL_DEVICE_VENDOR:
-        REPLY_TEXT("ARM");
+        REPLY_TEXT(is->mesa ? "Arm" : "ARM");
     case CL_DEVICE_PROFILE:
         REPLY_TEXT("FULL_PROFILE");
     case CL_DEVICE_OPENCL_C_VERSION:

@@ -22,7 +22,7 @@ typedef struct profile {
     const char *key, *platform, *name, *device_version, *driver_version, *extensions;
     cl_uint version, compute_units;
     size_t max_group, kernel_group, group_multiple; /* as advertised */
-    size_t fitting_group;                           /* what a kernel's registers really allow */
+    size_t fitting_group; /* what a kernel's registers allow, if that is less */
     cl_uint pitch_alignment;
     bool mesa;
 } profile;
@@ -65,6 +65,8 @@ cl_int enter(const char *function, cl_uint since);
 #define CREATE(error, make) CREATE_SINCE(1, 0, error, make)
 
 void misuse(const char *what);
+/* For a rule of the specification that Mesa 25.0 does not enforce: there, a breach is a misuse. */
+cl_int check_unless_mesa(bool condition, cl_int status);
 void count_copy(size_t bytes);
 void lock(void);
 void unlock(void);
@@ -258,8 +260,9 @@ cl_uint mem_map_count(cl_mem mem, cl_map_flags flags); /* open maps with any of 
 #define POINTER_FLAGS                                                                              \
     ((cl_mem_flags)(CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR))
 #define MAX_ALLOCATION ((size_t)1 << 30)
-#define MAX_IMAGE_SIDE ((size_t)16384)
-#define BASE_ALIGNMENT ((size_t)128)
+#define ARM_OR_MESA(arm, on_mesa) (current_profile()->mesa ? (on_mesa) : (arm))
+#define MAX_IMAGE_SIDE ((size_t)ARM_OR_MESA(16384, 32768))
+#define BASE_ALIGNMENT ((size_t)ARM_OR_MESA(128, 512))
 #define REQUIRED_PITCH_ALIGNMENT ((size_t)64) /* bytes, with cl_ext_image_requirements_info */
 #define LOCAL_MEMORY ((cl_ulong)32768)
 

@@ -56,8 +56,10 @@ cl_int clGetEventProfilingInfo(cl_event event, cl_profiling_info name, size_t si
                                size_t *size_ret) {
     ENTER();
     TRY(check(event, KIND_EVENT));
-    REQUIRE(event->type != CL_COMMAND_USER &&
-                ((cl_command_queue)event->base.parent)->properties & CL_QUEUE_PROFILING_ENABLE,
+    REQUIRE(event->type != CL_COMMAND_USER, CL_PROFILING_INFO_NOT_AVAILABLE);
+    if (current_profile()->mesa) /* which answers even without profiling */
+        REPLY(cl_ulong, 0);
+    REQUIRE(((cl_command_queue)event->base.parent)->properties & CL_QUEUE_PROFILING_ENABLE,
             CL_PROFILING_INFO_NOT_AVAILABLE);
     if (backend.cl)
         return backend.cl->clGetEventProfilingInfo(event->base.real, name, size, value, size_ret);

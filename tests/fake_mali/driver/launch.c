@@ -22,7 +22,7 @@ static cl_int check_group(cl_kernel kernel, const range *r) {
         REQUIRE(r->local[d] && r->global[d] % r->local[d] == 0, CL_INVALID_WORK_GROUP_SIZE);
         items *= r->local[d];
     }
-    REQUIRE(items <= device->max_group, CL_INVALID_WORK_GROUP_SIZE);
+    TRY(check_unless_mesa(items <= device->max_group, CL_INVALID_WORK_GROUP_SIZE));
     TRY(backend.cl->clGetKernelWorkGroupInfo(kernel->base.real, backend.device,
                                              CL_KERNEL_COMPILE_WORK_GROUP_SIZE, sizeof required,
                                              required, NULL));
@@ -30,7 +30,7 @@ static cl_int check_group(cl_kernel kernel, const range *r) {
                                              CL_KERNEL_LOCAL_MEM_SIZE, sizeof local_memory,
                                              &local_memory, NULL));
     /* A compiler fits its registers to a size that the kernel requires. */
-    const size_t fitting = required[0] ? device->max_group : device->fitting_group;
+    const size_t fitting = required[0] || !device->fitting_group ? SIZE_MAX : device->fitting_group;
     REQUIRE(items <= (STATE.group_limit ? STATE.group_limit : fitting), CL_OUT_OF_RESOURCES);
     REQUIRE(local_memory <= LOCAL_MEMORY, CL_OUT_OF_RESOURCES);
     return CL_SUCCESS;

@@ -135,7 +135,7 @@ static cl_int create_sub_buffer(cl_mem buffer, cl_mem_flags flags, const cl_buff
     TRY(mem_inherit_flags(buffer, &flags));
     REQUIRE(region && mcl_size_add(region->origin, region->size) <= buffer->size, CL_INVALID_VALUE);
     REQUIRE(region->size > 0, CL_INVALID_BUFFER_SIZE);
-    REQUIRE(region->origin % BASE_ALIGNMENT == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET);
+    TRY(check_unless_mesa(region->origin % BASE_ALIGNMENT == 0, CL_MISALIGNED_SUB_BUFFER_OFFSET));
     const struct _cl_mem shape = {
         .type = CL_MEM_OBJECT_BUFFER,
         .flags = flags,

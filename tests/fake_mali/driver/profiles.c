@@ -1,6 +1,5 @@
-/* The devices. Versions and limits are from users' clinfo dumps and from Mesa under emulation,
- * but for the G52's pitch alignment and every fitting_group, which are chosen to be awkward.
- * fp16 and device-side enqueue are left out, since the back end has neither. */
+/* The devices. README.md gives the source of each. Extensions that the back end cannot run, such as
+ * fp16, are left out. */
 #include "driver.h"
 
 #define BASE                                                                                       \
@@ -11,20 +10,36 @@
     BASE " cl_khr_int64_base_atomics cl_khr_int64_extended_atomics cl_khr_image2d_from_buffer "    \
          "cl_arm_printf cl_arm_import_memory"
 
+/* clang-format off */
 static const profile profiles[] = {
-    {"g610", "ARM Platform", "Mali-LODX r0p0", "OpenCL 2.1 v1.g6p0-01eac0.fake", "2.1",
-     ARM " cl_arm_import_memory_dma_buf cl_arm_import_memory_host cl_khr_extended_versioning "
-         "cl_arm_scheduling_controls",
-     MCL_VERSION(2, 1, 0), 4, 1024, 1024, 16, 512, 64, false},
-    {"g52", "ARM Platform", "Mali-G52", "OpenCL 2.0 v1.r16p0-01rel0.fake", "2.0", ARM,
-     MCL_VERSION(2, 0, 0), 2, 384, 384, 8, 192, 32, false},
-    {"g31", "ARM Platform", "Mali-G31", "OpenCL 2.0 v1.r16p0-01rel0.fake", "2.0", ARM,
-     MCL_VERSION(2, 0, 0), 1, 512, 512, 4, 256, 32, false},
-    {"t860", "ARM Platform", "Mali-T860", "OpenCL 1.2 v1.r14p0-01rel0.fake", "1.2",
-     ARM " cl_khr_fp64", MCL_VERSION(1, 2, 0), 4, 256, 256, 4, 128, 16, false},
-    {"mesa", "rusticl", "Mali-G610 (Panfrost)", "OpenCL 3.0 ", "25.0.7",
-     BASE " cl_khr_extended_versioning", MCL_VERSION(3, 0, 0), 4, 256, 1024, 16, 256, 0, true},
+    {.key = "g610", .name = "Mali-LODX r0p0", .platform = "ARM Platform",
+     .version = MCL_VERSION(2, 1, 0), .driver_version = "2.1",
+     .device_version = "OpenCL 2.1 v1.g6p0-01eac0.fake",
+     .extensions = ARM " cl_arm_import_memory_dma_buf cl_arm_import_memory_host"
+                       " cl_khr_extended_versioning cl_arm_scheduling_controls",
+     .compute_units = 4, .max_group = 1024, .kernel_group = 1024, .group_multiple = 16,
+     .pitch_alignment = 64},
+    {.key = "g52", .name = "Mali-G52", .platform = "ARM Platform",
+     .version = MCL_VERSION(2, 0, 0), .driver_version = "2.0",
+     .device_version = "OpenCL 2.0 git.c8adbf9.fake", .extensions = ARM,
+     .compute_units = 2, .max_group = 384, .kernel_group = 384, .group_multiple = 8,
+     .pitch_alignment = 64},
+    {.key = "g31", .name = "Mali-G31 r0p0", .platform = "ARM Platform",
+     .version = MCL_VERSION(2, 0, 0), .driver_version = "2.0",
+     .device_version = "OpenCL 2.0 git.c8adbf9.fake", .extensions = ARM,
+     .compute_units = 1, .max_group = 384, .kernel_group = 384, .group_multiple = 4,
+     .pitch_alignment = 64},
+    {.key = "t860", .name = "Mali-T860", .platform = "ARM Platform",
+     .version = MCL_VERSION(1, 2, 0), .driver_version = "1.2",
+     .device_version = "OpenCL 1.2 v1.r14p0-01rel0.fake", .extensions = ARM " cl_khr_fp64",
+     .compute_units = 4, .max_group = 256, .kernel_group = 256, .group_multiple = 4,
+     .fitting_group = 128, .pitch_alignment = 16},
+    {.key = "mesa", .name = "Mali-G610 (Panfrost)", .platform = "rusticl", .mesa = true,
+     .version = MCL_VERSION(3, 0, 0), .driver_version = "25.0.7", .device_version = "OpenCL 3.0 ",
+     .extensions = BASE " cl_khr_extended_versioning",
+     .compute_units = 4, .max_group = 256, .kernel_group = 1024, .group_multiple = 16},
 };
+/* clang-format on */
 
 const profile *current_profile(void) {
     for (size_t i = 0; i < MCL_COUNT(profiles); i++)

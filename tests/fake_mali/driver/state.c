@@ -112,6 +112,16 @@ void misuse(const char *what) {
     fprintf(stderr, "fake Mali: not allowed: %s\n", what);
 }
 
+cl_int check_unless_mesa(bool condition, cl_int status) {
+    if (condition)
+        return CL_SUCCESS;
+    if (!current_profile()->mesa)
+        return status;
+    misuse(status == CL_INVALID_WORK_GROUP_SIZE ? "a work-group past the device's limit"
+                                                : "a misaligned sub-buffer");
+    return CL_SUCCESS;
+}
+
 void count_copy(size_t bytes) {
     COUNT(copy_calls, 1);
     COUNT(copied_bytes, bytes);
