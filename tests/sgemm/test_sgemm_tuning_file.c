@@ -1,7 +1,7 @@
 /* tuning-v1.txt is a file of format 1, for a made-up device. Every release must read it. */
 #include "problem.h"
 
-#define FIXTURE SOURCE_DIR "/tests/sgemm/tuning-v1.txt"
+#define FIXTURE SOURCE_DIR "/tests/tune/tuning-v1.txt"
 
 static const mcl_device_info example = {
     .name = "Example GPU", .device_version = "OpenCL 2.1 example", .driver_version = "2.1"};

@@ -132,7 +132,8 @@ cl_int mcl_sequence_upload(mcl_sequence *sequence, size_t slot, const void *data
                            cl_mem *buffer) {
     pending_command *upload;
     cl_event event = NULL;
-    MCL_TRY(take_slot(sequence, slot, (mcl_scratch_desc){.size = size}, true, buffer));
+    const mcl_scratch_desc room = {.size = mcl_size_max(size, MCL_UPLOAD_ROOM)};
+    MCL_TRY(take_slot(sequence, slot, room, true, buffer));
     MCL_TRY(mcl_pending_create(data, size, &upload));
     const cl_int status = write_buffer(sequence, *buffer, upload, &event);
     return advance(sequence, status, upload, event);

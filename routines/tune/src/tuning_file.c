@@ -1,0 +1,134 @@
+/* Finding, reading and updating tuning files. */
+#define _GNU_SOURCE
+#define _FILE_OFFSET_BITS 64
+#include "format.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, char *path,
+                            size_t size) {
+    const char *named = getenv("MALICL_TUNING"), *config = getenv("XDG_CONFIG_HOME"),
+               *home = getenv("HOME");
+    char name[sizeof device->name];
+    memcpy(name, device->name, sizeof name);
+    for (char *c = name; *c; c++)
+        if (!isalnum((unsigned char)*c))
+            *c = '-';
+    stem = stem ? stem : "tuning";
+
+    int length = -1;
+    if (named && *named)
+        length = snprintf(path, size, "%s", named);
+    else if (config && *config)
+        length = snprintf(path, size, "%s/malicl/%s-%s.txt", config, stem, name);
+    else if (home && *home)
+        length = snprintf(path, size, "%s/.config/malicl/%s-%s.txt", home, stem, name);
+    return length >= 0 && (size_t)length < size ? path : NULL;
+}
+
+static cl_int read_contents(mcl_scope *scope, const char *path, tuning_contents *contents) {
+    char *text;
+    MCL_TRY(mcl_file_read(scope, path, MCL_TUNING_MAX_FILE_SIZE, &text, NULL));
+    const cl_int status = mcl_tuning_parse(scope, text, contents);
+    if (status == CL_SUCCESS)
+        return status;
+    contents->count = 0;
+    return MCL_FAIL(status, "%s: %s", path, mcl_error_message());
+}
+
+cl_int mcl_tuning_read(mcl_scope *scope, const mcl_device_info *device, const char *path,
+                       mcl_tuning_entry **entries, size_t *count) {
+    tuning_contents contents = {.device = device};
+    const cl_int status = read_contents(scope, path, &contents);
+    *entries = contents.entries;
+    *count = contents.count;
+    return status;
+}
+
+static void folder_of(const char *path, char folder[PATH_MAX]) {
+    const char *slash = strrchr(path, '/');
+    snprintf(folder, PATH_MAX, "%.*s", slash ? (int)(slash - path) + 1 : 1, slash ? path : ".");
+}
+
+cl_int mcl_tuning_prepare(const char *path) {
+    char folder[PATH_MAX];
+    struct stat about;
+    const bool exists = stat(path, &about) == 0;
+    if (exists && !S_ISREG(about.st_mode))
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: it is not a regular file", path);
+    if (exists && (uintmax_t)about.st_size > MCL_TUNING_MAX_FILE_SIZE)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s is past a tuning file's limit of %zu bytes", path,
+                        MCL_TUNING_MAX_FILE_SIZE);
+    folder_of(path, folder);
+    MCL_TRY(mcl_folder_create(folder));
+    if (access(folder, W_OK) != 0 || (exists && access(path, R_OK) != 0))
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: %s", path, strerror(errno));
+    return CL_SUCCESS;
+}
+
+typedef struct file_bytes {
+    char *data;
+    size_t size;
+} file_bytes;
+
+static cl_int write_bytes(FILE *stream, void *user) {
+    const file_bytes *bytes = user;
+    fwrite(bytes->data, 1, bytes->size, stream);
+    return CL_SUCCESS;
+}
+
+/* Copies the file to the first free name of FILE.old, FILE.old2 and so on. */
+static cl_int keep_old(mcl_scope *scope, const char *path) {
+    char old[PATH_MAX + 16];
+    file_bytes bytes;
+    snprintf(old, sizeof old, "%s.old", path);
+    for (unsigned i = 2; access(old, F_OK) == 0; i++)
+        snprintf(old, sizeof old, "%s.old%u", path, i);
+    MCL_TRY(mcl_file_read(scope, path, MCL_TUNING_MAX_FILE_SIZE, &bytes.data, &bytes.size));
+    return mcl_file_replace(old, write_bytes, &bytes);
+}
+
+static cl_int update(mcl_scope *scope, const mcl_device_info *device, const char *path,
+                     const mcl_tuning_entry *entry, bool *set_aside) {
+    mcl_tuning_entry only;
+    tuning_contents contents = {.device = device, .entries = &only};
+    const cl_int read = access(path, F_OK) == 0 ? read_contents(scope, path, &contents) : 0;
+    MCL_TRY(read == MCL_ERROR_BAD_DATA ? keep_old(scope, path) : read);
+    if (set_aside)
+        *set_aside = read == MCL_ERROR_BAD_DATA;
+
+    size_t at = 0;
+    while (at < contents.count && !mcl_tuning_same_key(&contents.entries[at], entry))
+        at++;
+    contents.entries[at] = *entry;
+    contents.count = mcl_size_max(contents.count, at + 1);
+    return mcl_file_replace(path, mcl_tuning_write, &contents);
+}
+
+cl_int mcl_tuning_store(const mcl_device_info *device, const char *path,
+                        const mcl_tuning_entry *entry, bool *set_aside) {
+    char folder[PATH_MAX];
+    mcl_scope *scope;
+    MCL_TRY(mcl_tuning_entry_check(entry));
+    MCL_TRY(mcl_tuning_prepare(path));
+    MCL_TRY(mcl_scope_create(NULL, &scope));
+
+    /* The lock is on the folder, since the file is replaced. Without it, the last writer wins. */
+    folder_of(path, folder);
+    const int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    const cl_int status = update(scope, device, path, entry, set_aside);
+    if (lock >= 0)
+        close(lock);
+    mcl_scope_destroy(scope);
+    return status;
+}
