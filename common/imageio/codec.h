@@ -23,7 +23,6 @@ typedef struct picture_file {
     const char *name;
     const uint8_t *data;
     size_t size;
-    bool cut_short;   /* the header promises more bytes than there are */
     int orientation;  /* as Exif numbers it; 0 and 1 are upright */
     uint8_t *profile; /* ICC */
     size_t profile_size;
@@ -40,29 +39,33 @@ typedef struct write_job {
 } write_job;
 
 typedef struct codec {
-    cl_int (*read_header)(picture_file *file);
-    cl_int (*decode)(const picture_file *file, const mcl_pixels *pixels);
-    mcl_write_fn encode; /* of a write_job */
+    cl_int (*read_header)(picture_file *file); /* gives the size as it is stored */
+    cl_int (*decode)(const picture_file *file, const mcl_pixels *pixels); /* upright */
+    cl_int (*save)(write_job *job);
 } codec;
 
-extern const codec mcl_png_codec, mcl_jpeg_codec, mcl_bmp_codec;
+extern const codec mcl_png_codec, mcl_jpeg_codec;
 
-typedef enum stb_format {
-    STB_JPEG,
-    STB_BMP
-} stb_format;
-typedef void (*stb_sink)(void *user, void *data, int size);
+#define EXIF_NAME "Exif\0" /* with the literal's own NUL, it is six bytes */
+#define STRIP_ROWS 32
 
-cl_int mcl_stb_decode(const picture_file *file, const mcl_pixels *pixels);
-cl_int mcl_stb_encode(const write_job *job, stb_format format, stb_sink sink, void *user);
+static inline bool has_exif_name(const uint8_t *data, size_t size) {
+    return size >= sizeof EXIF_NAME && memcmp(data, EXIF_NAME, sizeof EXIF_NAME - 1) == 0;
+}
+
+static inline bool is_on_its_side(int orientation) {
+    return orientation >= 5;
+}
+
+/* Sets the file's orientation from its Exif data. Damaged data leaves the picture as it is. */
+cl_int mcl_exif_read(picture_file *file, const uint8_t *data, size_t size);
+
+/* Copies a strip of stored rows, from `first_row` on, to its place in the upright picture. */
+void mcl_exif_place(int orientation, const mcl_pixels *strip, size_t first_row,
+                    const mcl_pixels *upright);
 
 static inline uint8_t *pixel_row(const mcl_pixels *pixels, size_t y) {
     return (uint8_t *)pixels->data + y * pixels->row_pitch;
-}
-
-/* BT.601, in 16-bit fixed point. The weights add up to 1, so grey stays as it is. */
-static inline uint8_t luma(const uint8_t *rgb) {
-    return (uint8_t)((19595U * rgb[0] + 38470U * rgb[1] + 7471U * rgb[2] + 32768U) >> 16);
 }
 
 /* A profile is for grey or for RGB, and is wrong on the other. */

@@ -1,226 +1,244 @@
-/* JPEG. stb has the pixels; this file has the segments around them: the Exif orientation, the
- * colour profile, and the end marker, without which a file was cut short. */
+/* JPEG, through libjpeg-turbo. An upright picture's rows go straight into the caller's memory.
+ *
+ * libjpeg reports an error by longjmp. The one setjmp is in a function that does nothing else, and
+ * all memory in use between the two belongs to libjpeg or to a scope. */
 #include "codec.h"
 
-#include <libexif/exif-data.h>
+#include <setjmp.h>
 
-enum {
-    MARKER_DHT = 0xc4,
-    MARKER_RST0 = 0xd0,
-    MARKER_SOI = 0xd8,
-    MARKER_EOI = 0xd9,
-    MARKER_APP1 = 0xe1,
-    MARKER_APP2 = 0xe2
-};
+#include <jpeglib.h>
 
-/* A profile is cut into segments, each of which has this name, its number and their count. */
-static const char icc_name[] = "ICC_PROFILE";
-#define ICC_HEADER_SIZE (sizeof icc_name + 2)
-#define ICC_PIECE_SIZE (65533 - ICC_HEADER_SIZE)
+#include <jerror.h> /* its codes depend on the settings in jpeglib.h */
 
-typedef struct segment {
-    int marker;
-    const uint8_t *data;
-    size_t size;
-} segment;
+#ifndef JCS_ALPHA_EXTENSIONS
+#error "malicl needs libjpeg-turbo, not another libjpeg"
+#endif
 
-/* Steps to the next segment, over any entropy-coded data. False at the end of the picture, when
- * the marker is MARKER_EOI, and at the end of the file. */
-static bool next_segment(const picture_file *file, segment *s) {
-    const uint8_t *end = file->data + file->size, *at = s->data + s->size;
-    do {
-        at = memchr(at, 0xff, (size_t)(end - at));
-        if (!at || ++at == end)
-            return false;
-    } while (*at <= 1 || *at == 0xff || (*at >= MARKER_RST0 && *at <= MARKER_SOI));
-    s->marker = *at++;
-    if (s->marker == MARKER_EOI || end - at < 2)
-        return false;
-    const size_t length = (size_t)at[0] << 8 | at[1];
-    if (length > (size_t)(end - at))
-        return false;
-    s->data = at + 2;
-    s->size = length < 2 ? 0 : length - 2;
-    return true;
+/* A progressive file has about ten scans. Each costs a pass over the picture, however short. */
+#define MAX_SCANS 500
+
+typedef struct session {
+    union { /* first, so that libjpeg's pointer is this struct's */
+        struct jpeg_common_struct common;
+        struct jpeg_decompress_struct in;
+        struct jpeg_compress_struct out;
+    };
+    struct jpeg_error_mgr errors;
+    struct jpeg_progress_mgr progress;
+    jmp_buf exit;
+    cl_int status;
+    const picture_file *file; /* when reading */
+    const write_job *job;     /* when writing */
+    bool met_end;             /* of the file, before the picture's end marker */
+} session;
+
+static void on_error(j_common_ptr common) {
+    session *s = (session *)common;
+    const int code = s->errors.msg_code;
+    char text[JMSG_LENGTH_MAX];
+    s->errors.format_message(common, text);
+    if (code == JERR_OUT_OF_MEMORY)
+        s->status = MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "%s: out of memory",
+                             s->file ? s->file->name : s->job->path);
+    else if (!s->file)
+        s->status = MCL_FAIL(MCL_ERROR_IO, "cannot write %s: %s", s->job->path, text);
+    else if (s->met_end)
+        s->status = fail_truncated(s->file);
+    else if (code == JERR_IMAGE_TOO_BIG)
+        s->status = MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s is past a limit: %s", s->file->name, text);
+    else if (code == JERR_SOF_UNSUPPORTED || code == JERR_BAD_PRECISION)
+        s->status = MCL_FAIL(MCL_ERROR_BAD_DATA,
+                             "%s is a lossless, hierarchical or 12-bit JPEG, which cannot be read",
+                             s->file->name);
+    else
+        s->status = MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is a damaged JPEG: %s", s->file->name, text);
+    longjmp(s->exit, 1);
 }
 
-static bool is_named(const segment *s, int marker, const char *name, size_t header_size) {
-    return s->marker == marker && s->size > header_size &&
-           memcmp(s->data, name, strlen(name) + 1) == 0;
+/* libjpeg only warns of missing pixels, and makes them grey. Here that is an error. Filler bytes
+ * and a missing end marker, which real cameras write, lose nothing and are let through. */
+static void on_message(j_common_ptr common, int level) {
+    session *s = (session *)common;
+    if (level >= 0)
+        return;
+    const int code = s->errors.msg_code;
+    s->met_end = s->met_end || code == JWRN_JPEG_EOF;
+    bool lost = code == JWRN_HIT_MARKER || code == JWRN_MUST_RESYNC || code == JWRN_HUFF_BAD_CODE;
+#ifdef D_ARITH_CODING_SUPPORTED
+    /* Arithmetic codes may stop early, so only the end marker shows that they are whole. */
+    lost = lost || code == JWRN_ARITH_BAD_CODE || (s->met_end && s->in.arith_code);
+#endif
+    if (lost)
+        on_error(common);
 }
 
-static int read_orientation(const segment *s) {
-    ExifData *exif = exif_data_new_from_data(s->data, (unsigned)s->size);
-    if (!exif)
-        return 0;
-    const ExifEntry *entry = exif_content_get_entry(exif->ifd[EXIF_IFD_0], EXIF_TAG_ORIENTATION);
-    const int orientation = entry && entry->format == EXIF_FORMAT_SHORT && entry->size >= 2
-                                ? exif_get_short(entry->data, exif_data_get_byte_order(exif))
-                                : 0;
-    exif_data_unref(exif);
-    return orientation <= 8 ? orientation : 0;
+static void on_progress(j_common_ptr common) {
+    session *s = (session *)common;
+    if (s->in.input_scan_number <= MAX_SCANS)
+        return;
+    s->status = MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s is past the limit of %d scans", s->file->name,
+                         MAX_SCANS);
+    longjmp(s->exit, 1);
 }
 
-static cl_int read_profile(picture_file *file, size_t size) {
-    file->profile = mcl_scope_alloc(file->scope, size, 1);
-    if (!file->profile)
-        return CL_OUT_OF_HOST_MEMORY;
-    for (segment s = {.data = file->data}; file->profile_size < size && next_segment(file, &s);) {
-        if (!is_named(&s, MARKER_APP2, icc_name, ICC_HEADER_SIZE))
-            continue;
-        memcpy(file->profile + file->profile_size, s.data + ICC_HEADER_SIZE,
-               s.size - ICC_HEADER_SIZE);
-        file->profile_size += s.size - ICC_HEADER_SIZE;
+static cl_int guard(session *s, cl_int (*work)(session *s, void *user), void *user) {
+    if (setjmp(s->exit))
+        return s->status;
+    return work(s, user);
+}
+
+static cl_int run(const picture_file *file, const write_job *job,
+                  cl_int (*work)(session *s, void *user), void *user) {
+    session s;
+    memset(&s, 0, sizeof s);
+    s.file = file;
+    s.job = job;
+    s.common.err = jpeg_std_error(&s.errors);
+    s.errors.error_exit = on_error;
+    s.errors.emit_message = on_message;
+    s.progress.progress_monitor = on_progress;
+    const cl_int status = guard(&s, work, user);
+    jpeg_destroy(&s.common);
+    return status;
+}
+
+static void begin_reading(session *s) {
+    jpeg_create_decompress(&s->in);
+    s->in.progress = &s->progress;
+    jpeg_mem_src(&s->in, s->file->data, (unsigned long)s->file->size);
+}
+
+static cl_int read_info(session *s, void *user) {
+    picture_file *file = user;
+    begin_reading(s);
+    jpeg_save_markers(&s->in, JPEG_APP0 + 1, 0xffff); /* Exif */
+    jpeg_save_markers(&s->in, JPEG_APP0 + 2, 0xffff); /* the colour profile */
+    jpeg_read_header(&s->in, TRUE);
+    file->info.width = s->in.image_width;
+    file->info.height = s->in.image_height;
+    file->info.grey = s->in.jpeg_color_space == JCS_GRAYSCALE;
+    for (jpeg_saved_marker_ptr m = s->in.marker_list; m && !file->orientation; m = m->next)
+        if (has_exif_name(m->data, m->data_length))
+            MCL_TRY(mcl_exif_read(file, m->data, m->data_length));
+
+    unsigned size;
+    if (!jpeg_read_icc_profile(&s->in, &file->profile, &size))
+        return CL_SUCCESS;
+    file->profile_size = size;
+    return mcl_scope_own(file->scope, file->profile, free);
+}
+
+/* A file of several scans can end between two of them, which libjpeg takes for the picture's end.
+ * A component gets its table at its first scan, and a coefficient's count of bits still to come
+ * reaches 0 at its last. */
+static bool lacks_scans(const session *s) {
+    for (int c = 0; c < s->in.num_components; c++) {
+        if (s->in.comp_info[c].component_needed && !s->in.comp_info[c].quant_table)
+            return true;
+        for (int k = 0; s->met_end && s->in.coef_bits && k < DCTSIZE2; k++)
+            if (s->in.coef_bits[c][k] != 0)
+                return true;
     }
-    return CL_SUCCESS;
+    return false;
 }
 
-/* Markers c0 to cf start a frame, but for three that were given other jobs. */
-static bool is_frame(const segment *s) {
-    return (s->marker & 0xf0) == 0xc0 && s->marker != MARKER_DHT && s->marker != 0xc8 &&
-           s->marker != 0xcc && s->size >= 6;
-}
-
-/* Releases of stb_image before 2.28 trust these next two, and run past their arrays. */
-static bool huffman_tables_fit(const segment *s) {
-    size_t at = 0;
-    while (at + 17 <= s->size) { /* a name, the number of codes of each length, and their values */
-        size_t codes = 0;
-        for (size_t length = 1; length <= 16; length++)
-            codes += s->data[at + length];
-        if (codes > 256)
-            return false;
-        at += 17 + codes;
+/* In place. Adobe's programs, which write nearly all CMYK files, store the inks inverted. */
+static void convert_inks(const session *s, uint8_t *row, size_t channels) {
+    const int flip = s->in.saw_Adobe_marker ? 0 : 255;
+    for (size_t x = 0; x < s->in.output_width; x++) {
+        uint8_t *pixel = row + 4 * x;
+        for (size_t c = 0; c < 3; c++)
+            pixel[c] = (uint8_t)(((pixel[c] ^ flip) * (pixel[3] ^ flip) + 127) / 255);
+        pixel[3] = 255;
+        if (channels == 1)
+            row[x] = mcl_pixel_luma(pixel);
     }
-    return at == s->size;
 }
 
-/* Each component's resolution must be a whole fraction of the finest. */
-static bool sampling_is_whole(const segment *frame) {
-    for (int shift = 0; shift <= 4; shift += 4) {
-        int finest = 0;
-        for (size_t at = 7; at < frame->size; at += 3)
-            if ((frame->data[at] >> shift & 15) > finest)
-                finest = frame->data[at] >> shift & 15;
-        for (size_t at = 7; at < frame->size; at += 3) {
-            const int factor = frame->data[at] >> shift & 15;
-            if (factor == 0 || finest % factor != 0)
-                return false;
-        }
+static void *borrow(session *s, size_t size) {
+    return s->common.mem->alloc_large(&s->common, JPOOL_IMAGE, size);
+}
+
+static cl_int read_rows(session *s, void *user) {
+    const mcl_pixels *pixels = user;
+    begin_reading(s);
+    jpeg_read_header(&s->in, TRUE);
+    const bool inks = s->in.out_color_space == JCS_CMYK;
+    if (!inks)
+        s->in.out_color_space = pixels->channels == 1 ? JCS_GRAYSCALE : JCS_EXT_RGBA;
+    jpeg_start_decompress(&s->in);
+    if (lacks_scans(s))
+        return fail_truncated(s->file);
+
+    /* Rows that need turning or converting pass through a strip, which stays in the cache. */
+    const bool direct = !inks && s->file->orientation <= 1;
+    mcl_pixels strip = {.width = s->in.output_width, .channels = pixels->channels};
+    strip.row_pitch = 4 * strip.width;
+    strip.data = direct ? NULL : borrow(s, STRIP_ROWS * strip.row_pitch);
+    for (size_t top = 0; top < s->in.output_height; top += STRIP_ROWS) {
+        JSAMPROW rows[STRIP_ROWS];
+        strip.height = mcl_size_min(STRIP_ROWS, s->in.output_height - top);
+        for (size_t y = 0; y < strip.height; y++)
+            rows[y] = direct ? pixel_row(pixels, top + y) : pixel_row(&strip, y);
+        for (size_t y = 0; y < strip.height;)
+            y += jpeg_read_scanlines(&s->in, rows + y, (JDIMENSION)(strip.height - y));
+        for (size_t y = 0; inks && y < strip.height; y++)
+            convert_inks(s, pixel_row(&strip, y), strip.channels);
+        if (!direct)
+            mcl_exif_place(s->file->orientation, &strip, top, pixels);
     }
-    return true;
-}
-
-typedef struct small_file {
-    uint8_t data[1024];
-    size_t size;
-} small_file;
-
-static void keep_bytes(void *user, void *data, int size) {
-    small_file *to = user;
-    const size_t kept = mcl_size_min((size_t)size, sizeof to->data - to->size);
-    memcpy(to->data + to->size, data, kept);
-    to->size += kept;
-}
-
-/* A webcam's frames leave out the standard Huffman tables, which stb_image does not know. Its
- * writer does, so they are taken from a picture of one pixel, and put after the start marker. */
-static cl_int add_standard_tables(picture_file *file) {
-    small_file dot = {0};
-    const write_job job = {.path = file->name,
-                           .pixels = {.data = (uint8_t[]){0}, 1, 1, .channels = 1, .row_pitch = 1}};
-    MCL_TRY(mcl_stb_encode(&job, STB_JPEG, keep_bytes, &dot));
-    const picture_file donor = {.data = dot.data, .size = dot.size};
-    segment s = {.data = dot.data};
-    while (s.marker != MARKER_DHT)
-        if (!next_segment(&donor, &s))
-            return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s has no Huffman tables", file->name);
-
-    const size_t added = 4 + s.size; /* with its marker and its length */
-    uint8_t *whole = mcl_scope_alloc(file->scope, file->size + added, 1);
-    if (!whole)
-        return CL_OUT_OF_HOST_MEMORY;
-    memcpy(whole, file->data, 2);
-    memcpy(whole + 2, s.data - 4, added);
-    memcpy(whole + 2 + added, file->data + 2, file->size - 2);
-    file->data = whole;
-    file->size += added;
-    return CL_SUCCESS;
+    return CL_SUCCESS; /* whatever follows the last pixel is not read */
 }
 
 static cl_int read_header(picture_file *file) {
-    size_t profile_size = 0;
-    bool has_tables = false;
-    segment s = {.data = file->data}, frame = {0};
-    while (next_segment(file, &s)) {
-        if (is_named(&s, MARKER_APP1, "Exif", 6) && !file->orientation)
-            file->orientation = read_orientation(&s);
-        else if (is_named(&s, MARKER_APP2, icc_name, ICC_HEADER_SIZE))
-            profile_size += s.size - ICC_HEADER_SIZE;
-        else if (is_frame(&s) && !frame.data)
-            frame = s;
-        else if (s.marker == MARKER_DHT && !huffman_tables_fit(&s))
-            return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is damaged: bad Huffman table", file->name);
-        has_tables = has_tables || s.marker == MARKER_DHT;
+    return run(file, NULL, read_info, file);
+}
+
+static cl_int decode(const picture_file *file, const mcl_pixels *pixels) {
+    return run(file, NULL, read_rows, (void *)pixels);
+}
+
+static uint8_t *over_white(const uint8_t *rgba, size_t width, uint8_t *out) {
+    for (size_t i = 0; i < 4 * width; i++)
+        out[i] = (uint8_t)(255 - ((255 - rgba[i]) * rgba[i | 3] + 127) / 255);
+    return out;
+}
+
+static cl_int write_rows(session *s, void *stream) {
+    const write_job *job = s->job;
+    const mcl_pixels *pixels = &job->pixels;
+    const bool grey = pixels->channels == 1;
+    jpeg_create_compress(&s->out);
+    jpeg_stdio_dest(&s->out, stream);
+    s->out.image_width = (JDIMENSION)pixels->width;
+    s->out.image_height = (JDIMENSION)pixels->height;
+    s->out.input_components = (int)pixels->channels;
+    s->out.in_color_space = grey ? JCS_GRAYSCALE : JCS_EXT_RGBX;
+    jpeg_set_defaults(&s->out);
+    jpeg_set_quality(&s->out, job->jpeg_quality, TRUE);
+    if (job->jpeg_quality > 90) /* keeps the colour at full resolution */
+        s->out.comp_info[0].h_samp_factor = s->out.comp_info[0].v_samp_factor = 1;
+    jpeg_start_compress(&s->out, TRUE);
+
+    const size_t most_profile = 255 * 65519; /* its segments are numbered in a byte */
+    if (profile_fits(job->source, grey) && job->source->profile_size <= most_profile)
+        jpeg_write_icc_profile(&s->out, job->source->profile, (unsigned)job->source->profile_size);
+    uint8_t *flat = borrow(s, 4 * pixels->width);
+    for (size_t y = 0; y < pixels->height; y++) {
+        JSAMPROW row = pixel_row(pixels, y);
+        row = job->alpha ? over_white(row, pixels->width, flat) : row;
+        jpeg_write_scanlines(&s->out, &row, 1);
     }
-    file->cut_short = s.marker != MARKER_EOI;
-    if (!frame.data)
-        return file->cut_short
-                   ? fail_truncated(file)
-                   : MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is a JPEG with no picture", file->name);
-    if (frame.marker > 0xc2 || frame.data[0] != 8)
-        return MCL_FAIL(MCL_ERROR_BAD_DATA,
-                        "%s is a lossless, arithmetic-coded or 12-bit JPEG, which cannot be read",
-                        file->name);
-    if (!sampling_is_whole(&frame))
-        return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s is damaged: bad sampling factors", file->name);
-
-    const size_t rows = (size_t)frame.data[1] << 8 | frame.data[2];
-    const size_t columns = (size_t)frame.data[3] << 8 | frame.data[4];
-    const bool on_its_side = file->orientation >= 5;
-    file->info.width = on_its_side ? rows : columns;
-    file->info.height = on_its_side ? columns : rows;
-    file->info.grey = frame.data[5] == 1;
-    if (!has_tables && !file->cut_short)
-        MCL_TRY(add_standard_tables(file));
-    return profile_size ? read_profile(file, profile_size) : CL_SUCCESS;
+    jpeg_finish_compress(&s->out);
+    return CL_SUCCESS;
 }
 
-static void write_profile(FILE *stream, const picture_file *source) {
-    const size_t count = mcl_size_div_up(source->profile_size, ICC_PIECE_SIZE);
-    for (size_t i = 0; i < count && count <= 255; i++) {
-        const size_t first = i * ICC_PIECE_SIZE;
-        const size_t size = mcl_size_min(source->profile_size - first, ICC_PIECE_SIZE);
-        const size_t length = 2 + ICC_HEADER_SIZE + size;
-        fwrite((uint8_t[]){0xff, MARKER_APP2, (uint8_t)(length >> 8), (uint8_t)length}, 1, 4,
-               stream);
-        fwrite(icc_name, 1, sizeof icc_name, stream);
-        fwrite((uint8_t[]){(uint8_t)(i + 1), (uint8_t)count}, 1, 2, stream);
-        fwrite(source->profile + first, 1, size, stream);
-    }
+static cl_int encode(FILE *stream, void *job) {
+    return run(NULL, job, write_rows, stream);
 }
 
-typedef struct writer {
-    FILE *stream;
-    const picture_file *source;
-    size_t position;
-} writer;
-
-/* Passes stb's bytes on, and puts the profile after the start marker and the JFIF segment. */
-static void write_bytes(void *user, void *data, int size) {
-    const size_t jfif_end = 20;
-    writer *w = user;
-    for (int i = 0; i < size; i++) {
-        putc(((const uint8_t *)data)[i], w->stream);
-        if (++w->position == jfif_end && profile_fits(w->source, false))
-            write_profile(w->stream, w->source);
-    }
+static cl_int save(write_job *job) {
+    return mcl_file_replace(job->path, encode, job);
 }
 
-static cl_int encode(FILE *stream, void *user) {
-    const write_job *job = user;
-    writer w = {.stream = stream, .source = job->source};
-    return mcl_stb_encode(job, STB_JPEG, write_bytes, &w);
-}
-
-const codec mcl_jpeg_codec = {read_header, mcl_stb_decode, encode};
+const codec mcl_jpeg_codec = {read_header, decode, save};

@@ -3,6 +3,8 @@
 #define _FILE_OFFSET_BITS 64
 #include "codec.h"
 
+#include <malicl/bmp.h>
+
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -13,11 +15,23 @@
 #else
 #define JPEG_CODEC NULL
 #endif
-#ifdef MCL_WITH_BMP
-#define BMP_CODEC (&mcl_bmp_codec)
-#else
-#define BMP_CODEC NULL
-#endif
+
+static cl_int read_bmp_header(picture_file *file) {
+    mcl_bmp_info info;
+    MCL_TRY(mcl_bmp_inspect(file->data, file->size, file->name, &info));
+    file->info = (mcl_picture){.width = info.width, .height = info.height, .alpha = info.alpha};
+    return CL_SUCCESS;
+}
+
+static cl_int decode_bmp(const picture_file *file, const mcl_pixels *pixels) {
+    return mcl_bmp_decode(file->data, file->size, file->name, pixels);
+}
+
+static cl_int save_bmp(write_job *job) {
+    return mcl_bmp_write(job->path, &job->pixels);
+}
+
+static const codec bmp_codec = {read_bmp_header, decode_bmp, save_bmp};
 
 typedef struct file_format {
     const char *name, *signature, *extensions[2];
@@ -27,9 +41,9 @@ typedef struct file_format {
 } file_format;
 
 static const file_format formats[] = {
-    {"PNG", "\x89PNG", {".png"}, MCL_PICTURE_MAX_SIDE, &mcl_png_codec, "libpng-dev"},
-    {"JPEG", "\xff\xd8\xff", {".jpg", ".jpeg"}, 65535, JPEG_CODEC, "libstb-dev and libexif-dev"},
-    {"BMP", "BM", {".bmp"}, MCL_PICTURE_MAX_SIDE, BMP_CODEC, "libstb-dev"},
+    {"PNG", "\x89PNG", {".png"}, MCL_PICTURE_MAX_SIDE, &mcl_png_codec, NULL},
+    {"JPEG", "\xff\xd8\xff", {".jpg", ".jpeg"}, 65500, JPEG_CODEC, "libjpeg-dev and libexif-dev"},
+    {"BMP", "BM", {".bmp"}, MCL_PICTURE_MAX_SIDE, &bmp_codec, NULL},
 };
 
 static cl_int check_built(const file_format *format, const char *name) {
@@ -64,33 +78,11 @@ static cl_int format_by_extension(const char *path, const file_format **format) 
 }
 
 static cl_int check_size(const file_format *format, const char *name, size_t width, size_t height) {
-    if (mcl_size_mul(width, height) > MCL_PICTURE_MAX_PIXELS)
-        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s: %zux%zu is past the limit of %zu pixels", name,
-                        width, height, MCL_PICTURE_MAX_PIXELS);
+    MCL_TRY(mcl_pixels_check_size(name, width, height));
     if (mcl_size_max(width, height) > format->max_side)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE,
                         "%s: %zux%zu is past the limit of %zu pixels a side in a %s", name, width,
                         height, format->max_side, format->name);
-    if (width == 0 || height == 0)
-        return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s: a picture of %zux%zu is empty", name, width,
-                        height);
-    return CL_SUCCESS;
-}
-
-static cl_int complete_pixels(const mcl_pixels *given, mcl_pixels *pixels) {
-    *pixels = *given;
-    if (!pixels->channels)
-        pixels->channels = 4;
-    if (pixels->channels != 1 && pixels->channels != 4)
-        return MCL_FAIL(CL_INVALID_VALUE, "pixels have 1 or 4 channels, not %zu", pixels->channels);
-    const size_t row = mcl_size_mul(pixels->width, pixels->channels);
-    if (!pixels->row_pitch)
-        pixels->row_pitch = row;
-    if (pixels->row_pitch < row)
-        return MCL_FAIL(CL_INVALID_VALUE, "a row pitch of %zu bytes is less than a row of %zu",
-                        pixels->row_pitch, row);
-    if (!pixels->data)
-        return MCL_FAIL(CL_INVALID_VALUE, "the pixels have no data");
     return CL_SUCCESS;
 }
 
@@ -130,9 +122,12 @@ static cl_int open_in(mcl_scope *scope, const void *data, size_t size, const cha
     *file = (picture_file){.scope = scope, .codec = format->codec, .data = data, .size = size};
     file->name = memcpy(file + 1, name, name_size);
     MCL_TRY(file->codec->read_header(file));
-    MCL_TRY(check_size(format, name, file->info.width, file->info.height));
-    if (file->cut_short)
-        return fail_truncated(file);
+    const size_t columns = file->info.width, rows = file->info.height;
+    MCL_TRY(check_size(format, name, columns, rows));
+    if (is_on_its_side(file->orientation)) {
+        file->info.width = rows;
+        file->info.height = columns;
+    }
     *picture = &file->info;
     return CL_SUCCESS;
 }
@@ -166,7 +161,7 @@ void mcl_picture_close(mcl_picture *picture) {
 cl_int mcl_picture_decode(const mcl_picture *picture, const mcl_pixels *pixels) {
     const picture_file *file = (const picture_file *)picture;
     mcl_pixels full;
-    MCL_TRY(complete_pixels(pixels, &full));
+    MCL_TRY(mcl_pixels_complete(pixels, &full));
     if (full.width != picture->width || full.height != picture->height)
         return MCL_FAIL(CL_INVALID_VALUE, "%s is %zux%zu, but the memory for it is %zux%zu",
                         file->name, picture->width, picture->height, full.width, full.height);
@@ -206,10 +201,10 @@ cl_int mcl_picture_write(const char *path, const mcl_pixels *pixels,
     };
     MCL_TRY(format_by_extension(path, &format));
     MCL_TRY(check_size(format, path, pixels->width, pixels->height));
-    MCL_TRY(complete_pixels(pixels, &job.pixels));
+    MCL_TRY(mcl_pixels_complete(pixels, &job.pixels));
     if (job.jpeg_quality < 1 || job.jpeg_quality > 100)
         return MCL_FAIL(CL_INVALID_VALUE, "a JPEG's quality is from 1 to 100, not %d",
                         job.jpeg_quality);
     survey(&job);
-    return mcl_file_replace(path, format->codec->encode, &job);
+    return format->codec->save(&job);
 }

@@ -38,7 +38,7 @@ static void configure(png_structp png) {
                                 sizeof colour_chunk_names / 5);
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1); /* a flawed profile is dropped, and the picture is kept */
-    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* picture.c has the limits */
+    png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX); /* pixels.h has the limits */
 }
 
 static cl_int run(session *s, cl_int (*work)(session *s, void *user), void *user) {
@@ -98,6 +98,21 @@ static cl_int keep_colour(session *s, picture_file *file) {
     return CL_SUCCESS;
 }
 
+/* ImageMagick writes the eXIf chunk after the pixels, where libpng would find it only once it had
+ * decoded them. A chunk is a length, a name, the data and a checksum. */
+static cl_int find_exif(picture_file *file) {
+    for (size_t at = 8; mcl_size_add(at, 12) <= file->size;) {
+        const uint8_t *chunk = file->data + at;
+        const size_t size = png_get_uint_32(chunk);
+        at = mcl_size_add(at + 12, size);
+        if (at > file->size || memcmp(chunk + 4, "IEND", 4) == 0)
+            break;
+        if (memcmp(chunk + 4, "eXIf", 4) == 0)
+            return mcl_exif_read(file, chunk + 8, size);
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int read_info(session *s, void *user) {
     picture_file *file = user;
     png_read_info(s->png, s->info);
@@ -107,6 +122,7 @@ static cl_int read_info(session *s, void *user) {
     file->info.grey = !(type & PNG_COLOR_MASK_COLOR);
     file->info.alpha =
         (type & PNG_COLOR_MASK_ALPHA) || png_get_valid(s->png, s->info, PNG_INFO_tRNS);
+    MCL_TRY(find_exif(file));
     return keep_colour(s, file);
 }
 
@@ -114,7 +130,7 @@ static cl_int read_info(session *s, void *user) {
 static void rgba_to_luma(png_structp png, png_row_infop row, png_bytep data) {
     (void)png;
     for (size_t x = 0; x < row->width; x++)
-        data[x] = luma(data + 4 * x);
+        data[x] = mcl_pixel_luma(data + 4 * x);
 }
 
 static cl_int read_rows(session *s, void *user) {
@@ -148,7 +164,21 @@ static cl_int read_header(picture_file *file) {
 }
 
 static cl_int decode(const picture_file *file, const mcl_pixels *pixels) {
-    return read_with(file, read_rows, (void *)pixels);
+    if (file->orientation <= 1)
+        return read_with(file, read_rows, (void *)pixels);
+    const bool transposed = is_on_its_side(file->orientation);
+    mcl_pixels stored = {.width = transposed ? pixels->height : pixels->width,
+                         .height = transposed ? pixels->width : pixels->height,
+                         .channels = pixels->channels};
+    stored.row_pitch = stored.width * stored.channels;
+    stored.data = malloc(stored.height * stored.row_pitch);
+    if (!stored.data)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "%s: out of memory", file->name);
+    const cl_int status = read_with(file, read_rows, &stored);
+    if (status == CL_SUCCESS)
+        mcl_exif_place(file->orientation, &stored, 0, pixels);
+    free(stored.data);
+    return status;
 }
 
 static void carry_colour(session *s, const write_job *job) {
@@ -217,4 +247,8 @@ static cl_int encode(FILE *stream, void *user) {
     return status;
 }
 
-const codec mcl_png_codec = {read_header, decode, encode};
+static cl_int save(write_job *job) {
+    return mcl_file_replace(job->path, encode, job);
+}
+
+const codec mcl_png_codec = {read_header, decode, save};

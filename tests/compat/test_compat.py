@@ -1,7 +1,9 @@
-"""A program written for the 2013 common.h, built over malicl::compat."""
+"""A program written for the 2013 common.h and image.h, built over malicl::compat."""
 
 import re
 
+import numpy as np
+import pytest
 from programs import run
 
 PROGRAM = "tests/old_program"
@@ -42,3 +44,25 @@ def test_a_missing_file_is_named(tmp_path):
 
 def test_no_device():
     assert "no device matches" in run(PROGRAM, status=1, env={"MALICL_DEVICE": "absent"}).stderr
+
+
+@pytest.mark.parametrize("mode", ["RGB", "RGBA", "P"])
+def test_the_picture_functions(tmp_path, mode):
+    image = pytest.importorskip("PIL.Image")
+    noise = np.random.default_rng(1).integers(0, 256, (23, 257, 3), np.uint8)
+    noise[0, :256] = np.arange(256)[:, None]  # greys lie on the edge of truncation
+    picture = image.fromarray(noise).convert(mode)
+    picture.save(tmp_path / "in.bmp")
+    run("tests/old_pictures", "in.bmp", "copy.bmp", "grey.bmp", cwd=tmp_path)
+
+    rgb = np.asarray(picture.convert("RGB"))
+    assert (tmp_path / "copy.bmp").read_bytes()[28] == 24
+    assert (np.asarray(image.open(tmp_path / "copy.bmp")) == rgb).all()
+    terms = rgb * np.float32([0.2126, 0.7152, 0.0722])
+    luminance = (terms[..., 0] + terms[..., 1] + terms[..., 2]).astype(np.uint8)
+    assert (np.asarray(image.open(tmp_path / "grey.bmp")) == luminance[..., None]).all()
+
+
+def test_a_missing_picture_is_named(tmp_path):
+    result = run("tests/old_pictures", "absent.bmp", "a.bmp", "b.bmp", status=1, cwd=tmp_path)
+    assert "absent.bmp" in result.stderr

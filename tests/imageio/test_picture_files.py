@@ -1,10 +1,12 @@
 """JPEG and BMP against Pillow, and what all three formats share."""
 
 import io
+import re
 import resource
 import struct
 
 import numpy as np
+import png_format
 import pytest
 from converter import convert, decode, refusal
 
@@ -54,7 +56,7 @@ def path(tmp_path):
 )
 def test_jpeg_kinds(path, mode, options):
     path.write_bytes(encoded(smooth(mode), "JPEG", **options))
-    assert_near(decode(path), Image.open(path), 4)
+    assert_near(decode(path), Image.open(path), 1)
     assert_near(decode(path, 1), Image.open(path).convert("RGB"), 4)
 
 
@@ -77,6 +79,69 @@ def test_a_phones_jpeg_comes_out_upright(path, orientation, order):
     exif += encoded(smooth(size=(8, 8)), "JPEG")
     path.write_bytes(encoded(smooth(), "JPEG", exif=exif) + b"ftypmp4\xff\xc0\0\x11" * 9)
     assert_near(decode(path), ImageOps.exif_transpose(Image.open(path)), 4)
+
+
+@pytest.mark.parametrize("place", ["before", "after", "named"])
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_a_png_comes_out_upright(path, orientation, place):
+    """The chunk may come before or after the pixels, and may keep the name that a JPEG gave it."""
+    picture = noise("RGB", (45, 37))
+    picture.getexif()[0x112] = orientation
+    exif = picture.getexif().tobytes()[0 if place == "named" else 6 :]
+    chunks = list(png_format.split(encoded(noise("RGB", (45, 37)), "PNG")).items())
+    chunks.insert(-1 if place == "after" else 1, (b"eXIf", exif))
+    path.write_bytes(png_format.join(chunks))
+    picture.info["exif"] = picture.getexif().tobytes()
+    upright = ImageOps.exif_transpose(picture)
+    assert (upright.size == picture.size) == (orientation < 5)
+    assert_near(decode(path), upright, 0)
+    assert_near(decode(path, 1), upright, 0)
+
+
+def with_restarts(block):
+    """A grey JPEG of three equal blocks, with a restart marker between each two."""
+    head, scan = encoded(block, "JPEG")[:-2].split(b"\xff\xda")
+    head = bytearray(head + b"\xff\xdd\0\4\0\1\xff\xda" + scan[:8])
+    struct.pack_into(">H", head, head.index(b"\xff\xc0") + 7, 24)
+    return bytes(head) + b"".join(scan[8:] + bytes([255, code]) for code in (0xD0, 0xD1, 0xD9))
+
+
+@pytest.mark.parametrize("marker", [b"\xff\xc0", b"\xff\xda", b"\xff\xd1", b"\xff\xd9"])
+@pytest.mark.parametrize("filler", [b"\0\0\0", b"\xff\xff", b"\x12\xff\0\x34" * 5])
+def test_filler_before_a_marker(path, marker, filler):
+    block = noise("L", (8, 8))
+    path.write_bytes(with_restarts(block).replace(marker, filler + marker))
+    expected = np.asarray(Image.open(io.BytesIO(encoded(block, "JPEG"))))
+    assert (decode(path, 1) == np.tile(expected, 3)).all()
+
+
+@pytest.mark.parametrize("progressive", [False, True])
+@pytest.mark.parametrize("end", [b"", b"\xff", b"\0" * 99])
+def test_a_jpeg_without_its_end_marker(path, progressive, end):
+    data = encoded(noise("RGB"), "JPEG", progressive=progressive)
+    path.write_bytes(data[:-2] + end)
+    assert_near(decode(path), Image.open(io.BytesIO(data)), 1)
+
+
+def test_a_jpeg_that_lacks_pixels_is_refused_wherever_it_ends(path):
+    progressive = encoded(noise("RGB"), "JPEG", progressive=True)
+    restarting = with_restarts(noise("L", (8, 8)))
+    for data in (progressive, restarting):
+        for marker in re.finditer(b"\xff[\xc4\xda\xd0\xd1]", data):
+            path.write_bytes(data[: marker.start()])
+            assert "is truncated" in refusal(path)
+    baseline = encoded(noise("RGB"), "JPEG")
+    for data in (baseline[:-200], restarting[: restarting.index(b"\xff\xd1")]):
+        path.write_bytes(data + b"\xff\xd9")
+        assert "is a damaged JPEG" in refusal(path)
+
+
+def test_a_jpeg_of_endless_scans(path):
+    data = encoded(smooth(), "JPEG", progressive=True)
+    first = data.index(b"\xff\xda")
+    scan = data[first : data.index(b"\xff\xc4", first)]
+    path.write_bytes(data[:first] + scan * 500 + data[first:])
+    assert "limit of 500 scans" in refusal(path)
 
 
 @pytest.mark.parametrize("mode", ["1", "L", "P", "RGB", "RGBA"])
@@ -134,7 +199,7 @@ def test_a_jpegs_profile_is_carried(path, suffix):
 @pytest.mark.parametrize("kind", FORMATS.values())
 def test_a_cut_file(path, kind):
     data = encoded(noise("RGB", (36, 23)), kind)
-    for size in (4, 17, 30, 200, len(data) // 2, len(data) - 2, len(data) - 1):
+    for size in (4, 17, 30, 200, len(data) // 2, len(data) - 6, len(data) - 3):
         path.write_bytes(data[:size])
         assert f"{path} is truncated" in refusal(path)
 
@@ -154,9 +219,9 @@ def test_random_damage_gives_pixels_or_a_message(path, kind):
 
 @pytest.mark.parametrize(
     ("marker", "offset", "value", "words"),
-    [(b"\xff\xc4", 20, 255, "bad Huffman table"), (b"\xff\xc0", 14, 0x31, "bad sampling factors")],
+    [(b"\xff\xc4", 20, 255, "Huffman table"), (b"\xff\xc0", 14, 0x31, "sampling")],
 )
-def test_jpeg_tables_that_stb_would_trust(path, marker, offset, value, words):
+def test_damaged_jpeg_tables(path, marker, offset, value, words):
     data = bytearray(encoded(noise("RGB"), "JPEG"))
     data[data.index(marker) + offset] = value
     path.write_bytes(data)
@@ -174,14 +239,10 @@ def test_headers_past_the_limit(path):
 
 
 def test_foreign_files(path):
-    rle = bytearray(encoded(noise("L"), "BMP"))
-    rle[30] = 1
     for data, words in [
         (b"", "is empty"),
         (encoded(noise("P"), "GIF"), "is not a PNG, JPEG or BMP picture"),
-        (b"BMW service history, 2019 to 2024", "is not a Windows BMP"),
-        (rle, "is a compressed BMP"),
-        (encoded(smooth(), "JPEG").replace(b"\xff\xc0", b"\xff\xc9", 1), "arithmetic-coded"),
+        (encoded(smooth(), "JPEG").replace(b"\xff\xc0", b"\xff\xc3", 1), "lossless"),
     ]:
         path.write_bytes(data)
         assert words in refusal(path)

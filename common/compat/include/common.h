@@ -105,7 +105,8 @@ inline bool createContext(cl_context *context) {
     return malicl_compat::succeeded(malicl_compat::create_context(context));
 }
 
-/* A queue with profiling on, on the context's best device, which is returned too. */
+/* Makes a queue on the context's best device, which is returned too. The queue has profiling if
+ * the driver grants it, which Mesa's Mali driver does not. */
 inline bool createCommandQueue(cl_context context, cl_command_queue *commandQueue,
                                cl_device_id *device) {
     *commandQueue = NULL;

@@ -4,6 +4,7 @@
 
 #include "arg.h"
 #include "base.h"
+#include "bmp.h"
 #include "budget.h"
 #include "buffer.h"
 #include "deferred_launch.h"
@@ -19,6 +20,7 @@
 #include "launch.h"
 #include "mali.h"
 #include "mapping.h"
+#include "pixels.h"
 #include "program.h"
 #include "range.h"
 #include "recorded_launch.h"
