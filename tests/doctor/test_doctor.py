@@ -50,6 +50,20 @@ def expect(report, layer, cause, fix):
     ), problems
 
 
+def expect_first(report, layer, cause, fix):
+    """The root cause comes first, and nothing sends the user after permissions."""
+    problems = [check for check in report["checks"] if check["status"] != "ok"]
+    expect({"checks": problems[:1]}, layer, cause, fix)
+    assert not any("group" in c["fix"] or "device node" in c["fix"] for c in problems), problems
+
+
+def render_node(root, name, driver):
+    device = root / "sys/class/drm" / name / "device"
+    (device / "drm" / name).mkdir(parents=True)
+    (device / "driver").symlink_to(f"../drivers/{driver}")
+    write(root / "dev/dri" / name)
+
+
 def vendors(root, text):
     return {"OCL_ICD_VENDORS": write(root / "vendors/mali.icd", text).parent}
 
@@ -137,6 +151,72 @@ def test_no_gpu(tmp_path, driver, profile, layer, cause, fix):
     expect(doctor(board(tmp_path, driver), profile=profile, startup="no_gpu"), layer, cause, fix)
 
 
+def test_silent_queries_while_panthor_is_bound(tmp_path):
+    report = doctor(board(tmp_path, "panthor"), startup="no_access")
+    expect_first(report, "platforms", "Panthor is bound", "or use Mesa")
+
+
+def test_silent_queries_while_the_node_opens(tmp_path):
+    write(board(tmp_path) / "sys/module/bifrost_kbase/version", "g18p0-01eac0 (UK version 1.18)\n")
+    report = doctor(tmp_path, startup="no_access")
+    expect_first(report, "platforms", "(release g18p0-01eac0) does not work", "firmware")
+    expect(report, "platforms", "g6p0", "libmali")
+
+
+@pytest.mark.parametrize("driver", ["lima", "mali-utgard", "mali", None])
+@pytest.mark.parametrize("name", ["arm,mali-400", "arm,mali-450", "arm,mali400", "arm,mali-utgard"])
+def test_a_utgard_has_no_opencl_whatever_drives_it(tmp_path, driver, name):
+    report = doctor(board(tmp_path, driver, name), env={"OCL_ICD_VENDORS": tmp_path})
+    expect_first(report, "kernel driver", "Utgard", "T600")
+    assert not any("libmali" in check.get("fix", "") for check in report["checks"])
+
+
+@pytest.mark.parametrize(
+    "gpu, cause, fix",
+    [
+        ("unbound", "no driver is bound", "modprobe"),
+        ("disabled", "the device tree disables it", "overlay"),
+        ("absent", "the device tree does not show", "overlay"),
+    ],
+)
+def test_the_only_render_node_is_the_displays(tmp_path, gpu, cause, fix):
+    render_node(tmp_path, "renderD128", "rockchip-drm")
+    if gpu == "unbound":
+        board(tmp_path, None)
+    elif gpu == "disabled":
+        node = tmp_path / "sys/firmware/devicetree/base/soc/gpu@fb000000"
+        write(node / "compatible", "rockchip,rk3588-mali\0arm,mali-valhall-csf\0")
+        write(node / "status", "disabled\0")
+    report = doctor(tmp_path, profile="mesa", startup="no_gpu")
+    expect_first(report, "kernel driver", cause, fix)
+    expect(report, "kernel driver", "renderD128 belongs to the display's", fix)
+    assert not any("RUSTICL_ENABLE" in check.get("fix", "") for check in report["checks"])
+
+
+def test_another_makers_gpu_beside_the_display_is_well(tmp_path):
+    render_node(tmp_path, "renderD128", "mediatek-drm")
+    render_node(tmp_path, "renderD129", "powervr")
+    doctor(tmp_path, ok=True, device_name="Other")
+
+
+def test_panthor_is_found_without_a_device_tree(tmp_path):
+    render_node(tmp_path, "renderD128", "rockchip-drm")
+    render_node(tmp_path, "renderD129", "panthor")
+    expect_first(doctor(tmp_path, startup="no_access"), "platforms", "Panthor is bound", "Mesa")
+
+
+def test_of_two_descriptions_of_the_gpu_the_bound_one_counts(tmp_path):
+    write(board(tmp_path) / "sys/bus/platform/devices/a.gpu/of_node/compatible", "arm,mali-x\0")
+    doctor(tmp_path, ok=True)
+
+
+def test_a_driver_without_timestamps_is_well(tmp_path):
+    report = doctor(board(tmp_path, "panthor"), ok=True, profile="mesa")
+    assert all(check["status"] == "ok" for check in report["checks"])
+    assert any("host's clock" in check["detail"] for check in report["checks"])
+    assert {"clock": "host", "map_copies": True}.items() <= report["facts"].items()
+
+
 def test_a_board_that_falls_back_to_another_device_is_not_well(tmp_path):
     report = doctor(board(tmp_path), device_name="Other")
     assert [c["status"] for c in report["checks"] if c["layer"] == "run"] == ["ok"]
@@ -150,7 +230,7 @@ def test_an_empty_platform_before_mesa_is_no_problem(tmp_path):
 @pytest.mark.parametrize(
     "settings, layer, cause, fix",
     [
-        ({"fail_name": "clCreateContext"}, "context", "clCreateContext", "device node"),
+        ({"fail_name": "clCreateContext"}, "context", "clCreateContext", "dmesg"),
         ({"startup": "no_compiler"}, "compile", "COMPILER_NOT_AVAILABLE", "compiler"),
         ({"startup": "idle_kernels"}, "run", "is wrong", "dmesg"),
         ({"startup": "crash"}, "driver", "while creating a context", "matches this GPU"),

@@ -46,6 +46,7 @@ static void note_compute_facts(examination *exam, const mcl_device_info *device)
 
 static void note_memory_facts(examination *exam, const mcl_device_info *device) {
     note_truth(exam, "unified_memory", device->unified_memory);
+    note_truth(exam, "map_copies", mcl_map_copies(device));
     note_number(exam, "global_memory_bytes", device->global_memory_size);
     note_number(exam, "max_buffer_bytes", device->max_buffer_size);
     note_number(exam, "local_memory_bytes", device->local_memory_size);
@@ -115,14 +116,27 @@ static void check_cache(examination *exam, const char *folder) {
                      strerror(errno));
 }
 
+/* A driver without timestamps is no fault: it only makes times less exact. */
+static void note_clock(examination *exam, const mcl_runtime *rt) {
+    note_text(exam, "clock", mcl_clock_name(mcl_runtime_clock(rt)));
+    if (mcl_runtime_clock(rt) == MCL_CLOCK_HOST)
+        note_ok(exam, "timing",
+                "the driver refuses profiling, so kernels are timed on the host's clock%s",
+                strcmp(rt->device.platform_name, "rusticl") == 0
+                    ? "; Mesa needs GPU timestamps from a newer Linux kernel"
+                    : "");
+}
+
 void check_device(examination *exam, const char *spec) {
     mcl_device_info device;
     mcl_runtime *rt;
     char text[512];
     note_step(exam, "choosing a device");
     if (mcl_device_find(spec, &device) != CL_SUCCESS) {
-        note_problem(exam, "context", "see the platforms above, and --device or MALICL_DEVICE",
-                     "%s", mcl_error_message());
+        note_problem(
+            exam, "context",
+            unless_caused_below(exam, "see the platforms above, and --device or MALICL_DEVICE"),
+            "%s", mcl_error_message());
         return;
     }
     note_compute_facts(exam, &device);
@@ -130,11 +144,13 @@ void check_device(examination *exam, const char *spec) {
 
     note_step(exam, "creating a context");
     if (mcl_runtime_create(&(mcl_runtime_desc){.device_id = device.id}, &rt) != CL_SUCCESS) {
-        note_problem(exam, "context", "check the device node, and what dmesg says about the driver",
-                     "%s", mcl_error_message());
+        note_problem(exam, "context",
+                     unless_caused_below(exam, "see what dmesg says about the driver"), "%s",
+                     mcl_error_message());
         return;
     }
     note_ok(exam, "context", "created on %s", mcl_device_describe(&device, text, sizeof text));
+    note_clock(exam, rt);
     check_kernel(exam, rt);
     check_cache(exam, rt->cache_dir);
     note_step(exam, "releasing the context");

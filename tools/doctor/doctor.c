@@ -2,8 +2,8 @@
 #include "doctor.h"
 
 #include "command.h"
+#include "options.h"
 
-#include <getopt.h>
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -17,36 +17,6 @@ typedef struct settings {
     bool json, help;
     const char *device, *program, *root;
 } settings;
-
-static const char usage[] =
-    "Usage: malicl doctor [OPTION]...\n"
-    "Checks each layer from the kernel driver to a running kernel, and prints the device's facts.\n"
-    "\n"
-    "  --json            print one JSON object\n"
-    "  --device SPEC     an index, gpu, cpu or a part of a name (default: MALICL_DEVICE)\n"
-    "  --program FILE    also ask ldd whether that program of yours can start here\n"
-    "  --root FOLDER     look for /sys, /dev and /etc under FOLDER\n"
-    "  -h, --help        show this help\n";
-
-static bool parse(int argc, char **argv, settings *chosen) {
-    static const struct option options[] = {
-        {"json", no_argument, NULL, 'j'},          {"device", required_argument, NULL, 'd'},
-        {"program", required_argument, NULL, 'p'}, {"root", required_argument, NULL, 'r'},
-        {"help", no_argument, NULL, 'h'},          {0},
-    };
-    for (int option; (option = getopt_long(argc, argv, "h", options, NULL)) != -1;) {
-        if (option == '?')
-            return false;
-        chosen->json |= option == 'j';
-        chosen->help |= option == 'h';
-        chosen->device = option == 'd' ? optarg : chosen->device;
-        chosen->program = option == 'p' ? optarg : chosen->program;
-        chosen->root = option == 'r' ? optarg : chosen->root;
-    }
-    if (optind < argc)
-        fprintf(stderr, "doctor: unexpected argument '%s'\n", argv[optind]);
-    return optind == argc;
-}
 
 /* In a child process, since a mismatched driver may crash or hang, and that is a finding too. */
 static bool check_opencl(examination *exam, const settings *chosen) {
@@ -78,12 +48,27 @@ static bool check_opencl(examination *exam, const settings *chosen) {
 
 int doctor_command(int argc, char **argv) {
     settings chosen = {.root = ""};
-    if (!parse(argc, argv, &chosen)) {
-        fputs("Try `malicl doctor --help`.\n", stderr);
+    const option_row options[] = {
+        {"--json", NULL, option_flag, &chosen.json, "print one JSON object"},
+        {"--device", "SPEC", option_text, &chosen.device,
+         "an index, gpu, cpu or a part of a name (default: MALICL_DEVICE)"},
+        {"--program", "FILE", option_text, &chosen.program,
+         "also ask ldd whether that program of yours can start here"},
+        {"--root", "FOLDER", option_text, &chosen.root,
+         "look for /sys, /dev and /etc under FOLDER"},
+        {"-h, --help", NULL, option_flag, &chosen.help, "show this help"},
+        {0},
+    };
+    const option_row *const tables[] = {options, NULL};
+    if (options_parse(argc, argv, tables, NULL) != CL_SUCCESS) {
+        fprintf(stderr, "doctor: %s\nTry `malicl doctor --help`.\n", mcl_error_message());
         return EXIT_BAD_USAGE;
     }
     if (chosen.help) {
-        fputs(usage, stdout);
+        puts("Usage: malicl doctor [OPTION]...\n"
+             "Checks each layer from the kernel driver to a running kernel, and prints the "
+             "device's facts.\n");
+        options_print_help(tables);
         return EXIT_SUCCESS;
     }
     examination *exam =

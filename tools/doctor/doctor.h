@@ -25,6 +25,7 @@ typedef struct fact {
 
 typedef enum kernel_driver {
     DRIVER_NO_MALI,
+    DRIVER_UTGARD, /* a Mali-400 or 450: no driver gives it OpenCL */
     DRIVER_UNBOUND,
     DRIVER_ARM,
     DRIVER_OPEN /* Panfrost or Panthor */
@@ -38,6 +39,9 @@ typedef struct examination {
     char step[PATH_MAX]; /* what is being tried, in case the driver never returns from it */
 
     kernel_driver driver;
+    char driver_release[64]; /* of Arm's kernel driver, if it tells */
+    bool node_opens;         /* the GPU's device node */
+    bool mali_explained;     /* a finding already says why libmali has no GPU */
     bool has_libmali, has_rusticl;
     bool device_works, mali_works; /* some platform has one that answers its queries */
     bool kernel_ran;
@@ -53,6 +57,11 @@ void note_fact(examination *exam, const char *name, bool is_text, const char *fo
 
 /* A kernel ran, and no Mali in the machine is out of reach. Problems are then only warnings. */
 bool is_healthy(const examination *exam);
+
+/* If the kernel driver or the device node keeps the Mali out of reach, returns a fix that points
+ * there, since nothing done to a later layer can help. Otherwise returns `fix`. */
+const char *unless_caused_below(const examination *exam, const char *fix);
+
 void print_text(const examination *exam);
 void print_json(const examination *exam);
 
@@ -69,8 +78,5 @@ void check_program(examination *exam, const char *path);
     "system's release (toolchains/make-sysroot), or get the build that is meant for this release"
 #define FIX_SYMBOL_VERSIONS                                                                        \
     "install the ICD loader (ocl-icd-libopencl1) as libOpenCL.so.1, or link with malicl::loader"
-#define FIX_NODE_ACCESS                                                                            \
-    "join the group that owns the device node and log in again; in a container, pass the node in " \
-    "with --device"
 
 #endif

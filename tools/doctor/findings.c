@@ -1,6 +1,8 @@
 /* Collecting and printing what the checks found. */
 #include "doctor.h"
 
+#include "json_writer.h"
+
 #include <stdarg.h>
 
 #define FORMAT_INTO(field, format)                                                                 \
@@ -48,6 +50,16 @@ bool is_healthy(const examination *exam) {
            (exam->mali_works || exam->driver == DRIVER_NO_MALI);
 }
 
+const char *unless_caused_below(const examination *exam, const char *fix) {
+    if (exam->driver == DRIVER_UTGARD)
+        return "this GPU has no OpenCL driver; pocl-opencl-icd runs kernels on the CPU";
+    if (exam->driver == DRIVER_UNBOUND)
+        return "mend the kernel driver first: see above";
+    if (exam->driver != DRIVER_NO_MALI && !exam->node_opens)
+        return "mend the device node first: see above";
+    return fix;
+}
+
 static const char *status_of(const examination *exam, const finding *found) {
     if (!found->fix[0])
         return "ok";
@@ -68,31 +80,27 @@ void print_text(const examination *exam) {
     puts(is_healthy(exam) ? "\nOpenCL works." : "\nStart with the first check that failed.");
 }
 
-static void print_member(const char *before, const char *key, const char *text) {
-    printf("%s\"%s\": \"", before, key);
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        printf(*c < ' ' || *c == '"' || *c == '\\' ? "\\u%04x" : "%c", *c);
-    putchar('"');
-}
-
 void print_json(const examination *exam) {
-    printf("{\"ok\": %s, \"checks\": [", is_healthy(exam) ? "true" : "false");
+    json_writer out = {.stream = stdout};
+    json_begin_object(&out, NULL);
+    json_bool(&out, "ok", is_healthy(exam));
+    json_bool(&out, "verified", exam->kernel_ran);
+    json_begin_array(&out, "checks");
     for (size_t i = 0; i < exam->finding_count; i++) {
         const finding *found = &exam->findings[i];
-        print_member(i ? ", {" : "{", "layer", found->layer);
-        print_member(", ", "status", status_of(exam, found));
-        print_member(", ", "detail", found->detail);
+        json_begin_object(&out, NULL);
+        json_string(&out, "layer", found->layer);
+        json_string(&out, "status", status_of(exam, found));
+        json_string(&out, "detail", found->detail);
         if (found->fix[0])
-            print_member(", ", "fix", found->fix);
-        putchar('}');
+            json_string(&out, "fix", found->fix);
+        json_end(&out);
     }
-    fputs("], \"facts\": {", stdout);
+    json_end(&out);
+    json_begin_object(&out, "facts");
     for (size_t i = 0; i < exam->fact_count; i++) {
         const fact *known = &exam->facts[i];
-        if (known->is_text)
-            print_member(i ? ", " : "", known->name, known->value);
-        else
-            printf("%s\"%s\": %s", i ? ", " : "", known->name, known->value);
+        (known->is_text ? json_string : json_raw)(&out, known->name, known->value);
     }
-    puts("}}");
+    json_finish(&out);
 }

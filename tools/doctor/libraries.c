@@ -6,9 +6,20 @@
 #include <malicl/loader.h>
 #include <sys/stat.h>
 
-#define FIX_NO_DRIVER                                                                              \
-    "install a driver: the board vendor's libmali for Arm's kernel driver, mesa-opencl-icd for "   \
-    "Panfrost or Panthor, or pocl-opencl-icd to run on the CPU"
+/* Names the OpenCL driver that goes with the kernel's. */
+static const char *fix_for_no_driver(const examination *exam) {
+    switch (exam->driver) {
+    case DRIVER_OPEN:
+        return "install mesa-opencl-icd, which goes with this kernel driver";
+    case DRIVER_ARM:
+        return "install the board vendor's libmali, and write its path into mali.icd there";
+    default:
+        return unless_caused_below(
+            exam, "install a driver: the board vendor's libmali for Arm's kernel driver, "
+                  "mesa-opencl-icd for Panfrost or Panthor, or pocl-opencl-icd to run on the CPU; "
+                  "if libmali is installed, write its path into mali.icd there");
+    }
+}
 
 static void recognise(examination *exam, const char *library) {
     exam->has_libmali |= strcasestr(basename(library), "mali") != NULL;
@@ -73,8 +84,7 @@ static void check_icd_folder(examination *exam, mcl_scope *scope, const char *ro
     glob_t files = {0};
     snprintf(pattern, sizeof pattern, "%s%s/*.icd", root, folder);
     if (glob(pattern, 0, NULL, &files) != 0)
-        note_problem(exam, "icd files",
-                     FIX_NO_DRIVER "; if libmali is installed, write its path into mali.icd there",
+        note_problem(exam, "icd files", fix_for_no_driver(exam),
                      "%s%s has no .icd file, so the ICD loader gives error -1001", root, folder);
     for (size_t i = 0; i < files.gl_pathc; i++)
         check_icd_file(exam, scope, files.gl_pathv[i]);
