@@ -79,16 +79,17 @@ static void a_small_space_is_searched_whole_and_its_best_wins(void **state) {
 
 static void noise_seldom_wins(void **state) {
     size_t wins = 0;
-    for (uint64_t seed = 1; seed <= 40; seed++) {
+    for (uint64_t seed = 1; seed <= 150; seed++) {
         model m = flat_model(1);
         m.noise = 0.5, m.seed = seed;
-        const mcl_tune_space space = model_space(*state);
-        const mcl_tune_desc desc = model_desc(&m);
+        const mcl_tune_space space = {.parameters = xy, .parameter_count = 2};
+        mcl_tune_desc desc = model_desc(&m);
         mcl_tune_report report;
+        desc.no_store = true;
         assert_ok(mcl_tune_search(*state, &space, &desc, &report));
         wins += report.improved;
     }
-    assert_in_range(wins, 0, 2);
+    assert_in_range(wins, 0, 5); /* without the final, nearly every search has a lucky winner */
 }
 
 static void assert_loads(mcl_runtime *rt, mcl_tune_space space, const char *options, bool tuned,

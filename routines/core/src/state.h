@@ -32,8 +32,8 @@ typedef TAILQ_HEAD(pending_list, pending_command) pending_list;
 typedef struct mcl_plan_state {
     built_variant *variants;
     scratch_slot scratch[MCL_SCRATCH_SLOTS];
-    pending_list turns;   /* on an out-of-order queue, the last command of each call in turn */
-    pending_list held; /* every command that has an event */
+    pending_list turns; /* on an out-of-order queue, the last command of each call in turn */
+    pending_list held;  /* every command that has an event */
 } mcl_plan_state;
 
 /* Makes a command with no event yet, and a copy of `size` bytes. The caller frees or adds it. */

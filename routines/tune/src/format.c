@@ -53,7 +53,8 @@ static char *next_word(char **text) {
     return word;
 }
 
-/* "shape WORKLOAD: PARAMETERS" in version 1, and "kernel NAME SOURCE WORKLOAD: PARAMETERS" since. */
+/* "shape WORKLOAD: PARAMETERS" in version 1, and "kernel NAME SOURCE WORKLOAD: PARAMETERS" since.
+ */
 static bool parse_entry(char *line, unsigned version, mcl_tuning_entry *entry) {
     char *key = strsep(&line, ":");
     if (!line || strcmp(next_word(&key), version == 1 ? "shape" : "kernel") != 0)

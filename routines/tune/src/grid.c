@@ -40,8 +40,8 @@ static bool read_local(const char *text, size_t local[3]) {
 static cl_int check_value(const tune_axis *axis, const char *value) {
     size_t local[3];
     if (strcmp(axis->name, LOCAL) == 0 && !read_local(value, local))
-        return MCL_FAIL(CL_INVALID_VALUE, "\"%s\" is not a work-group size such as 64, 16x4 or auto",
-                        value);
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "\"%s\" is not a work-group size such as 64, 16x4 or auto", value);
     for (const char *c = value; *c; c++)
         if (!isgraph((unsigned char)*c) || strchr("\"'\\", *c))
             return MCL_FAIL(CL_INVALID_VALUE,
@@ -108,7 +108,8 @@ static cl_int add_parameter(tune_grid *grid, const mcl_tune_parameter *parameter
 
 /* Lists the powers of two by their count of work-items, so that neighbours in the list are alike.
  * The widest comes first, since rows are the usual way for memory to run. */
-static void list_locals(const mcl_device_info *device, cl_uint dimensions, char *text, size_t size) {
+static void list_locals(const mcl_device_info *device, cl_uint dimensions, char *text,
+                        size_t size) {
     const size_t *most = device->max_work_item_sizes;
     size_t used = (size_t)snprintf(text, size, "auto");
     for (size_t items = LEAST_GROUP; items <= mcl_size_min(device->max_work_group_size, MOST_GROUP);
@@ -118,7 +119,7 @@ static void list_locals(const mcl_device_info *device, cl_uint dimensions, char 
                 const size_t sizes[3] = {items / y / z, y, z};
                 if (sizes[0] > most[0] || y > most[1] || z > most[2])
                     continue;
-                for (size_t d = 0; d < dimensions; d++)
+                for (size_t d = 0; d < mcl_size_min(dimensions, 3); d++)
                     used += (size_t)snprintf(text + used, size - used, "%c%zu", d ? 'x' : ',',
                                              sizes[d]);
             }

@@ -49,7 +49,8 @@ static cl_int add_seeds(search *s) {
         MCL_TRY(add_stored(s));
     s->incumbents = s->walk.count;
     for (size_t i = 0; i < s->desc->seed_count; i++) {
-        tune_point point; /* mcl_tune_load knows no seeds, so a stored winner must be in the space */
+        tune_point
+            point; /* mcl_tune_load knows no seeds, so a stored winner must be in the space */
         MCL_TRY(mcl_tune_grid_find(&s->grid, s->desc->seeds[i], s->desc->no_store, &point));
         mcl_tune_walk_add(&s->walk, &point);
     }

@@ -141,7 +141,7 @@ typedef struct mcl_tune_desc {
 } mcl_tune_desc;
 
 typedef struct mcl_tune_report {
-    mcl_tune_variant best; /* the default unless a variant beat it; its kernel is not built */
+    mcl_tune_variant best;      /* the default unless a variant beat it; its kernel is not built */
     double best_ms, default_ms; /* medians, from timing the two in turns */
     bool improved;              /* whether `best` is not the default */
     bool set_aside;             /* as for mcl_tuning_store */
