@@ -23,3 +23,10 @@ kernel void geometry(global uint *out) {
             (uint4)(get_work_dim(), get_global_size(0), get_local_size(0), get_global_offset(1)), 0,
             out);
 }
+
+/* Stores floats as halves, but leaves out `skipped`. */
+kernel void narrow(global half *out, global const float *in, int skipped) {
+    const int i = get_global_id(0);
+    if (i != skipped)
+        vstore_half(in[i], i, out);
+}

@@ -127,6 +127,86 @@ static void single_calls_return_the_results(void **state) {
                  "kernel geometry: wrote past the results, at byte 15");
 }
 
+static cl_int third_is_near(mcl_test_state *state) {
+    return mcl_test_expect_near(state, 2, *(const double *)state->test->user, 0.6);
+}
+
+static void integers_are_compared_within_a_tolerance(void **state) {
+    mcl_test_case test = {.source = subjects_cl,
+                          .kernel = "indices",
+                          .global = {4},
+                          .prepare = add_no_faults,
+                          .expected = (cl_int[]){-1, 2, 2, 1},
+                          .tolerance = 2};
+    assert_ok(mcl_test_case_run(*state, &test));
+    test.tolerance = 1.9;
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT,
+                 "results[3]: expected 1, got 3: off by 2, where the tolerance is 1.9");
+    test.type = MCL_TEST_UINT; /* the distance from 4294967295 to 0 must not wrap around */
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT, "results[0]");
+    test.tolerance = NAN;
+    assert_fails(mcl_test_case_run(*state, &test), CL_INVALID_VALUE, "tolerance");
+
+    test.tolerance = 0;
+    test.expected = NULL;
+    test.check = third_is_near;
+    test.user = &(double){2.5};
+    assert_ok(mcl_test_case_run(*state, &test));
+    test.user = &(double){1.25};
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT, "off by 0.75");
+}
+
+static void floats_pass_within_either_bound(void **state) {
+    const float in[] = {1e-9f, 1e9f, NAN, INFINITY};
+    float expected[] = {-1e-7f, 1e9f + 64, NAN, INFINITY};
+    mcl_test_case test = {.source = subjects_cl,
+                          .kernel = "nudge",
+                          .global = {4},
+                          .type = MCL_TEST_FLOAT,
+                          .results_arg = 1,
+                          .inputs = {{.count = 4, .type = MCL_TEST_FLOAT, .data = in}},
+                          .args = MCL_ARGS(mcl_arg_int(0)),
+                          .expected = expected,
+                          .ulps = 1,
+                          .tolerance = 1e-6};
+    assert_ok(mcl_test_case_run(*state, &test));
+    expected[2] = 0;
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT, "results[2]");
+    test.tolerance = 1e-8;
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT, "tolerance is 1e-08");
+}
+
+static cl_int match_the_input(mcl_test_state *state) {
+    for (size_t i = 0; i < state->count; i++)
+        MCL_TRY(mcl_test_expect_float(state, i, ((const float *)state->inputs[0])[i]));
+    return CL_SUCCESS;
+}
+
+static void halves_are_compared_in_their_own_ulps(void **state) {
+    mcl_arg skipped = mcl_arg_int(-1);
+    mcl_test_case test = {
+        .source = subjects_cl,
+        .kernel = "narrow",
+        .global = {999},
+        .type = MCL_TEST_HALF,
+        .inputs = {{.count = 999, .type = MCL_TEST_FLOAT, .low = -7e4, .high = 7e4}},
+        .args = &skipped,
+        .arg_count = 1,
+        .check = match_the_input};
+    assert_ok(mcl_test_case_run(*state, &test));
+
+    /* The first is 0xC3A5, which is a part of the other types' poison. */
+    test.inputs[0].data = (float[]){-3.822265625f, 1, 6e-8f};
+    test.global[0] = test.inputs[0].count = 3;
+    test.expected = (cl_half[]){0xC3A5, 0x3C00, 0x0001};
+    assert_ok(mcl_test_case_run(*state, &test));
+    test.expected = (cl_half[]){0xC3A5, 0x3C02, 0x0001};
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT,
+                 "results[1]: expected 1.00195312, got 1: off by 2 ULPs");
+    skipped = mcl_arg_int(0);
+    assert_fails(mcl_test_case_run(*state, &test), MCL_ERROR_WRONG_RESULT, "never written");
+}
+
 static void bad_rows_and_missing_features_are_named(void **state) {
     mcl_test_case test = {.kernel = "geometry"};
     assert_fails(mcl_test_case_run(*state, &test), CL_INVALID_VALUE, "`source` or `lines`");
@@ -160,6 +240,9 @@ int main(void) {
         device_test(wrong_missing_and_stray_writes_are_located),
         device_test(results_start_as_poison_or_zeros),
         device_test(floats_are_compared_in_ulps),
+        device_test(integers_are_compared_within_a_tolerance),
+        device_test(floats_pass_within_either_bound),
+        device_test(halves_are_compared_in_their_own_ulps),
         device_test(lines_options_and_narrow_types),
         device_test(single_calls_return_the_results),
         device_test(bad_rows_and_missing_features_are_named),

@@ -31,6 +31,11 @@ static void ulps_at_the_edges(void **state) {
     assert_true(mcl_test_ulps_float(1, 1 + FLT_EPSILON / 4.0) == 0.25);
     assert_true(mcl_test_ulps_float(NAN, NAN) == 0);
     assert_true(mcl_test_ulps_float(INFINITY, 1e39) == 0);
+    assert_true(mcl_test_ulps_half(0x0001, 0) == 1);
+    assert_true(mcl_test_ulps_half(0x3C03, 1) == 3);
+    assert_true(mcl_test_ulps_half(0xFC00, -65520) == 0); /* the least that rounds to infinity */
+    assert_true(isinf(mcl_test_ulps_half(0x7C00, 65519)));
+    assert_true(isinf(mcl_test_ulps_half(0x7C00, -1e9)));
     assert_true(isinf(mcl_test_ulps_float(NAN, 1)));
     assert_true(isinf(mcl_test_ulps_float(1, NAN)));
     assert_true(isinf(mcl_test_ulps_float(INFINITY, FLT_MAX)));
@@ -42,6 +47,18 @@ static void the_sequence_is_splitmix64(void **state) {
     uint64_t seed = 0;
     assert_true(mcl_test_random(&seed) == UINT64_C(0xe220a8397b1dcdaf));
     assert_true(mcl_test_random(&seed) == UINT64_C(0x6e789e6aa1b965f4));
+}
+
+static void random_halves_keep_to_their_bounds(void **state) {
+    (void)state;
+    uint64_t seed = 8;
+    cl_half halves[500];
+    assert_ok(mcl_test_random_fill(&seed, MCL_TEST_HALF, 1, 2, halves, MCL_COUNT(halves)));
+    for (size_t i = 0; i < MCL_COUNT(halves); i++)
+        assert_in_range(halves[i], 0x3C00, 0x4000);
+    assert_true(halves[0] != halves[1]);
+    assert_fails(mcl_test_random_fill(&seed, MCL_TEST_HALF, 0, 70000, halves, 1), CL_INVALID_VALUE,
+                 "not a range");
 }
 
 static void random_values_fill_their_range(void **state) {
@@ -83,6 +100,7 @@ int main(void) {
         cmocka_unit_test(ulps_count_the_steps_of_nextafter),
         cmocka_unit_test(ulps_at_the_edges),
         cmocka_unit_test(the_sequence_is_splitmix64),
+        cmocka_unit_test(random_halves_keep_to_their_bounds),
         cmocka_unit_test(random_values_fill_their_range),
         cmocka_unit_test(impossible_ranges_are_refused),
     };

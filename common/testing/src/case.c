@@ -86,6 +86,8 @@ static cl_int check_row(const mcl_test_case *test) {
         return MCL_FAIL(CL_INVALID_VALUE, "a case needs `check` or `expected`");
     if (mcl_test_type_size(test->type) == 0)
         return MCL_FAIL(CL_INVALID_VALUE, "%d is not an mcl_test_type", (int)test->type);
+    if (!(test->tolerance >= 0))
+        return MCL_FAIL(CL_INVALID_VALUE, "a tolerance must be 0 or more, not %g", test->tolerance);
     return CL_SUCCESS;
 }
 
@@ -106,7 +108,7 @@ static cl_int launch(mcl_test_state *state, cl_kernel kernel) {
     const mcl_test_results results = {
         .host = mcl_scope_alloc(state->rt->scope, state->count, value_size),
         .size = mcl_size_mul(state->count, value_size),
-        .value_size = value_size,
+        .type = test->type,
         .arg = test->results_arg,
         .zeroed = test->zeroed,
     };

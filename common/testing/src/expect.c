@@ -15,7 +15,7 @@ static value_text int_text(mcl_test_type type, int64_t value) {
 
 static value_text float_text(mcl_test_type type, double value) {
     value_text out;
-    snprintf(out.text, sizeof out.text, "%.*g", type == MCL_TEST_FLOAT ? 9 : 17, value);
+    snprintf(out.text, sizeof out.text, "%.*g", mcl_test_type_size(type) < 8 ? 9 : 17, value);
     return out;
 }
 
@@ -27,8 +27,7 @@ static value_text result_text(const mcl_test_state *state, size_t index) {
 }
 
 static bool is_unwritten(const mcl_test_state *state, size_t index) {
-    const size_t size = mcl_test_type_size(state->test->type);
-    return mcl_test_is_poison(state->results, index * size, size);
+    return mcl_test_is_poison(state->test->type, state->results, index);
 }
 
 static cl_int mismatch(const mcl_test_state *state, size_t index, const char *expected) {
@@ -44,14 +43,43 @@ static cl_int require_result(const mcl_test_state *state, size_t index) {
     return CL_SUCCESS;
 }
 
+static cl_int too_far(const mcl_test_state *state, size_t index, const char *expected,
+                      double distance, double tolerance) {
+    const cl_int status = mismatch(state, index, expected);
+    return MCL_FAIL(status, "%s: off by %.9g, where the tolerance is %g", mcl_error_message(),
+                    distance, tolerance);
+}
+
+/* In integers, since a double cannot tell large neighbours apart. */
+static uint64_t int_distance(mcl_test_type type, int64_t a, int64_t b) {
+    const bool a_is_less = type == MCL_TEST_ULONG ? (uint64_t)a < (uint64_t)b : a < b;
+    return a_is_less ? (uint64_t)b - (uint64_t)a : (uint64_t)a - (uint64_t)b;
+}
+
 cl_int mcl_test_expect_int(const mcl_test_state *state, size_t index, int64_t expected) {
     const mcl_test_type type = state->test->type;
+    const double tolerance = state->test->tolerance;
     MCL_TRY(require_result(state, index));
     if (mcl_test_type_is_float(type))
         return MCL_FAIL(CL_INVALID_VALUE, "the results are floats: use mcl_test_expect_float");
-    if (mcl_test_load_int(type, state->results, index) == expected)
+    const double distance =
+        (double)int_distance(type, mcl_test_load_int(type, state->results, index), expected);
+    if (distance <= tolerance)
         return CL_SUCCESS;
-    return mismatch(state, index, int_text(type, expected).text);
+    const value_text wanted = int_text(type, expected);
+    return tolerance > 0 ? too_far(state, index, wanted.text, distance, tolerance)
+                         : mismatch(state, index, wanted.text);
+}
+
+static double ulps_of_result(const mcl_test_state *state, size_t index, double expected) {
+    switch (state->test->type) {
+    case MCL_TEST_HALF:
+        return mcl_test_ulps_half(((const cl_half *)state->results)[index], expected);
+    case MCL_TEST_FLOAT:
+        return mcl_test_ulps_float(((const float *)state->results)[index], expected);
+    default:
+        return mcl_test_ulps_double(((const double *)state->results)[index], expected);
+    }
 }
 
 cl_int mcl_test_expect_float(const mcl_test_state *state, size_t index, double expected) {
@@ -62,15 +90,37 @@ cl_int mcl_test_expect_float(const mcl_test_state *state, size_t index, double e
     if (is_unwritten(state, index)) /* it would pass for an expected NaN */
         return mismatch(state, index, float_text(type, expected).text);
 
-    const double actual = mcl_test_load_float(type, state->results, index);
-    const double error = type == MCL_TEST_FLOAT ? mcl_test_ulps_float((float)actual, expected)
-                                                : mcl_test_ulps_double(actual, expected);
+    const double error = ulps_of_result(state, index, expected);
     const double allowed = state->test->ulps > 0 ? state->test->ulps : 0.5;
     if (error <= allowed)
         return CL_SUCCESS;
-    const cl_int status = mismatch(state, index, float_text(type, expected).text);
-    return MCL_FAIL(status, "%s: off by %.3g ULPs, where %g are allowed", mcl_error_message(),
-                    error, allowed);
+    const cl_int status = state->test->tolerance > 0
+                              ? mcl_test_expect_near(state, index, expected, state->test->tolerance)
+                              : mismatch(state, index, float_text(type, expected).text);
+    if (status == CL_SUCCESS)
+        return status;
+    return MCL_FAIL(status, "%s%s off by %.3g ULPs, where %g are allowed", mcl_error_message(),
+                    state->test->tolerance > 0 ? ", and" : ":", error, allowed);
+}
+
+cl_int mcl_test_expect_near(const mcl_test_state *state, size_t index, double expected,
+                            double tolerance) {
+    const mcl_test_type type = state->test->type;
+    MCL_TRY(require_result(state, index));
+    double actual;
+    if (!mcl_test_type_is_float(type)) {
+        const int64_t whole = mcl_test_load_int(type, state->results, index);
+        actual = type == MCL_TEST_ULONG ? (double)(uint64_t)whole : (double)whole;
+    } else if (is_unwritten(state, index)) {
+        return mismatch(state, index, float_text(type, expected).text);
+    } else {
+        actual = mcl_test_load_float(type, state->results, index);
+    }
+    if (actual == expected || (isnan(actual) && isnan(expected)) ||
+        fabs(actual - expected) <= tolerance)
+        return CL_SUCCESS;
+    return too_far(state, index, float_text(type, expected).text, fabs(actual - expected),
+                   tolerance);
 }
 
 cl_int mcl_test_expect_unwritten(const mcl_test_state *state, size_t index) {

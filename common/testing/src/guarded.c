@@ -10,9 +10,15 @@ enum {
 static const unsigned char poison[] = {0xA5, 0xC3, 0xF5, 0x7F};
 static const unsigned char guard[] = {0xDB, 0x96, 0xFA, 0xFF};
 
-bool mcl_test_is_poison(const void *results, size_t offset, size_t size) {
-    for (size_t i = offset; i < offset + size; i++)
-        if (((const unsigned char *)results)[i] != poison[i % sizeof poison])
+/* Only the poison's upper two bytes are a NaN as a half. */
+static unsigned char poison_at(mcl_test_type type, size_t offset) {
+    return poison[type == MCL_TEST_HALF ? 2 + offset % 2 : offset % sizeof poison];
+}
+
+bool mcl_test_is_poison(mcl_test_type type, const void *results, size_t index) {
+    const size_t size = mcl_test_type_size(type);
+    for (size_t i = index * size; i < (index + 1) * size; i++)
+        if (((const unsigned char *)results)[i] != poison_at(type, i))
             return false;
     return true;
 }
@@ -34,7 +40,7 @@ static cl_int make_buffers(mcl_runtime *rt, const mcl_test_results *results, siz
     for (size_t i = 0; i < size; i++)
         bytes[i] = guard[i % sizeof guard];
     for (size_t i = 0; i < results->size; i++)
-        bytes[guard_size + i] = results->zeroed ? 0 : poison[i % sizeof poison];
+        bytes[guard_size + i] = results->zeroed ? 0 : poison_at(results->type, i);
     MCL_TRY(mcl_unmap(rt, &mapping));
 
     const cl_buffer_region region = {guard_size, mcl_size_max(results->size, 1)};
@@ -46,7 +52,7 @@ static cl_int make_buffers(mcl_runtime *rt, const mcl_test_results *results, siz
 
 static cl_int check_guards(const unsigned char *bytes, const mcl_test_results *results,
                            size_t guard_size) {
-    const size_t unit = results->value_size, end = guard_size + results->size;
+    const size_t unit = mcl_test_type_size(results->type), end = guard_size + results->size;
     const char *what = unit == 1 ? "byte" : "index";
     for (size_t i = 0; i < guard_size; i++) {
         if (bytes[i] != guard[i % sizeof guard])
@@ -119,7 +125,7 @@ static cl_int build_and_run(mcl_runtime *rt, const mcl_kernel_desc *desc,
 cl_int mcl_test_run_range(mcl_runtime *rt, const mcl_kernel_desc *kernel,
                           const mcl_launch_desc *launch, void *results, size_t size,
                           const mcl_arg *args, size_t arg_count) {
-    const mcl_test_results bytes = {.host = results, .size = size, .value_size = 1};
+    const mcl_test_results bytes = {.host = results, .size = size, .type = MCL_TEST_UCHAR};
     mcl_test_args list = {0};
     mcl_runtime *nested;
     MCL_TRY(mcl_test_args_append(&list, args, arg_count));

@@ -22,14 +22,14 @@ bool mcl_test_type_is_float(mcl_test_type type);
 int64_t mcl_test_load_int(mcl_test_type type, const void *values, size_t index);
 double mcl_test_load_float(mcl_test_type type, const void *values, size_t index);
 
-/* Whether `size` bytes at `offset` in the results still hold the poison. */
-bool mcl_test_is_poison(const void *results, size_t offset, size_t size);
+/* Whether one value of the results still holds the poison. */
+bool mcl_test_is_poison(mcl_test_type type, const void *results, size_t index);
 
 typedef struct mcl_test_results {
     void *host; /* receives them */
     size_t size;
-    size_t value_size; /* the unit of indices in messages */
-    size_t arg;        /* their place among the arguments */
+    mcl_test_type type;
+    size_t arg; /* their place among the arguments */
     bool zeroed;
 } mcl_test_results;
 

@@ -1,5 +1,6 @@
 #include "internal.h"
 
+#include <CL/cl_half.h>
 #include <float.h>
 
 static const struct {
@@ -9,7 +10,7 @@ static const struct {
     [MCL_TEST_INT] = {4, true},    [MCL_TEST_UINT] = {4, false},  [MCL_TEST_CHAR] = {1, true},
     [MCL_TEST_UCHAR] = {1, false}, [MCL_TEST_SHORT] = {2, true},  [MCL_TEST_USHORT] = {2, false},
     [MCL_TEST_LONG] = {8, true},   [MCL_TEST_ULONG] = {8, false}, [MCL_TEST_FLOAT] = {4, true},
-    [MCL_TEST_DOUBLE] = {8, true},
+    [MCL_TEST_DOUBLE] = {8, true}, [MCL_TEST_HALF] = {2, true},
 };
 
 size_t mcl_test_type_size(mcl_test_type type) {
@@ -17,7 +18,7 @@ size_t mcl_test_type_size(mcl_test_type type) {
 }
 
 bool mcl_test_type_is_float(mcl_test_type type) {
-    return type == MCL_TEST_FLOAT || type == MCL_TEST_DOUBLE;
+    return type == MCL_TEST_FLOAT || type == MCL_TEST_DOUBLE || type == MCL_TEST_HALF;
 }
 
 /* Integers move through their low bytes. */
@@ -32,6 +33,8 @@ int64_t mcl_test_load_int(mcl_test_type type, const void *values, size_t index) 
 }
 
 double mcl_test_load_float(mcl_test_type type, const void *values, size_t index) {
+    if (type == MCL_TEST_HALF)
+        return cl_half_to_float(((const cl_half *)values)[index]);
     return type == MCL_TEST_FLOAT ? ((const float *)values)[index]
                                   : ((const double *)values)[index];
 }
@@ -46,7 +49,9 @@ uint64_t mcl_test_random(uint64_t *state) {
 
 static bool can_hold(mcl_test_type type, double value) {
     if (mcl_test_type_is_float(type))
-        return fabs(value) <= (type == MCL_TEST_FLOAT ? FLT_MAX : DBL_MAX);
+        return fabs(value) <= (type == MCL_TEST_HALF    ? CL_HALF_MAX
+                               : type == MCL_TEST_FLOAT ? FLT_MAX
+                                                        : DBL_MAX);
     const double end = ldexp(1, (int)types[type].size * 8 - types[type].is_signed);
     return value == floor(value) && value < end && value >= (types[type].is_signed ? -end : 0);
 }
@@ -56,7 +61,9 @@ static void fill_floats(uint64_t *state, mcl_test_type type, double low, double 
     for (size_t i = 0; i < count; i++) {
         const double part = ldexp((double)(mcl_test_random(state) >> 11), -53);
         const double value = fmin(fmax(low * (1 - part) + high * part, low), high);
-        if (type == MCL_TEST_FLOAT)
+        if (type == MCL_TEST_HALF)
+            ((cl_half *)values)[i] = cl_half_from_float((float)value, CL_HALF_RTE);
+        else if (type == MCL_TEST_FLOAT)
             ((float *)values)[i] = (float)value;
         else
             ((double *)values)[i] = value;
@@ -99,6 +106,14 @@ static double ulps(double actual, double exact, int digits, int least_exponent) 
         frexp(exact, &exponent);
     return ldexp(fabs(actual - exact),
                  digits - (exponent > least_exponent ? exponent : least_exponent));
+}
+
+double mcl_test_ulps_half(cl_half actual, double exact) {
+    const double value = cl_half_to_float(actual);
+    const double overflow = CL_HALF_MAX + 16; /* from here on, a value rounds to infinity */
+    if (isinf(value) && (value > 0 ? exact >= overflow : exact <= -overflow))
+        return 0;
+    return ulps(value, exact, CL_HALF_MANT_DIG, CL_HALF_MIN_EXP);
 }
 
 double mcl_test_ulps_float(float actual, double exact) {

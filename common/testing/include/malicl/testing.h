@@ -1,6 +1,9 @@
-/* Tests for your own kernels: a table of cases, or one call at a time.
- * A kernel writes to a results buffer, which is poisoned first and has a guard zone at each end.
- * A wrong value or a damaged guard is MCL_ERROR_WRONG_RESULT, with a message that says where. */
+/* Tests for your own kernels, as a table of cases or one call at a time.
+ *
+ * The kernel writes to a results buffer. The harness first fills that buffer with a poison value,
+ * so that it can tell what was never written, and puts a guard zone at each end. If a value is
+ * wrong or a guard is damaged, the call returns MCL_ERROR_WRONG_RESULT, and the message says
+ * where. */
 #ifndef MALICL_TESTING_H
 #define MALICL_TESTING_H
 
@@ -10,9 +13,9 @@
 
 MCL_BEGIN_DECLS
 
-/* These build a kernel, run it with the results buffer as argument 0 and `args` after it, wait, and
- * copy `size` bytes of results out. They leave nothing behind in `rt`.
- * The first two run one work-item. */
+/* Each of these builds a kernel and runs it, with the results buffer as argument 0 and `args` after
+ * that. It then waits, and copies `size` bytes of results out. The first two run one work-item.
+ * None leaves any object behind in `rt`. */
 cl_int mcl_test_run_single(mcl_runtime *rt, const mcl_kernel_desc *kernel, void *results,
                            size_t size);
 cl_int mcl_test_run_args(mcl_runtime *rt, const mcl_kernel_desc *kernel, void *results, size_t size,
@@ -22,20 +25,20 @@ cl_int mcl_test_run_range(mcl_runtime *rt, const mcl_kernel_desc *kernel,
                           const mcl_arg *args, size_t arg_count);
 
 #define MCL_TEST_MAX_INPUTS 8
-#define MCL_TEST_MAX_ARGS 64 /* of every kind together */
+#define MCL_TEST_MAX_ARGS 64 /* the limit for arguments of all kinds together */
 
 /* A buffer for the kernel to read. */
 typedef struct mcl_test_input {
     size_t count; /* the first input with a count of 0 ends the list */
     mcl_test_type type;
-    double low, high; /* of its random values, as for mcl_test_random_fill, or else... */
-    const void *data; /* ...values of your own */
+    double low, high; /* the range of its random values, as for mcl_test_random_fill */
+    const void *data; /* optional: values of your own, instead of random ones */
     void *reserved[2];
 } mcl_test_input;
 
-/* What a case needs of the device. Without it, the case is skipped. */
+/* What a case needs of the device. If the device lacks any of it, the case is skipped. */
 typedef struct mcl_test_needs {
-    cl_uint version;       /* of OpenCL: MCL_VERSION(2, 0, 0) */
+    cl_uint version;       /* the least OpenCL version, such as MCL_VERSION(2, 0, 0) */
     const char *extension; /* one whole name */
     bool images, fp16, fp64;
     bool device_enqueue; /* also makes the default on-device queue, and sets -cl-std */
@@ -44,7 +47,7 @@ typedef struct mcl_test_needs {
 
 typedef struct mcl_test_case mcl_test_case;
 
-/* A case in progress, as its functions see it. Everything in it ends with the case. */
+/* A running case, as your functions see it. Everything in it is released when the case ends. */
 typedef struct mcl_test_state {
     const mcl_test_case *test;
     mcl_runtime *rt;                         /* for objects of your own */
@@ -60,8 +63,8 @@ typedef cl_int (*mcl_test_fn)(mcl_test_state *state);
 
 struct mcl_test_case {
     const char *name;         /* default: the kernel's */
-    const char *source;       /* OpenCL C text, or else... */
-    const char *const *lines; /* ...its lines, which need no newlines */
+    const char *source;       /* the OpenCL C text; give either this or `lines` */
+    const char *const *lines; /* the text as lines, which need no newlines */
     size_t line_count;        /* default: up to a NULL */
     const char *kernel;
     const char *options; /* for the compiler */
@@ -81,29 +84,42 @@ struct mcl_test_case {
     size_t arg_count;
     mcl_test_fn prepare; /* optional; MCL_ERROR_UNSUPPORTED skips the case */
 
-    const void *expected; /* all the results, and/or... */
-    mcl_test_fn check;    /* ...a function that calls mcl_test_expect_int and its like */
-    double ulps;          /* the error allowed in a float; default: only that of rounding */
+    const void *expected; /* all the expected results; give this, `check` or both */
+    mcl_test_fn check;    /* a function that calls mcl_test_expect_int and its like */
+    double ulps;          /* the error allowed in a float; the default is 0.5, for rounding */
     uint64_t seed;        /* of the random values */
     const void *user;     /* for your functions */
-    void *reserved[8];
+
+    /* The absolute error allowed in a result of any type. A float passes if it is within either
+     * this or `ulps`. Use it where results near zero come from larger numbers that cancel. */
+    double tolerance;
+    void *reserved[8 - sizeof(double) / sizeof(void *)];
 };
 
-/* For `prepare`: adds an argument, such as an image or a queue made through `state->rt`. */
+/* Adds an argument, such as an image or a queue made through `state->rt`. Call this from
+ * `prepare`. */
 cl_int mcl_test_add_arg(mcl_test_state *state, mcl_arg arg);
 
-/* For `check`: each fails with the index, the expected value and the actual one. */
+/* Call these from `check`. They obey the case's `ulps` and `tolerance`. If a result is wrong, the
+ * message gives its index, the expected value and the actual one. */
 cl_int mcl_test_expect_int(const mcl_test_state *state, size_t index, int64_t expected);
 cl_int mcl_test_expect_float(const mcl_test_state *state, size_t index, double expected);
 cl_int mcl_test_expect_unwritten(const mcl_test_state *state, size_t index);
 cl_int mcl_test_expect_all(const mcl_test_state *state, const void *expected);
 
-/* Runs one case, for use within any test framework. MCL_ERROR_UNSUPPORTED means skipped. */
+/* Compares a result of any type with a real number, within a tolerance of its own. With this, you
+ * can check that a pixel is within one level of an unrounded reference. */
+cl_int mcl_test_expect_near(const mcl_test_state *state, size_t index, double expected,
+                            double tolerance);
+
+/* Runs one case, which lets you use any test framework. MCL_ERROR_UNSUPPORTED means that the case
+ * was skipped. */
 cl_int mcl_test_case_run(mcl_runtime *rt, const mcl_test_case *test);
 
-/* A whole test program, which prints a line for each case:
+/* Runs a whole test program, and prints a line for each case. Its command line is
  *     PROGRAM [--list] [--device SPEC] [--seed N] [NAME-OR-PATTERN]...
- * Returns the exit status: 0 success, 1 a failure, 2 bad usage, 77 every case skipped. */
+ * It returns the exit status: 0 for success, 1 for a failure, 2 for bad usage, or 77 if every case
+ * was skipped. */
 int mcl_test_main(int argc, char **argv, const mcl_test_case *cases, size_t count);
 
 MCL_END_DECLS
