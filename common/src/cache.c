@@ -1,10 +1,12 @@
 #include "cache.h"
 
 #include <ctype.h>
+#include <fcntl.h>
+#include <sys/stat.h>
 
 /* An entry is the key with its NUL, the binary, and a checksum of the binary. The key opens with
  * the format's version, and is compared whole, so a clash of file names is only a miss. */
-#define KEY_HEADING "malicl program cache 1\n"
+#define KEY_HEADING MCL_CACHE_HEADING "1\n"
 #define MAX_ENTRY_SIZE ((size_t)512 << 20)
 
 typedef struct entry_contents {
@@ -21,22 +23,25 @@ static uint64_t hash(const void *data, size_t size) {
     return value;
 }
 
-static const char *setting(const char *name) {
-    const char *value = getenv(name);
-    return value && *value ? value : NULL;
-}
-
 const char *mcl_cache_folder(mcl_scope *scope, const char *requested) {
-    const char *off = setting("MALICL_NO_CACHE"), *xdg = setting("XDG_CACHE_HOME");
-    const char *home = setting("HOME"),
-               *folder = requested ? requested : setting("MALICL_CACHE_DIR");
-    if (off && strcmp(off, "0") != 0)
+    const char *xdg = mcl_setting("XDG_CACHE_HOME"), *home = mcl_setting("HOME");
+    const char *folder = requested ? requested : mcl_setting("MALICL_CACHE_DIR");
+    if (mcl_setting_is_on("MALICL_NO_CACHE"))
         return NULL;
     if (folder && *folder)
         return mcl_scope_printf(scope, "%s", folder);
     if (xdg)
         return mcl_scope_printf(scope, "%s/malicl", xdg);
     return home ? mcl_scope_printf(scope, "%s/.cache/malicl", home) : NULL;
+}
+
+size_t mcl_cache_limit(size_t requested) {
+    const char *text = mcl_setting("MALICL_CACHE_LIMIT_MB");
+    if (requested)
+        return requested;
+    if (!text || text[strspn(text, "0123456789")])
+        return MCL_CACHE_DEFAULT_LIMIT;
+    return mcl_size_mul(strtoul(text, NULL, 10), (size_t)1 << 20);
 }
 
 /* Joins lines that end in a backslash, as the preprocessor does before anything else. */
@@ -128,6 +133,7 @@ cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const c
         clReleaseProgram(program);
         return NULL;
     }
+    utimensat(AT_FDCWD, entry->path, NULL, 0); /* it is now the most recently used */
     return program;
 }
 
@@ -180,8 +186,11 @@ static cl_int write_entry(FILE *stream, void *user) {
 
 void mcl_cache_store(mcl_runtime *rt, const mcl_cache_entry *entry, cl_program program) {
     entry_contents contents = {.key = entry->key};
-    if (entry->path && mcl_folder_create(rt->cache_dir) == CL_SUCCESS &&
-        create_all_kernels(rt->scope, program) == CL_SUCCESS &&
-        fetch_binary(rt, program, &contents) == CL_SUCCESS && contents.size > 0)
+    if (!entry->path || mcl_folder_create(rt->cache_dir) != CL_SUCCESS ||
+        create_all_kernels(rt->scope, program) != CL_SUCCESS ||
+        fetch_binary(rt, program, &contents) != CL_SUCCESS || contents.size == 0)
+        return;
+    if (strlen(entry->key) + 1 + contents.size + sizeof(uint64_t) <= rt->cache_limit)
         mcl_file_replace(entry->path, write_entry, &contents);
+    mcl_cache_trim(rt->cache_dir, entry->path, rt->cache_limit);
 }

@@ -5,6 +5,9 @@
 
 #include "internal.h"
 
+/* The entries of every release start with this, and then their format's version. */
+#define MCL_CACHE_HEADING "malicl program cache "
+
 typedef struct mcl_cache_entry {
     const char *path; /* NULL if this program is not cached */
     const char *key;  /* everything that the binary depends on */
@@ -13,6 +16,9 @@ typedef struct mcl_cache_entry {
 /* The cache's folder, owned by `scope`, or NULL for no cache. `requested` may be NULL. */
 const char *mcl_cache_folder(mcl_scope *scope, const char *requested);
 
+/* The limit in bytes: `requested` unless that is 0, or else the environment's or the default. */
+size_t mcl_cache_limit(size_t requested);
+
 /* Where a program belongs. The strings are owned by the runtime. */
 mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char *options);
 
@@ -20,5 +26,8 @@ mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char
 cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const char *options);
 
 void mcl_cache_store(mcl_runtime *rt, const mcl_cache_entry *entry, cl_program program);
+
+/* Deletes the least recently used entries until the rest fit `limit`. */
+void mcl_cache_trim(const char *folder, const char *newest_path, uint64_t limit);
 
 #endif

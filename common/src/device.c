@@ -1,5 +1,6 @@
 #include "internal.h"
 
+#include <pthread.h>
 #include <strings.h>
 
 /* There only in a program that has malicl::loader. */
@@ -47,10 +48,15 @@ cl_int mcl_device_list(mcl_scope *scope, mcl_device_info **devices, size_t *coun
     cl_uint platform_count = 0;
 
     mcl_error_set("no platform has one (Mesa needs RUSTICL_ENABLE=panfrost)");
+    /* Drivers start up in the first of these calls. PoCL, for one, crashes or lists no device if a
+     * second thread comes in meanwhile. */
+    static pthread_mutex_t scan_lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&scan_lock);
     const cl_int status = clGetPlatformIDs(MCL_COUNT(platforms), platforms, &platform_count);
     if (mcl_error_check(status, "clGetPlatformIDs") == CL_SUCCESS)
         for (size_t i = 0; i < mcl_size_min(platform_count, MCL_COUNT(platforms)); i++)
             add_platform(&scan, platforms[i]);
+    pthread_mutex_unlock(&scan_lock);
 
     *devices = scan.devices;
     *count = scan.count;

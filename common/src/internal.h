@@ -37,6 +37,19 @@ static inline void mcl_count_time(atomic_ullong *counter, double start_ms) {
 /* printf into memory that `scope` owns. On failure: NULL, and a message. */
 char *mcl_scope_printf(mcl_scope *scope, const char *format, ...) MCL_PRINTF(2, 3);
 
+bool mcl_scope_owns(const mcl_scope *scope, const void *object);
+
+/* An environment variable, or NULL if it is unset or empty. */
+static inline const char *mcl_setting(const char *name) {
+    const char *value = getenv(name);
+    return value && *value ? value : NULL;
+}
+
+static inline bool mcl_setting_is_on(const char *name) {
+    const char *value = mcl_setting(name);
+    return value && strcmp(value, "0") != 0;
+}
+
 /* A text property of a device, of any length. The caller frees it. */
 cl_int mcl_device_text(cl_device_id device, cl_device_info property, char **text);
 

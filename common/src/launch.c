@@ -1,5 +1,7 @@
 #include "launch_internal.h"
 
+#include "arg_check.h"
+
 /* A timed launch starts with this many work-groups, and at most doubles from slice to slice. */
 enum {
     FIRST_TIMED_SLICE = 16
@@ -196,6 +198,8 @@ cl_int mcl_launch_prepare(const mcl_device_info *device, cl_kernel kernel,
                           const mcl_launch_desc *desc, const mcl_arg *args, size_t arg_count,
                           mcl_group_limits *limits, mcl_range *range) {
     MCL_TRY(name_kernel_on_failure(check_local_memory(device, args, arg_count), kernel));
+    if (arg_count && mcl_checks_are_on()) /* with none, the caller has set them beforehand */
+        MCL_TRY(name_kernel_on_failure(mcl_arg_count_check(kernel, arg_count), kernel));
     MCL_TRY(mcl_kernel_set_args(kernel, args, arg_count));
     MCL_TRY(name_kernel_on_failure(mcl_group_limits_query(device, kernel, limits), kernel));
     return name_kernel_on_failure(mcl_range_plan(limits, desc, range), kernel);

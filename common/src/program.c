@@ -1,5 +1,6 @@
 #include "internal.h"
 
+#include "arg_check.h"
 #include "cache.h"
 
 static cl_int read_source(mcl_scope *scope, const mcl_program_desc *desc, const char **source) {
@@ -36,6 +37,10 @@ static cl_int build(mcl_runtime *scratch, mcl_scope *log_owner, const mcl_progra
                     mcl_build_report *report, cl_program *program) {
     const char *source, *options = desc->options ? desc->options : "";
     MCL_TRY(read_source(scratch->scope, desc, &source));
+    if (mcl_checks_are_on())
+        options = mcl_scope_printf(scratch->scope, "-cl-kernel-arg-info %s", options);
+    if (!options)
+        return CL_OUT_OF_HOST_MEMORY;
 
     const mcl_cache_entry entry =
         desc->no_cache ? (mcl_cache_entry){0} : mcl_cache_locate(scratch, source, options);

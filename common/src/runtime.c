@@ -143,6 +143,7 @@ static cl_int open_runtime(mcl_runtime *rt, mcl_runtime_desc desc) {
     MCL_TRY(open_queue(rt, &desc));
     if (!desc.no_cache)
         rt->cache_dir = mcl_cache_folder(rt->scope, desc.cache_dir);
+    rt->cache_limit = mcl_cache_limit(desc.cache_limit);
     return CL_SUCCESS;
 }
 

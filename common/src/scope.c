@@ -115,6 +115,13 @@ static owned take(mcl_scope *scope, const void *object) {
     return (owned){0};
 }
 
+bool mcl_scope_owns(const mcl_scope *scope, const void *object) {
+    const owned *entry = scope->newest;
+    while (entry && entry->object != object)
+        entry = entry->older;
+    return entry != NULL;
+}
+
 bool mcl_scope_release(mcl_scope *scope, const void *object) {
     const owned entry = take(scope, object);
     if (entry.object)

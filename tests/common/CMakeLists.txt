@@ -4,7 +4,7 @@ endforeach()
 target_link_libraries(test_error PRIVATE pthread)
 
 # On the fake driver. Those labelled host build no program, and so need no back end behind it.
-foreach(name IN ITEMS buffer device extension image mapping runtime timing)
+foreach(name IN ITEMS budget buffer device extension image mapping runtime timing)
     malicl_add_test(${name} LIBRARIES fake_mali_fixture LABELS host
         ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
 endforeach()
@@ -14,6 +14,7 @@ endforeach()
 
 # On the machine's own device.
 malicl_add_test(real_device)
+malicl_add_test(first_call LIBRARIES pthread)
 
 malicl_add_python_test(headers ENVIRONMENT "CC=${CMAKE_C_COMPILER}")
 malicl_add_python_test(hello_world NEEDS sample_hello_world)

@@ -1,7 +1,9 @@
 #include "fake_mali_fixture.h"
 
+#include <fcntl.h>
 #include <glob.h>
 #include <sys/stat.h>
+#include <time.h>
 
 #define SOURCE "kernel void k(global int *out) { *out = 1; }"
 
@@ -159,6 +161,64 @@ static void one_program_can_opt_out(void **state) {
     expect_entries(rt, 0);
 }
 
+static void set_age(const char *path, time_t seconds) {
+    const struct timespec then = {.tv_sec = time(NULL) - seconds};
+    assert_int_equal(utimensat(AT_FDCWD, path, (struct timespec[]){then, then}, 0), 0);
+}
+
+static void set_all_ages(const mcl_runtime *rt, time_t seconds) {
+    glob_t found = {0};
+    glob(test_path(rt->scope, rt->cache_dir, "*"), 0, NULL, &found);
+    for (size_t i = 0; i < found.gl_pathc; i++)
+        set_age(found.gl_pathv[i], seconds);
+    globfree(&found);
+}
+
+static void the_least_recently_used_entry_makes_room(void **state) {
+    const char *folder = test_folder(((mcl_runtime *)*state)->scope);
+    mcl_runtime *rt = with_cache_in(*state, folder);
+    struct stat entry;
+    assert_false(is_hit(rt, SOURCE, NULL));
+    assert_int_equal(stat(expect_entries(rt, 1), &entry), 0);
+    mcl_runtime *small;
+    const mcl_runtime_desc desc = {.cache_dir = folder,
+                                   .cache_limit = (size_t)entry.st_size * 5 / 2};
+    assert_ok(mcl_runtime_create(&desc, &small));
+    assert_false(is_hit(small, SOURCE " ", NULL));
+    set_all_ages(rt, 100);
+    assert_true(is_hit(small, SOURCE, NULL)); /* the older one is now the more recently used */
+
+    const char *const others[] = {"0123456789abcdef.bin", "sgemm-tuning.txt"};
+    for (size_t i = 0; i < MCL_COUNT(others); i++) {
+        test_write_file(test_path(rt->scope, folder, others[i]), "not an entry", 12);
+        set_age(test_path(rt->scope, folder, others[i]), 1000);
+    }
+    assert_false(is_hit(small, SOURCE, "-DX"));
+    expect_entries(rt, 2 + MCL_COUNT(others));
+    assert_true(is_hit(small, SOURCE, NULL));
+    assert_true(is_hit(small, SOURCE, "-DX"));
+
+    set_all_ages(rt, -100000); /* the board has restarted, with its clock in the past */
+    assert_false(is_hit(small, SOURCE " ", NULL));
+    assert_true(is_hit(small, SOURCE " ", NULL));
+    mcl_runtime_destroy(small);
+}
+
+static void the_environment_sets_the_limit(void **state) {
+    const char *const texts[] = {"7", "", "7 MB", "-1", "99999999999999999999999", "0"};
+    const size_t usual = MCL_CACHE_DEFAULT_LIMIT,
+                 limits[] = {7 << 20, usual, usual, usual, SIZE_MAX, 0};
+    mcl_runtime *rt = NULL;
+    for (size_t i = 0; i < MCL_COUNT(texts); i++) {
+        setenv("MALICL_CACHE_LIMIT_MB", texts[i], 1);
+        rt = with_empty_cache(*state);
+        assert_int_equal(rt->cache_limit, limits[i]);
+    }
+    unsetenv("MALICL_CACHE_LIMIT_MB");
+    assert_false(is_hit(rt, SOURCE, NULL)); /* an entry past the whole limit is not kept */
+    expect_entries(rt, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(a_second_start_compiles_nothing, "t860"),
@@ -170,6 +230,8 @@ int main(void) {
         fake_test(no_spelling_of_an_include_is_cached, "t860"),
         fake_test(options_that_a_binary_cannot_take, "g610"),
         fake_test(one_program_can_opt_out, "t860"),
+        fake_test(the_least_recently_used_entry_makes_room, "t860"),
+        fake_test(the_environment_sets_the_limit, "t860"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -16,6 +16,22 @@ static cl_int touch_other_memory(mcl_runtime *rt) {
     return mcl_image_create(rt, &shape, &image);
 }
 
+static cl_int do_nothing(const mcl_ring_frame *frame, void *user) {
+    (void)frame, (void)user;
+    return CL_SUCCESS;
+}
+
+static cl_int turn_a_ring(mcl_runtime *rt) {
+    const mcl_ring_desc desc = {
+        .depth = 1, .input_size = 4, .output_size = 4, .process = do_nothing};
+    const mcl_ring_frame *frame;
+    mcl_ring *ring;
+    MCL_TRY(mcl_ring_create(rt, &desc, &ring));
+    MCL_TRY(mcl_ring_acquire(ring, &frame));
+    MCL_TRY(mcl_ring_submit(ring));
+    return mcl_ring_drain(ring);
+}
+
 static cl_int compute(mcl_runtime *rt) {
     cl_kernel kernel;
     cl_mem out;
@@ -28,7 +44,8 @@ static cl_int compute(mcl_runtime *rt) {
                        MCL_ARGS(mcl_arg_mem(out))));
     MCL_TRY(mcl_map(rt, out, CL_MAP_READ, &mapping));
     assert_int_equal(*(cl_int *)mapping.data, 1);
-    return mcl_unmap(rt, &mapping);
+    MCL_TRY(mcl_unmap(rt, &mapping));
+    return turn_a_ring(rt);
 }
 
 static cl_int job(const mcl_runtime_desc *desc) {
@@ -55,6 +72,10 @@ static void sweep(mcl_runtime_desc desc, mcl_scope *fresh_caches) {
         const char *failed = driver->failed_call ? driver->failed_call : "nothing";
         assert_that(status == CL_SUCCESS || strstr(mcl_error_message(), failed),
                     "call %zu, %s, gave: %s", call, failed, mcl_error_message());
+        /* The ring's maps are closed during cleanup, which cannot report that the driver refused.
+         */
+        if (status == CL_SUCCESS && (strstr(failed, "Unmap") || strstr(failed, "Barrier")))
+            driver->open_maps = 0;
         assert_that(driver->live_objects == objects && !driver->open_maps, "call %zu, %s, leaked",
                     call, failed);
     } while (driver->failed_call);

@@ -3,12 +3,22 @@
 static bool profiles(const mcl_runtime *rt) {
     cl_command_queue_properties bits;
     assert_ok(clGetCommandQueueInfo(rt->queue, CL_QUEUE_PROPERTIES, sizeof bits, &bits, NULL));
-    return bits & CL_QUEUE_PROFILING_ENABLE;
+    const bool on = bits & CL_QUEUE_PROFILING_ENABLE;
+    assert_string_equal(mcl_clock_name(mcl_runtime_clock(rt)), on ? "device" : "host");
+    return on;
 }
 
 static void profiling_is_on_unless_turned_off(void **state) {
     assert_true(profiles(*state));
     assert_false(profiles(fake_test_reopen(state, &(mcl_runtime_desc){.no_profiling = true})));
+}
+
+static void a_driver_may_refuse_profiling(void **state) {
+    assert_false(profiles(*state));
+
+    mcl_runtime *rt; /* any other failure is still reported */
+    fake_mali()->fail_name = "clCreateCommandQueue";
+    assert_fails(mcl_runtime_create(NULL, &rt), CL_OUT_OF_HOST_MEMORY, "clCreateCommandQueue");
 }
 
 /* Each new runtime outlives the one whose handles it took. */
@@ -70,7 +80,8 @@ static void the_cache_folder_follows_the_settings_in_order(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        fake_test_on_all(profiling_is_on_unless_turned_off),
+        fake_test_on_arm(profiling_is_on_unless_turned_off),
+        fake_test(a_driver_may_refuse_profiling, "mesa"),
         fake_test(handles_are_adopted_and_retained, "t860"),
         fake_test(handles_that_disagree_are_refused, "g610"),
         fake_test(a_frame_loop_does_not_grow, "g610"),

@@ -15,3 +15,9 @@ malicl_add_test(recorded_launch LIBRARIES launch_fixture ENVIRONMENT ${one_build
 malicl_add_test(deferred_launch LIBRARIES launch_fixture LABELS threads ENVIRONMENT ${one_build})
 malicl_add_test(deferred_stress LIBRARIES launch_fixture LABELS threads ENVIRONMENT ${one_build})
 malicl_add_python_test(deferred_sample NEEDS sample_deferred_launch ENVIRONMENT ${one_build})
+malicl_add_test(host_clock LIBRARIES launch_fixture pthread
+    ENVIRONMENT ${POCL_WITHOUT_PROFILING_ENVIRONMENT} ${one_build})
+malicl_add_test(arg_check KERNELS checked.cl LIBRARIES launch_fixture ENVIRONMENT ${one_build})
+malicl_add_test(ring LIBRARIES launch_fixture fake_mali_fixture
+    ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
+malicl_add_test_command(ring.real COMMAND test_ring real)

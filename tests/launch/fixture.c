@@ -35,10 +35,27 @@ static void destroy_runtime(void *rt) {
     mcl_runtime_destroy(rt);
 }
 
+static void drain_and_release(void *queue) {
+    clFinish(queue);
+    clReleaseCommandQueue(queue);
+}
+
 mcl_runtime *fixture_second_queue(mcl_runtime *rt) {
     mcl_runtime *second;
     const mcl_runtime_desc desc = {.context = rt->context, .device_id = rt->device.id};
     assert_ok(mcl_runtime_create(&desc, &second));
+    assert_ok(mcl_scope_own(rt->scope, second, destroy_runtime));
+    return second;
+}
+
+mcl_runtime *fixture_out_of_order(mcl_runtime *rt) {
+    mcl_runtime *second;
+    cl_int status;
+    cl_command_queue queue = clCreateCommandQueue(rt->context, rt->device.id,
+                                                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &status);
+    assert_ok(status);
+    assert_ok(mcl_scope_own(rt->scope, queue, drain_and_release));
+    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &second));
     assert_ok(mcl_scope_own(rt->scope, second, destroy_runtime));
     return second;
 }

@@ -1,4 +1,9 @@
-/* Kernel arguments as values, so that a launch is one call. */
+/* Kernel arguments as values, so that one call can set them all and launch the kernel:
+ *
+ *     MCL_ARGS(mcl_arg_mem(buffer), mcl_arg_uint(count), mcl_arg_float(0.5f))
+ *
+ * If the environment has MALICL_CHECK=1, the library compares each argument with the kernel's
+ * declaration, and names the first one that is of the wrong kind or size. */
 #ifndef MALICL_ARG_H
 #define MALICL_ARG_H
 
@@ -15,7 +20,7 @@ typedef enum mcl_arg_kind {
     MCL_ARG_QUEUE    /* an on-device queue */
 } mcl_arg_kind;
 
-/* Make these with the functions below. An argument retains nothing. */
+/* Make an argument with one of the functions below. It does not retain an OpenCL object. */
 typedef struct mcl_arg {
     mcl_arg_kind kind;
     size_t size;
@@ -38,15 +43,18 @@ mcl_arg mcl_arg_long(cl_long value);
 mcl_arg mcl_arg_ulong(cl_ulong value);
 mcl_arg mcl_arg_float(cl_float value);
 
-/* Any other plain data; not a handle, which a recording would fail to retain.
- * The bytes must stay in place for as long as the argument is in use. */
+/* Passes any other plain data, such as a vector or a struct. The bytes are not copied, so they must
+ * stay in place while the argument is in use. Do not pass a handle this way, because a recorded
+ * launch would not know to retain it. */
 mcl_arg mcl_arg_bytes(const void *bytes, size_t size);
 
-/* In C, stands for the pair `args, arg_count`. From C++, pass an array and its length. */
+/* In C, this macro stands for the two parameters `args, arg_count`. In C++, pass an array and its
+ * length instead. */
 #define MCL_ARGS(...)                                                                              \
     (const mcl_arg[]){__VA_ARGS__}, sizeof((const mcl_arg[]){__VA_ARGS__}) / sizeof(mcl_arg)
 
-/* Sets a kernel's first `arg_count` arguments. A failure names the kernel and the argument. */
+/* Sets a kernel's first `arg_count` arguments. If that fails, the message names the kernel and the
+ * argument. */
 cl_int mcl_kernel_set_args(cl_kernel kernel, const mcl_arg *args, size_t arg_count);
 
 MCL_END_DECLS

@@ -1,10 +1,10 @@
-/* What every malicl header starts from: the OpenCL headers and checked size arithmetic.
+/* Every malicl header includes this one. It brings in OpenCL and checked size arithmetic.
  *
- * Conventions of the whole library:
- *  - A `_desc` struct holds options. Zero it, then set what you need: zero is the default.
+ * The whole library follows these conventions:
+ *  - A `_desc` struct holds options. Zero it and set what you need, since zero is the default.
  *  - A `reserved` member is room for later releases. Leave it zero.
- *  - Pointers passed in are borrowed for the call, unless a declaration says otherwise.
- *  - After a failure, the object that a `_create` or an `_open` was to give is NULL. */
+ *  - A function does not keep a pointer that you pass, unless its comment says so.
+ *  - If a `_create` or `_open` function fails, it sets the object that it would give to NULL. */
 #ifndef MALICL_BASE_H
 #define MALICL_BASE_H
 
@@ -36,12 +36,12 @@
 
 #define MCL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
-/* A version as one comparable number, packed as OpenCL 3.0 packs it. */
+/* Packs a version into one number that can be compared, in the way that OpenCL 3.0 does. */
 #define MCL_VERSION(major, minor, patch)                                                           \
     (((cl_uint)(major) << 22) | ((cl_uint)(minor) << 12) | (cl_uint)(patch))
 
-/* These two saturate: a result too large for size_t is SIZE_MAX, which every allocation refuses.
- * A whole expression can therefore be computed first and checked once. */
+/* These two functions return SIZE_MAX if the result does not fit a size_t. Every allocation refuses
+ * that size, so you can compute a whole expression first and check it once. */
 static inline size_t mcl_size_add(size_t a, size_t b) {
     return a > SIZE_MAX - b ? SIZE_MAX : a + b;
 }
@@ -50,12 +50,12 @@ static inline size_t mcl_size_mul(size_t a, size_t b) {
     return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;
 }
 
-/* How many steps cover `size`. `step` must not be 0. */
+/* Divides and rounds up. `step` must not be 0. */
 static inline size_t mcl_size_div_up(size_t size, size_t step) {
     return size / step + (size % step != 0 ? 1 : 0);
 }
 
-/* The next multiple of `step`, saturating. */
+/* Rounds up to a multiple of `step`. The result is SIZE_MAX if that does not fit. */
 static inline size_t mcl_size_round_up(size_t size, size_t step) {
     return mcl_size_mul(mcl_size_div_up(size, step), step);
 }

@@ -1,4 +1,4 @@
-/* Buffers that the host reaches without a copy. */
+/* Buffers that the host can map without a copy, where the driver allows it. */
 #ifndef MALICL_BUFFER_H
 #define MALICL_BUFFER_H
 
@@ -8,16 +8,19 @@
 MCL_BEGIN_DECLS
 
 typedef struct mcl_buffer_desc {
-    size_t size;         /* bytes */
+    size_t size;         /* in bytes */
     cl_mem_flags access; /* what kernels do with it; the default is CL_MEM_READ_WRITE */
-    bool device_only;    /* scratch memory that the host never maps */
-    const void *data;    /* optional first contents, copied in; fill a mapping to avoid the copy */
+    bool device_only;    /* set this for scratch memory that the host never maps */
+    const void *data;    /* optional contents to copy in; to avoid the copy, fill a mapping */
     void *reserved[4];
 } mcl_buffer_desc;
 
-/* Makes a buffer that `rt` owns. With unified memory it is CL_MEM_ALLOC_HOST_PTR, which Mali maps
- * without copying; on a discrete GPU it is device memory. OpenCL has no empty buffers, so a size
- * of 0 gives a buffer of one byte. Past the device's limit: MCL_ERROR_TOO_LARGE. */
+/* Creates a buffer that `rt` owns. If the host and the device share memory, the buffer has
+ * CL_MEM_ALLOC_HOST_PTR, which Arm's driver maps without copying. On a discrete GPU, it is in the
+ * device's own memory.
+ *
+ * OpenCL has no empty buffers, so a size of 0 gives a buffer of one byte. If the size is past the
+ * device's limit, the call returns MCL_ERROR_TOO_LARGE. */
 cl_int mcl_buffer_create(mcl_runtime *rt, const mcl_buffer_desc *desc, cl_mem *buffer);
 
 MCL_END_DECLS

@@ -1,12 +1,14 @@
-/* A launch that stays on the host until the user events in its wait list have completed.
- * Nothing here waits for a user event, except the two functions that say so.
+/* A deferred launch stays on the host until the user events in its wait list have completed. The
+ * library then dispatches it, which means that it enqueues the kernel. Only the `_wait` and
+ * `_profile` functions ever block.
  *
- * Order: the launch joins its queue when it goes out, not when it is created. Commands enqueued
- * while it is held come before it, and commands enqueued after it went out come after it.
- * Launches that one event releases go out in the order of their creation.
+ * The launch takes its place in the queue when it is dispatched, not when it is created. Commands
+ * that you enqueue while it is held run before it. If one event releases several launches, they are
+ * dispatched in the order of their creation.
  *
- * One thread, started by the first launch, watches all of them. Creating and destroying follow the
- * runtime's rule of one thread at a time; the other functions are for any thread. */
+ * The first deferred launch starts one background thread, which watches all of them. Only one
+ * thread at a time may create or destroy launches through a runtime. Any thread may call the other
+ * functions. */
 #ifndef MALICL_DEFERRED_LAUNCH_H
 #define MALICL_DEFERRED_LAUNCH_H
 
@@ -18,39 +20,50 @@ MCL_BEGIN_DECLS
 
 typedef struct mcl_deferred_launch mcl_deferred_launch;
 
-/* Records the launch, as mcl_recorded_launch_create does. It goes out exactly once, when the last
- * user event of the wait list completes: in this call, if none is pending. The list's other events
- * are left to the driver. If any fails, the launch fails without running. `slice_ms` and `progress`
- * would wait, and are refused. `rt` owns the launch. */
+/* Records a launch as mcl_recorded_launch_create does, and holds it. `rt` owns the launch.
+ *
+ * It is dispatched exactly once, when the last user event of its wait list completes. If none is
+ * pending, this call dispatches it. The other events in the list are passed to the driver. If any
+ * event in the list fails, the launch fails without running. `slice_ms` and `progress` are refused,
+ * because they would block. */
 cl_int mcl_deferred_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
                                   const mcl_arg *args, size_t arg_count,
                                   mcl_deferred_launch **launch);
 
-/* A user event that completes after the kernel, or fails if the launch does. It is borrowed: retain
- * it to keep it past the launch. Other deferred launches and other queues may wait for it.
- * While the launch is held, a plain command on the SAME in-order queue must not: it would stand
- * ahead of the launch, and neither could run. */
+/* Returns a user event that completes after the kernel, or fails if the launch fails. The launch
+ * owns the event, so retain it if you need it for longer.
+ *
+ * Other deferred launches, and commands on other queues, may wait for this event. While the launch
+ * is held, a plain command on the SAME in-order queue must not wait for it. That command would
+ * stand ahead of the launch in the queue, and neither could run. */
 cl_event mcl_deferred_launch_event(const mcl_deferred_launch *launch);
 
-/* Reports that an event of the wait list has ended. This is optional, but makes the order certain:
- * if it was the last user event, the launch has gone out or failed by the time this returns.
- * An event that has not ended, or is not in the list, is CL_INVALID_EVENT. */
+/* Tells the launch that an event of its wait list has ended. You need not call this, but it makes
+ * the order certain: if that was the last user event, the launch has been dispatched or has failed
+ * by the time this returns. If the event has not ended, or is not in the list, the call returns
+ * CL_INVALID_EVENT. */
 cl_int mcl_deferred_launch_notify(mcl_deferred_launch *launch, cl_event event);
 
-/* Whether the launch went out. */
+/* Returns true if the launch has been dispatched. */
 bool mcl_deferred_launch_dispatched(const mcl_deferred_launch *launch);
 
-/* Waits until the kernel has run. If the launch failed, returns why. */
+/* Waits until the kernel has run. If the launch failed, the call returns the reason. */
 cl_int mcl_deferred_launch_wait(const mcl_deferred_launch *launch);
 
-/* Waits likewise, and reads the kernel's own profile (its last slice's, with `slice_items`). */
+/* Waits in the same way, and then reads the kernel's times. With `slice_items`, they are those of
+ * the last slice.
+ *
+ * If the queue has no profiling, `times->clock` is MCL_CLOCK_HOST. `run_ms` then runs from the
+ * dispatch until the library sees the end. It covers all slices and any work ahead of them in the
+ * queue, and the other two durations are 0. */
 cl_int mcl_deferred_launch_profile(const mcl_deferred_launch *launch, mcl_event_times *times);
 
-/* What was recorded, to read or to replay. The deferred launch owns it. */
+/* Returns the recording, which you may read or replay. The deferred launch owns it. */
 const mcl_recorded_launch *mcl_deferred_launch_recording(const mcl_deferred_launch *launch);
 
-/* Releases it before its runtime does, without waiting. A launch that is still held never runs, and
- * its event fails; one that went out runs on, and its event completes as usual. Accepts NULL. */
+/* Releases the launch before its runtime does, without waiting. If it is still held, it never runs,
+ * and its event fails. If it was dispatched, it runs on, and its event completes as usual. `launch`
+ * may be NULL. */
 void mcl_deferred_launch_destroy(mcl_deferred_launch *launch);
 
 MCL_END_DECLS

@@ -1,4 +1,4 @@
-/* Finding devices, and what they can do. */
+/* Finding OpenCL devices, and learning what they can do. */
 #ifndef MALICL_DEVICE_H
 #define MALICL_DEVICE_H
 
@@ -18,22 +18,22 @@ typedef struct mcl_device_info {
     char device_version[256]; /* Arm's driver release is in here, not in driver_version */
     char driver_version[128];
     mcl_mali_info mali;
-    cl_uint version; /* of OpenCL, to compare with MCL_VERSION(2, 0, 0) */
+    cl_uint version; /* the OpenCL version, to compare with MCL_VERSION(2, 0, 0) */
 
     cl_uint compute_units;
     size_t max_work_group_size;
     size_t max_work_item_sizes[3];
-    cl_uint float_vector_width; /* native */
+    cl_uint float_vector_width; /* the native width */
     bool fp16, fp64;
 
     bool unified_memory;         /* host and device share memory, so a map need not copy */
     bool dedicated_local_memory; /* false on Mali, where local memory is ordinary memory */
-    cl_ulong global_memory_size, local_memory_size; /* bytes */
-    size_t max_buffer_size;                         /* bytes; also within the host's size_t */
+    cl_ulong global_memory_size, local_memory_size; /* in bytes */
+    size_t max_buffer_size; /* in bytes, and never more than the host can address */
 
     bool images;
     bool image_from_buffer;
-    cl_uint image_pitch_alignment; /* pixels, for an image over a buffer */
+    cl_uint image_pitch_alignment; /* in pixels, for an image over a buffer */
     size_t max_image_width, max_image_height;
     void *reserved[16];
 } mcl_device_info;
@@ -48,28 +48,33 @@ typedef enum mcl_device_family {
     MCL_FAMILY_COUNT     /* the number of families, which a later release may raise */
 } mcl_device_family;
 
+/* Returns the family. The routines choose their kernels and parameters by it. */
 mcl_device_family mcl_device_family_of(const mcl_device_info *info);
 
 /* Returns "midgard", "bifrost", "valhall", "discrete" or "cpu", as a static string. */
 const char *mcl_device_family_name(mcl_device_family family);
 
-/* Fills `info` for a device of the caller's. */
+/* Fills `info` for a device that you found yourself. */
 cl_int mcl_device_query(cl_device_id device, mcl_device_info *info);
 
-/* Every working device of every platform, in the drivers' order, in an array that `scope` owns.
- * Empty and broken platforms are passed over. Finding no device is CL_DEVICE_NOT_FOUND. */
+/* Lists the working devices of every platform, in the drivers' order, in an array that `scope`
+ * owns. Empty and broken platforms are skipped. If there is no device at all, the call returns
+ * CL_DEVICE_NOT_FOUND. Several threads may call this at once, even as the process's first use of
+ * OpenCL. */
 cl_int mcl_device_list(mcl_scope *scope, mcl_device_info **devices, size_t *count);
 
-/* Picks from a list. `spec` is an index into it, "gpu", "cpu", or a part of a name in any letter
- * case; NULL or "" matches all. Among the matches a Mali wins, then any GPU, then a CPU. */
+/* Picks a device from a list. `spec` is an index into the list, "gpu", "cpu", or a part of a name
+ * in any letter case. NULL and "" match every device. If several match, a Mali is preferred, then
+ * any other GPU, and then a CPU. */
 cl_int mcl_device_choose(const mcl_device_info *devices, size_t count, const char *spec,
                          size_t *index);
 
-/* Lists and chooses. A NULL `spec` is read from the MALICL_DEVICE environment variable. */
+/* Lists the devices and picks one. If `spec` is NULL, the environment variable MALICL_DEVICE takes
+ * its place. */
 cl_int mcl_device_find(const char *spec, mcl_device_info *info);
 
-/* One line for people, such as "Mali-LODX r0p0 (Mali-G610, Valhall)", which says so when the
- * device is a CPU. Cut to `size`. Returns `text`. */
+/* Writes one line that names the device, such as "Mali-LODX r0p0 (Mali-G610, Valhall)". The line
+ * says so if the device is a CPU. It is cut to fit `size`, and the call returns `text`. */
 const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t size);
 
 MCL_END_DECLS

@@ -1,4 +1,5 @@
-/* Kernels that enqueue kernels. Arm's driver has this on the G52 and the G610. */
+/* Device-side enqueue lets a kernel enqueue other kernels. Arm's driver offers it on the G52 and
+ * the G610. */
 #ifndef MALICL_DEVICE_ENQUEUE_H
 #define MALICL_DEVICE_ENQUEUE_H
 
@@ -8,26 +9,27 @@
 MCL_BEGIN_DECLS
 
 typedef struct mcl_device_enqueue_info {
-    const char *options; /* to build such kernels with: "-cl-std=CL2.0" or CL3.0; static */
-    cl_uint max_queues;  /* in a context, the default one included */
-    cl_uint max_events;  /* in use by one queue */
+    const char *options; /* a static string to build with: "-cl-std=CL2.0" or "-cl-std=CL3.0" */
+    cl_uint max_queues;  /* how many queues a context can have, with the default one */
+    cl_uint max_events;  /* how many events one queue can have in use */
     cl_uint preferred_queue_size, max_queue_size; /* bytes */
     void *reserved[4];
 } mcl_device_enqueue_info;
 
-/* MCL_ERROR_UNSUPPORTED, with the reason, if kernels cannot enqueue on this device. */
+/* Fills `info`. If kernels cannot enqueue on this device, the call returns MCL_ERROR_UNSUPPORTED,
+ * and the message gives the reason. */
 cl_int mcl_device_enqueue_query(const mcl_device_info *device, mcl_device_enqueue_info *info);
 
 typedef struct mcl_device_queue_desc {
-    size_t size;    /* bytes; the default is the device's preferred size */
-    bool secondary; /* a queue to pass with mcl_arg_queue, not the one of get_default_queue() */
-    bool profiling; /* for capture_event_profiling_info */
+    size_t size;    /* in bytes; the default is the device's preferred size */
+    bool secondary; /* make a queue for mcl_arg_queue, instead of the default queue */
+    bool profiling; /* let kernels call capture_event_profiling_info */
     void *reserved[4];
 } mcl_device_queue_desc;
 
-/* Makes an on-device queue that `rt` owns, after checking for support: asked without that, PoCL
- * ends the process. A context has one default queue for a device, so asking again gives the same
- * one. `desc` may be NULL, and so may `queue`. */
+/* Creates an on-device queue that `rt` owns. The call checks for support first, because PoCL ends
+ * the process when it is asked for such a queue. A context has one default queue for each device,
+ * so a second call gives the same queue. `desc` and `queue` may be NULL. */
 cl_int mcl_device_queue_create(mcl_runtime *rt, const mcl_device_queue_desc *desc,
                                cl_command_queue *queue);
 

@@ -1,5 +1,6 @@
-/* Launch dimensions as CUDA and XLA count them. The three types are distinct, so the compiler
- * catches one in the place of another. An axis left at 0 is 1: (mcl_thread_dim){8, 8} is 8x8x1. */
+/* Launch dimensions, counted as CUDA and XLA count them. The three types are distinct, so the
+ * compiler catches one that is used in the place of another. An axis that is left at 0 counts as 1,
+ * so (mcl_thread_dim){8, 8} is 8x8x1. */
 #ifndef MALICL_DIM_H
 #define MALICL_DIM_H
 
@@ -7,24 +8,25 @@
 
 MCL_BEGIN_DECLS
 
-/* Work-items in a work-group. */
+/* The number of work-items in a work-group. */
 typedef struct mcl_thread_dim {
     uint64_t x, y, z;
 } mcl_thread_dim;
 
-/* Work-groups in the grid. */
+/* The number of work-groups in the grid. */
 typedef struct mcl_block_dim {
     uint64_t x, y, z;
 } mcl_block_dim;
 
-/* Work-groups that are scheduled together. OpenCL has no clusters: see mcl_launch_desc. */
+/* The number of work-groups to schedule together. OpenCL has no clusters, and mcl_launch_desc
+ * explains what the library does instead. */
 typedef struct mcl_cluster_dim {
     uint64_t x, y, z;
 } mcl_cluster_dim;
 
-#define MCL_DIM_TEXT_SIZE 80 /* holds any of them as text */
+#define MCL_DIM_TEXT_SIZE 80 /* enough room for any of them as text */
 
-/* The same dimensions, with 1 in each axis that was left at 0. */
+/* These return the same dimensions, with 1 in each axis that was left at 0. */
 mcl_thread_dim mcl_thread_dim_normalize(mcl_thread_dim dim);
 mcl_block_dim mcl_block_dim_normalize(mcl_block_dim dim);
 mcl_cluster_dim mcl_cluster_dim_normalize(mcl_cluster_dim dim);
@@ -33,13 +35,14 @@ bool mcl_thread_dim_equal(mcl_thread_dim a, mcl_thread_dim b);
 bool mcl_block_dim_equal(mcl_block_dim a, mcl_block_dim b);
 bool mcl_cluster_dim_equal(mcl_cluster_dim a, mcl_cluster_dim b);
 
-/* "ThreadDim{8, 8, 1}", "BlockDim{...}" or "ClusterDim{...}", cut to `size`. Returns `text`. */
+/* These write "ThreadDim{8, 8, 1}", "BlockDim{...}" or "ClusterDim{...}", cut to fit `size`. They
+ * return `text`. */
 const char *mcl_thread_dim_format(mcl_thread_dim dim, char *text, size_t size);
 const char *mcl_block_dim_format(mcl_block_dim dim, char *text, size_t size);
 const char *mcl_cluster_dim_format(mcl_cluster_dim dim, char *text, size_t size);
 
-/* Reads that form, with any spacing and one to three axes, each from 1 to 2^64 - 1.
- * Anything else is MCL_ERROR_BAD_DATA, and leaves `*dim` as it was. */
+/* These read the same form. It may have any spacing and one to three axes, each from 1 to 2^64 - 1.
+ * For any other text, they return MCL_ERROR_BAD_DATA and leave `*dim` as it was. */
 cl_int mcl_thread_dim_parse(const char *text, mcl_thread_dim *dim);
 cl_int mcl_block_dim_parse(const char *text, mcl_block_dim *dim);
 cl_int mcl_cluster_dim_parse(const char *text, mcl_cluster_dim *dim);

@@ -12,34 +12,34 @@ typedef struct mcl_image_desc {
     cl_image_format format; /* the defaults are CL_RGBA and CL_UNORM_INT8 */
     cl_mem_flags access;    /* what kernels do with it; the default is read and write, or the
                                access of `buffer` */
-    bool device_only;       /* scratch memory that the host never maps */
-    cl_mem buffer;          /* optional: share this buffer's memory; needs image_from_buffer */
-    const void *data;       /* optional first contents, copied in; not together with `buffer` */
+    bool device_only;       /* set this for scratch memory that the host never maps */
+    cl_mem buffer;          /* optional memory to share; the device needs image_from_buffer */
+    const void *data;       /* optional contents to copy in, if there is no `buffer` */
     size_t row_pitch;       /* bytes from row to row in `buffer` (default: mcl_image_row_pitch)
                                or in `data` (default: no padding) */
     void *reserved[4];
 } mcl_image_desc;
 
-/* Makes an image that `rt` owns, in the same kind of memory as mcl_buffer_create.
- * MCL_ERROR_UNSUPPORTED if the device lacks images, the format, or images over buffers;
- * MCL_ERROR_TOO_LARGE past its limits. */
+/* Creates an image that `rt` owns, in the same kind of memory as mcl_buffer_create uses. If the
+ * device lacks images, this format, or images over buffers, the call returns MCL_ERROR_UNSUPPORTED.
+ * If the size is past the device's limits, it returns MCL_ERROR_TOO_LARGE. */
 cl_int mcl_image_create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *image);
 
-/* The least row pitch, in bytes, that the device accepts for an image over a buffer. */
+/* Returns the smallest row pitch, in bytes, that suits an image over a buffer on this device. */
 size_t mcl_image_row_pitch(const mcl_device_info *device, cl_image_format format, size_t width);
 
-/* The 2D formats that a context supports for `access` (0: read and write), in an array that
- * `scope` owns. */
+/* Lists the 2D formats that a context supports, in an array that `scope` owns. An `access` of 0
+ * means reading and writing. */
 cl_int mcl_image_format_list(mcl_scope *scope, cl_context context, cl_mem_flags access,
                              cl_image_format **formats, size_t *count);
 
-/* Whether that list holds `format`. False too if the list cannot be had. */
+/* Returns true if that list holds `format`. If the query fails, it returns false. */
 bool mcl_image_format_supported(cl_context context, cl_mem_flags access, cl_image_format format);
 
-/* Bytes in a pixel, or 0 for an unknown format. */
+/* Returns the number of bytes in a pixel, or 0 for an unknown format. */
 size_t mcl_image_format_size(cl_image_format format);
 
-/* "CL_RGBA", "CL_UNORM_INT8" and so on, as static strings; "unknown" for other values. */
+/* These return a name such as "CL_RGBA" or "CL_UNORM_INT8", or "unknown", as a static string. */
 const char *mcl_channel_order_name(cl_channel_order order);
 const char *mcl_channel_type_name(cl_channel_type type);
 

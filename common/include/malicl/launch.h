@@ -1,4 +1,7 @@
-/* Launching a kernel over any global size. */
+/* Launching a kernel over any global size.
+ *
+ *     const mcl_launch_desc desc = {.global = {width, height}, .guards_tail = true};
+ *     MCL_TRY(mcl_launch(rt, kernel, &desc, MCL_ARGS(mcl_arg_mem(image), mcl_arg_uint(width)))); */
 #ifndef MALICL_LAUNCH_H
 #define MALICL_LAUNCH_H
 
@@ -9,42 +12,54 @@
 
 MCL_BEGIN_DECLS
 
-/* Told how much is done, from 0 to 1. To stop the work, fail with MCL_FAIL. */
+/* A function of yours that is told how much of the work is done, from 0 to 1. To stop the work,
+ * return MCL_FAIL(...). */
 typedef cl_int (*mcl_progress_fn)(double fraction, void *user);
 
 typedef struct mcl_launch_desc {
-    size_t global[3];   /* work-items; a launch of none succeeds and runs nothing */
-    cl_uint dimensions; /* default: up to the last global size that is not 0. Set it if your
-                           last size can be 0, or {w, 0} is taken for a row of w */
-    size_t local[3];    /* default: the kernel's required size, or else the library's choice */
-    size_t offset[3];
-    bool guards_tail; /* the kernel ignores work-items past `global`, so that can be rounded up */
+    /* The number of work-items along each axis. A launch of none succeeds and runs nothing. */
+    size_t global[3];
+    /* By default, the axes up to the last size that is not 0 are used. Set this if your last size
+     * can be 0, because {w, 0} would otherwise be taken for a row of w work-items. */
+    cl_uint dimensions;
+    /* The work-group. The default is the kernel's required size, or else the library's choice. */
+    size_t local[3];
+    size_t offset[3]; /* the first global id */
+    /* Set this if the kernel ignores work-items past `global`. The library can then round the
+     * global size up to fit a good work-group. */
+    bool guards_tail;
 
-    /* Instead of `global` and `local`, a launch can be given as threads and blocks. The cluster
-     * must divide the blocks. It is only a hint: its count of work-groups becomes the batch size of
-     * cl_arm_scheduling_controls where the device can set that, and elsewhere it does nothing. */
+    /* Instead of `global` and `local`, you can give threads and blocks. The cluster must divide the
+     * blocks. OpenCL has no clusters, so the library passes the cluster's number of work-groups to
+     * cl_arm_scheduling_controls as the batch size. Other devices ignore it. */
     mcl_thread_dim threads;
     mcl_block_dim blocks;
     mcl_cluster_dim cluster;
 
-    /* Slicing splits a long launch into short ones, to stay under Mali's job time-outs. It works
-     * through the global offset, so the kernel must find its place by get_global_id alone.
-     * A slice is whole work-groups, and at least one. */
-    size_t slice_items;       /* most work-items in a slice */
-    double slice_ms;          /* aim for slices this long, by timing each; waits for them */
-    mcl_progress_fn progress; /* called after each slice; waits for them */
+    /* Slicing splits a long launch into short ones, which stay under a Mali's job time-out. A slice
+     * is one or more whole work-groups. It is placed by the global offset, so the kernel must find
+     * its position from get_global_id alone. With `slice_ms` or `progress`, the call waits for each
+     * slice. */
+    size_t slice_items;       /* the most work-items in a slice: see mcl_budget_items */
+    double slice_ms;          /* time each slice, and size the next one to take this long */
+    mcl_progress_fn progress; /* is called after each slice */
     void *progress_user;
 
     const cl_event *wait_list;
     cl_uint wait_count;
-    cl_event *event;   /* optional: receives the last slice's event, which the caller owns */
-    double *kernel_ms; /* optional: wait, and store the device's run time over all slices */
+    cl_event *event; /* optional: receives the last slice's event, which you must release */
+    /* If this is set, the call waits for the kernel and stores the run time of all its slices here.
+     * mcl_runtime_clock tells which clock measured it. */
+    double *kernel_ms;
     void *reserved[8];
 } mcl_launch_desc;
 
-/* Sets the arguments (none if `arg_count` is 0) and enqueues the kernel on the runtime's queue.
- * If the driver refuses a work-group size that the library chose, smaller ones are tried;
- * the caller's own size is never changed. Behind an event that has failed, nothing is enqueued. */
+/* Sets the kernel's arguments and enqueues it on the runtime's queue. If `arg_count` is 0, the
+ * kernel keeps the arguments that it has.
+ *
+ * If the driver refuses a work-group size that the library chose, the library tries smaller ones.
+ * It never changes a size that you gave. If an event in `wait_list` has already failed, the call
+ * returns CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST and enqueues nothing. */
 cl_int mcl_launch(const mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
                   const mcl_arg *args, size_t arg_count);
 

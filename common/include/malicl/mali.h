@@ -1,4 +1,4 @@
-/* Which Mali a device is, from its name. */
+/* Recognising a Mali's model and architecture from its name. */
 #ifndef MALICL_MALI_H
 #define MALICL_MALI_H
 
@@ -17,15 +17,15 @@ typedef enum mcl_mali_arch {
 
 typedef struct mcl_mali_info {
     mcl_mali_arch arch;
-    char model[16]; /* "G610", "T860"; empty if not a Mali */
-    cl_uint warp;   /* work-items that run in lockstep; 1 on Midgard, 0 if unknown */
+    char model[16]; /* such as "G610" or "T860"; empty if the device is not a Mali */
+    cl_uint warp;   /* how many work-items run in lockstep: 1 on Midgard, 0 if unknown */
     void *reserved[2];
 } mcl_mali_info;
 
 /* Reads a CL_DEVICE_NAME such as "Mali-G52 MC2 r1p0", "Immortalis-G715" or "Mali-LODX r0p0". */
 mcl_mali_info mcl_mali_identify(const char *device_name);
 
-/* "Midgard", "Valhall" and so on, as a static string. */
+/* Returns a name such as "Midgard" or "Valhall", as a static string. */
 const char *mcl_mali_arch_name(mcl_mali_arch arch);
 
 MCL_END_DECLS

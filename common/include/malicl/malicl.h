@@ -1,4 +1,4 @@
-/* The whole of malicl::common. */
+/* Includes every header of malicl::common. */
 #ifndef MALICL_MALICL_H
 #define MALICL_MALICL_H
 
@@ -24,6 +24,7 @@
 #include "program.h"
 #include "range.h"
 #include "recorded_launch.h"
+#include "ring.h"
 #include "runtime.h"
 #include "scope.h"
 #include "timing.h"

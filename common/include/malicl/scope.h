@@ -1,5 +1,7 @@
-/* Cleanup in one call. A scope owns objects and releases them in reverse order.
- * A scope is for one thread at a time. Creating or destroying a nested one uses its parent too. */
+/* A scope owns objects and releases them in reverse order, so that cleanup is one call.
+ *
+ * Only one thread at a time may use a scope. Creating or destroying a nested scope counts as a use
+ * of its parent. */
 #ifndef MALICL_SCOPE_H
 #define MALICL_SCOPE_H
 
@@ -10,18 +12,18 @@ MCL_BEGIN_DECLS
 typedef struct mcl_scope mcl_scope;
 typedef void (*mcl_release_fn)(void *object);
 
-/* Makes a scope that `parent` owns, or that the caller owns if `parent` is NULL. */
+/* Creates a scope that `parent` owns. If `parent` is NULL, you own the scope. */
 cl_int mcl_scope_create(mcl_scope *parent, mcl_scope **scope);
 
-/* Releases all that the scope owns, newest first, and then the scope. Accepts NULL.
- * A nested scope may be destroyed before its parent. The error message is left as it was. */
+/* Releases everything that the scope owns, newest first, and then the scope itself. A nested scope
+ * may be destroyed before its parent. `scope` may be NULL. The error message is kept. */
 void mcl_scope_destroy(mcl_scope *scope);
 
-/* Hands `object` to the scope. If that fails, the object is released at once, so the caller never
- * has anything to clean up. A NULL object is passed over. */
+/* Hands `object` to the scope. If that fails, the object is released at once, so you never have
+ * anything to clean up. If `object` is NULL, the call does nothing. */
 cl_int mcl_scope_own(mcl_scope *scope, void *object, mcl_release_fn release);
 
-/* The same, for one reference to an OpenCL object. */
+/* Each of these hands one reference to an OpenCL object to the scope, in the same way. */
 cl_int mcl_scope_own_context(mcl_scope *scope, cl_context context);
 cl_int mcl_scope_own_queue(mcl_scope *scope, cl_command_queue queue);
 cl_int mcl_scope_own_program(mcl_scope *scope, cl_program program);
@@ -30,14 +32,16 @@ cl_int mcl_scope_own_mem(mcl_scope *scope, cl_mem mem);
 cl_int mcl_scope_own_sampler(mcl_scope *scope, cl_sampler sampler);
 cl_int mcl_scope_own_event(mcl_scope *scope, cl_event event);
 
-/* Zeroed host memory that the scope owns. On failure: NULL, and a message for
- * CL_OUT_OF_HOST_MEMORY. Commands that use it must have ended before it is released. */
+/* Allocates zeroed host memory that the scope owns. On failure it returns NULL and sets the
+ * message, and you should return CL_OUT_OF_HOST_MEMORY. Any command that uses the memory must have
+ * ended before the scope releases it. */
 void *mcl_scope_alloc(mcl_scope *scope, size_t count, size_t size);
 
-/* Releases one object now. False if this scope does not own it. */
+/* Releases one object now. Returns false if this scope does not own it. */
 bool mcl_scope_release(mcl_scope *scope, const void *object);
 
-/* Gives one object back to the caller, unreleased. False if this scope does not own it. */
+/* Gives one object back to you without releasing it. Returns false if this scope does not own
+ * it. */
 bool mcl_scope_disown(mcl_scope *scope, const void *object);
 
 MCL_END_DECLS
