@@ -36,16 +36,33 @@ static int allocate_from_heap(const char *path, size_t size) {
     return result == 0 ? (int)request.fd : -1;
 }
 
+static void explain_heap(frame *f, int error) {
+    const char *advice = "";
+    if (error == EACCES || error == EPERM)
+        advice = "; heaps are often for root only, so run as root, or add the udev rule "
+                 "SUBSYSTEM==\"dma_heap\", MODE=\"0660\", GROUP=\"video\" and join that group";
+    else if (error == ENOENT)
+        advice = "; --heap takes any node of /dev/dma_heap, which needs Linux 5.6 or later";
+    snprintf(f->heap_problem, sizeof f->heap_problem, "cannot allocate from %.256s: %s%s",
+             f->origin, strerror(error), advice);
+}
+
 cl_int frame_allocate(mcl_scope *scope, const char *heap, size_t size, frame **made) {
     frame *f = *made = mcl_scope_alloc(scope, 1, sizeof *f);
     if (!f)
         return CL_OUT_OF_HOST_MEMORY;
-    *f = (frame){-1, MAP_FAILED, mcl_size_round_up(size, page_size()), heap ? heap : SYSTEM_HEAP};
+    *f = (frame){.descriptor = -1,
+                 .data = MAP_FAILED,
+                 .size = mcl_size_round_up(size, page_size()),
+                 .origin = heap ? heap : SYSTEM_HEAP};
     MCL_TRY(mcl_scope_own(scope, f, release_frame));
 
     f->descriptor = allocate_from_heap(f->origin, f->size);
-    if (f->descriptor < 0 && !heap) {
-        f->origin = "a memfd, for want of access to " SYSTEM_HEAP;
+    if (f->descriptor < 0) {
+        explain_heap(f, errno);
+        if (heap)
+            return MCL_FAIL(MCL_ERROR_IO, "%s", f->heap_problem);
+        f->origin = "a memfd";
         f->descriptor = memfd_create("frame", MFD_CLOEXEC);
         if (f->descriptor >= 0 && ftruncate(f->descriptor, (off_t)f->size) != 0)
             return MCL_FAIL(MCL_ERROR_IO, "cannot size a memfd: %s", strerror(errno));

@@ -8,11 +8,12 @@ typedef struct frame {
     int descriptor;      /* the dma_buf */
     unsigned char *data; /* the CPU's mapping of it */
     size_t size;
-    const char *origin;
+    const char *origin;     /* the heap's path, or "a memfd" */
+    char heap_problem[512]; /* for a memfd: why the heap could not be used, and what to do */
 } frame;
 
-/* Allocates from a DMA heap, such as /dev/dma_heap/system. A NULL `heap` takes that one if it can,
- * and else a memfd, which is no dma_buf and which a real driver refuses. `scope` owns the frame. */
+/* Allocates a frame, which `scope` owns, from a DMA heap. A NULL `heap` means /dev/dma_heap/system,
+ * or a memfd if that fails. A memfd is no dma_buf: only the tests' fake driver imports one. */
 cl_int frame_allocate(mcl_scope *scope, const char *heap, size_t size, frame **made);
 
 /* Whole pages of ordinary memory, which `scope` owns. */

@@ -1,4 +1,9 @@
-/* Turns frames in a dma_buf into grey in the host's own memory. Neither side is ever copied. */
+/* Turns frames in a dma_buf into grey in the host's own memory. Neither side is ever copied.
+ *
+ * 1. Import the dma_buf and the host memory, once.
+ * 2. Fill a frame, as a camera would.
+ * 3. Run a kernel from one import to the other, first on a buffer and then on a 2D image.
+ * 4. Read the result through the host's own pointer, with no map. */
 #include "frame.h"
 #include "luma.cl.h"
 #include "sample.h"
@@ -26,11 +31,12 @@ static cl_int import_memory(sample *s, job *j) {
 
     MCL_TRY(frame_allocate(rt->scope, j->heap, frame_size, &j->camera));
     report_text(s->out, "frames_from", "%s", j->camera->origin);
-    const cl_int status =
-        mcl_import_dma_buf(rt, j->camera->descriptor,
-                           &(mcl_import_desc){.access = CL_MEM_READ_ONLY}, &j->frame_buffer);
-    if (status != CL_SUCCESS)
-        return MCL_FAIL(status, "%s: %s", j->camera->origin, mcl_error_message());
+    const mcl_import_desc input = {.access = CL_MEM_READ_ONLY};
+    const cl_int status = mcl_import_dma_buf(rt, j->camera->descriptor, &input, &j->frame_buffer);
+    if (status != CL_SUCCESS && j->camera->heap_problem[0])
+        return MCL_FAIL(status, "%s. The driver refused a memfd in its place with %s",
+                        j->camera->heap_problem, mcl_error_name(status));
+    MCL_TRY(status);
 
     const mcl_import_desc grey = {.size = j->size[0] * j->size[1], .access = CL_MEM_WRITE_ONLY};
     MCL_TRY(pages_allocate(rt->scope, grey.size, &j->grey));
@@ -46,7 +52,8 @@ static cl_int take_frame(job *j) {
     return mcl_dma_buf_end_cpu_access(j->camera->descriptor, CL_MAP_WRITE);
 }
 
-/* No map: many drivers cannot map an import. Once the kernel has ended, `grey` holds its result. */
+/* Many drivers cannot map an import, and there is no need to: once the kernel has ended, `grey`
+ * holds its result. */
 static cl_int check_grey(const job *j) {
     size_t wrong = 0;
     MCL_TRY(mcl_dma_buf_begin_cpu_access(j->camera->descriptor, CL_MAP_READ));
@@ -84,6 +91,8 @@ static cl_int run(sample *s, void *settings) {
     job *j = settings;
     cl_program program;
     MCL_TRY(import_memory(s, j));
+    if (j->camera->heap_problem[0])
+        report_text(s->out, "because", "%s", j->camera->heap_problem);
     report_count(s->out, "row_pitch", j->pitch);
     MCL_TRY(mcl_program_create(s->rt, &(mcl_program_desc){.source = luma_cl}, &program));
     MCL_TRY(convert(s, j, program, NULL));

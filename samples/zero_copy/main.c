@@ -1,5 +1,8 @@
 /* Times three ways to get a frame to the device and back, and says which to use here.
- * The buffers are made with plain OpenCL, since their flags are the subject. */
+ *
+ * For each way, the host fills a frame, a kernel inverts it, and the host checks the result.
+ * Compare frame_by_copying with frame_by_mapping: the second fills the buffer itself. The buffers
+ * are made with plain OpenCL, since their flags are the subject. */
 #include "invert.cl.h"
 #include "sample.h"
 
@@ -16,13 +19,12 @@ typedef struct method {
     const char *advice;
 } method;
 
-/* In order of preference on shared memory, where only ALLOC_HOST_PTR is sure not to copy. */
+/* In order of preference on Arm's driver, where only ALLOC_HOST_PTR is sure not to copy. */
 static const method methods[] = {
     {"ALLOC_HOST_PTR", CL_MEM_ALLOC_HOST_PTR, "let the driver allocate, and map and unmap"},
     {"USE_HOST_PTR", CL_MEM_USE_HOST_PTR, "wrap page-aligned memory of yours, and map and unmap"},
     {"copy", 0, "keep buffers on the device, and write and read them"},
 };
-#define METHOD_COUNT (sizeof methods / sizeof *methods)
 
 typedef struct stream {
     mcl_runtime *rt;
@@ -74,6 +76,7 @@ static cl_int invert(stream *st) {
         MCL_ARGS(mcl_arg_mem(st->in), mcl_arg_mem(st->out), mcl_arg_uint((cl_uint)st->count / 4)));
 }
 
+/* The usual way on a desktop GPU: fill your own array, copy it in, and copy the result out. */
 static cl_int frame_by_copying(stream *st, bool *right) {
     const size_t bytes = st->count * sizeof(cl_uint);
     cl_command_queue queue = st->rt->queue;
@@ -85,7 +88,8 @@ static cl_int frame_by_copying(stream *st, bool *right) {
     return CL_SUCCESS;
 }
 
-/* USE_HOST_PTR needs the maps too: between them, the driver may be working on a copy. */
+/* The zero-copy way: a map lends the buffer to the host, and the unmap hands it back to the device.
+ * USE_HOST_PTR needs the maps too, because between them the driver may be working on a copy. */
 static cl_int frame_by_mapping(stream *st, bool *right) {
     mcl_mapping mapping;
     MCL_TRY(mcl_map(st->rt, st->in, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
@@ -133,11 +137,12 @@ static cl_int run(sample *s, void *settings) {
     const mcl_kernel_desc source = {.source = invert_cl, .name = "invert"};
     MCL_TRY(mcl_kernel_create(s->rt, &source, &kernel));
 
-    double frame_ms[METHOD_COUNT];
+    double frame_ms[MCL_COUNT(methods)];
     size_t best = 0;
     report_bool(s->out, "unified_memory", s->rt->device.unified_memory);
+    report_bool(s->out, "map_copies", mcl_map_copies(&s->rt->device));
     report_list_begin(s->out, "methods");
-    for (size_t i = 0; i < METHOD_COUNT; i++) {
+    for (size_t i = 0; i < MCL_COUNT(methods); i++) {
         MCL_TRY(time_method(s, &methods[i], kernel, &frame_ms[i]));
         if (frame_ms[i] < 0.9 * frame_ms[best]) /* a smaller lead than 10% is taken for noise */
             best = i;
@@ -145,6 +150,8 @@ static cl_int run(sample *s, void *settings) {
     report_list_end(s->out);
     report_text(s->out, "use", "%s", methods[best].name);
     report_text(s->out, "how", "%s", methods[best].advice);
+    if (mcl_map_copies(&s->rt->device))
+        report_text(s->out, "note", "this driver copies at every map, so no method is zero-copy");
     return CL_SUCCESS;
 }
 

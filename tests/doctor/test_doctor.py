@@ -1,13 +1,12 @@
 """malicl doctor on made-up boards: a folder for /sys and /dev, and the fake driver."""
 
-import ctypes
 import json
 import os
 import subprocess
 
 import pytest
 from fake_mali import LIBRARY, OLD_LIBRARY, environment
-from programs import BUILD, run
+from programs import BUILD, obey_file_modes, run
 
 LAYERS = ["system", "kernel driver", "device node", "icd files", "libraries", "platforms"]
 LAYERS += ["context", "compile", "run", "cache"]
@@ -113,12 +112,6 @@ def test_a_libmali_that_works_directly_leaves_only_a_warning(tmp_path):
     env = {**vendors(tmp_path, str(OLD_LIBRARY)), "LD_LIBRARY_PATH": OLD_LIBRARY.parent}
     report = doctor(board(tmp_path), ok=True, profile="t860", env=env)
     assert [c["layer"] for c in report["checks"] if c["status"] == "warning"] == ["icd files"]
-
-
-def obey_file_modes():
-    """Root opens any file, unless it gives that right up before it starts the program."""
-    drop_capability, override_modes = 24, 1
-    ctypes.CDLL(None).prctl(drop_capability, override_modes, 0, 0, 0)
 
 
 def test_a_device_node_out_of_reach(tmp_path):

@@ -1,5 +1,6 @@
 """Runs the built programs for the Python tests."""
 
+import ctypes
 import json
 import os
 import subprocess
@@ -27,3 +28,10 @@ def run(program, *args, status=0, env=None, **options):
 def run_json(program, *args, **options):
     """Runs it with --json, and returns the object that it printed."""
     return json.loads(run(program, *args, "--json", **options).stdout)
+
+
+def obey_file_modes():
+    """A preexec_fn. Root opens any file, unless it first gives those rights up."""
+    drop_capability, override_modes, read_anything = 24, 1, 2
+    for capability in (override_modes, read_anything):
+        ctypes.CDLL(None).prctl(drop_capability, capability, 0, 0, 0)

@@ -1,15 +1,15 @@
-/* Finds OpenCL at run time, so that one binary starts on every driver stack.
+/* Finds OpenCL when the program runs, so that one binary starts on every board.
  *
- * Link malicl::loader in place of libOpenCL and make plain cl* calls: nothing here has to be
- * called. The first call tries these in turn, and keeps the first that shows a GPU, or else the
- * best one:
- *   1. an OpenCL that the process has already, through LD_PRELOAD or another library;
- *   2. the ICD loader, libOpenCL;
- *   3. Arm's driver itself, libmali or libGLES_mali.
- * If MALICL_OPENCL_LIBRARY names a library, only that one is tried.
+ * Link malicl::loader in place of libOpenCL, and make plain cl* calls. You need the functions below
+ * only to tell a user what went wrong. The first cl* call tries these libraries in turn:
+ *   1. an OpenCL library that the process has already, through LD_PRELOAD or another library;
+ *   2. the ICD loader, libOpenCL.so.1 or libOpenCL.so;
+ *   3. Arm's driver: libmali.so.1, libmali.so.0, libmali.so, libMali.so and libGLES_mali.so.
+ * The loader keeps the first that shows a GPU. If none does, it keeps the first that has a
+ * platform. If the variable MALICL_OPENCL_LIBRARY names a library, it tries only that one.
  *
- * With no library, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR (-1001). A call that the
- * library lacks, or that is newer than its object's platform, fails with CL_INVALID_OPERATION. */
+ * If no library loads, clGetPlatformIDs returns CL_PLATFORM_NOT_FOUND_KHR (-1001). If the library
+ * lacks a call, or the call is newer than the platform, it fails with CL_INVALID_OPERATION. */
 #ifndef MALICL_LOADER_H
 #define MALICL_LOADER_H
 
@@ -20,21 +20,22 @@
 extern "C" {
 #endif
 
+/* What the loader found when it tried one library. */
 typedef struct mcl_loader_attempt {
-    const char *name;  /* as given to dlopen */
-    const char *path;  /* the file that was loaded, or else NULL and... */
-    const char *error; /* ...why not */
-    int status;        /* of its clGetPlatformIDs */
-    unsigned platforms, gpus;
-    bool chosen;
+    const char *name;         /* the name that was given to dlopen */
+    const char *path;         /* the file that was loaded, or NULL */
+    const char *error;        /* if `path` is NULL, why the library did not load */
+    int status;               /* what its clGetPlatformIDs returned */
+    unsigned platforms, gpus; /* how many it showed */
+    bool chosen;              /* whether the program's calls go to it */
     void *reserved[4];
 } mcl_loader_attempt;
 
-/* The libraries that were tried, in order, after loading OpenCL if no call has yet.
- * The array and its texts last as long as the process. */
+/* Returns the libraries that were tried, in order, and stores their number in `count`. It loads
+ * OpenCL if no call has done so yet. The array and its texts last as long as the process. */
 const mcl_loader_attempt *mcl_loader_get_attempts(size_t *count);
 
-/* Why no library is in use, or NULL if one is. The text lasts as long as the process. */
+/* Returns why no library is in use, or NULL if one is. The text lasts as long as the process. */
 const char *mcl_loader_error(void);
 
 #ifdef __cplusplus
