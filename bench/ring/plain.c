@@ -36,8 +36,8 @@ static cl_int submit(const loop *l, slot *s) {
 
 static cl_int run(const loop *l, slot slots[DEPTH]) {
     for (size_t i = 0; i < DEPTH; i++)
-        MCL_TRY(map(l, slots[i].input, CL_MAP_WRITE_INVALIDATE_REGION, &slots[i].mapped,
-                    &slots[i].in));
+        MCL_TRY(
+            map(l, slots[i].input, CL_MAP_WRITE_INVALIDATE_REGION, &slots[i].mapped, &slots[i].in));
     for (size_t number = 0; number < l->frames + DEPTH; number++) {
         slot *s = &slots[number % DEPTH];
         MCL_TRY_CL(clWaitForEvents(1, &s->mapped));

@@ -32,15 +32,20 @@ static cl_int check_pitch(size_t pitch, size_t least, size_t step) {
     return CL_SUCCESS;
 }
 
-static cl_int check_buffer(const mcl_device_info *device, const mcl_image_desc *desc) {
+/* Also fills in the default pitch. */
+static cl_int check_buffer(const mcl_runtime *rt, mcl_image_desc *desc) {
+    const mcl_device_info *device = &rt->device;
     if (!device->image_from_buffer)
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "the device has no images over buffers");
     if (desc->data)
         return MCL_FAIL(CL_INVALID_VALUE, "an image over a buffer takes its contents from there");
 
-    const size_t least = mcl_image_row_pitch(device, desc->format, desc->width);
-    const size_t step = mcl_size_max(mcl_image_row_pitch(device, desc->format, 1), 1);
-    MCL_TRY(check_pitch(desc->row_pitch, least, step));
+    const size_t step = mcl_import_pitch_alignment(rt->context, device, desc->format);
+    const size_t row = mcl_size_mul(desc->width, mcl_image_format_size(desc->format));
+    if (!desc->row_pitch)
+        desc->row_pitch =
+            mcl_size_round_up(mcl_image_row_pitch(device, desc->format, desc->width), step);
+    MCL_TRY(check_pitch(desc->row_pitch, mcl_size_round_up(row, step), step));
     size_t size;
     MCL_TRY_CL(clGetMemObjectInfo(desc->buffer, CL_MEM_SIZE, sizeof size, &size, NULL));
     if (mcl_size_mul(desc->row_pitch, desc->height) > size)
@@ -86,9 +91,7 @@ cl_int mcl_image_create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *ima
         full.format.image_channel_data_type = CL_UNORM_INT8;
     MCL_TRY(check_size(&rt->device, &full));
     if (full.buffer) {
-        if (!full.row_pitch)
-            full.row_pitch = mcl_image_row_pitch(&rt->device, full.format, full.width);
-        MCL_TRY(check_buffer(&rt->device, &full));
+        MCL_TRY(check_buffer(rt, &full));
     } else if (full.data && full.row_pitch) {
         const size_t pixel = mcl_size_max(mcl_image_format_size(full.format), 1);
         MCL_TRY(check_pitch(full.row_pitch, full.width * pixel, pixel));

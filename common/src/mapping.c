@@ -9,6 +9,7 @@ typedef struct map_record {
     cl_mem mem;
     void *data;
     cl_event mapped; /* NULL if the map blocked */
+    bool out_of_order;
 } map_record;
 
 typedef struct map_request {
@@ -25,11 +26,10 @@ static mcl_map_desc events_of(const mcl_map_desc *desc) {
 }
 
 static cl_int unmap(map_record *record, const mcl_map_desc *events) {
-    const cl_int progress = record->mapped ? mcl_event_status(record->mapped) : CL_COMPLETE;
     if (!record->data)
         return CL_SUCCESS;
     /* On an out-of-order queue, the unmap could otherwise overtake a map that has not ended. */
-    if (progress > CL_COMPLETE)
+    if (record->out_of_order && mcl_event_status(record->mapped) > CL_COMPLETE)
         MCL_TRY_CL(clEnqueueBarrierWithWaitList(record->queue, 1, &record->mapped, NULL));
     MCL_TRY_CL(clEnqueueUnmapMemObject(record->queue, record->mem, record->data, events->wait_count,
                                        events->wait_list, events->event));
@@ -80,6 +80,10 @@ static cl_int map_image(map_record *record, const map_request *request, mcl_mapp
 
 static cl_int enqueue_map(map_record *record, cl_mem_object_type type, const map_request *request,
                           mcl_mapping *mapping) {
+    cl_command_queue_properties properties = 0;
+    if (!request->blocking)
+        MCL_TRY(mcl_queue_properties(record->queue, &properties));
+    record->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
     const cl_int status = type == CL_MEM_OBJECT_BUFFER ? map_buffer(record, request, mapping)
                                                        : map_image(record, request, mapping);
     if (status == CL_INVALID_OPERATION)

@@ -39,6 +39,8 @@ cl_int mcl_event_profile(cl_event event, mcl_event_times *times) {
     for (size_t i = 0; i < MCL_COUNT(stamps); i++)
         MCL_TRY_CL(clGetEventProfilingInfo(event, stamps[i].property, sizeof(cl_ulong),
                                            stamps[i].value, NULL));
+    if (times->ended_ns == 0) /* this is Mesa's answer on a queue without profiling */
+        return mcl_error_check(CL_PROFILING_INFO_NOT_AVAILABLE, "clGetEventProfilingInfo");
     times->queued_ms = milliseconds_between(times->queued_ns, times->submitted_ns);
     times->submitted_ms = milliseconds_between(times->submitted_ns, times->started_ns);
     times->run_ms = milliseconds_between(times->started_ns, times->ended_ns);

@@ -74,7 +74,7 @@ static void sweep(mcl_runtime_desc desc, mcl_scope *fresh_caches) {
                     "call %zu, %s, gave: %s", call, failed, mcl_error_message());
         /* The ring's maps are closed during cleanup, which cannot report that the driver refused.
          */
-        if (status == CL_SUCCESS && (strstr(failed, "Unmap") || strstr(failed, "Barrier")))
+        if (status == CL_SUCCESS && strstr(failed, "Unmap"))
             driver->open_maps = 0;
         assert_that(driver->live_objects == objects && !driver->open_maps, "call %zu, %s, leaked",
                     call, failed);

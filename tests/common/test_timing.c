@@ -43,6 +43,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(the_stages_add_up_to_the_whole, "t860"),
         fake_test(a_queue_without_profiling_is_named, "t860"),
+        fake_test(a_queue_without_profiling_is_named, "mesa"),
         cmocka_unit_test(the_clock_counts_milliseconds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -197,6 +197,19 @@ static void maps_and_unmaps_wait_for_their_lists(void **state) {
     assert_int_equal(fixture_read(rt, buffer, 0), 5);
 }
 
+static void an_unmap_cannot_overtake_its_map(void **state) {
+    mcl_runtime *rt = fixture_out_of_order(*state);
+    cl_event gate = fixture_gate(rt), unmapped;
+    mcl_mapping mapping;
+    assert_ok(mcl_map_async(rt, fixture_zeros(rt, 1), CL_MAP_READ,
+                            &(mcl_map_desc){.wait_list = &gate, .wait_count = 1}, &mapping));
+    assert_ok(mcl_unmap_async(rt, &(mcl_map_desc){.event = &unmapped}, &mapping));
+    assert_ok(mcl_scope_own_event(rt->scope, unmapped));
+    assert_true(mcl_event_status(unmapped) > CL_COMPLETE);
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_ok(clWaitForEvents(1, &unmapped));
+}
+
 static void a_failed_event_is_refused_and_hangs_nothing(void **state) {
     mcl_runtime *rt = *state;
     cl_mem buffer = fixture_zeros(rt, 1);
@@ -220,6 +233,7 @@ int main(int argc, char **argv) {
         device_test(so_they_do_on_an_out_of_order_queue),
         device_test(the_host_goes_on_while_the_device_is_held),
         device_test(maps_and_unmaps_wait_for_their_lists),
+        device_test(an_unmap_cannot_overtake_its_map),
         device_test(a_failed_event_is_refused_and_hangs_nothing),
     };
     const struct CMUnitTest fake[] = {

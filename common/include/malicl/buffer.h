@@ -16,8 +16,8 @@ typedef struct mcl_buffer_desc {
 } mcl_buffer_desc;
 
 /* Creates a buffer that `rt` owns. If the host and the device share memory, the buffer has
- * CL_MEM_ALLOC_HOST_PTR, which Arm's driver maps without copying. On a discrete GPU, it is in the
- * device's own memory.
+ * CL_MEM_ALLOC_HOST_PTR, which Arm's driver maps without copying. Mesa copies even then, and
+ * mcl_map_copies tells you which it is. On a discrete GPU, the buffer is in the device's memory.
  *
  * OpenCL has no empty buffers, so a size of 0 gives a buffer of one byte. If the size is past the
  * device's limit, the call returns MCL_ERROR_TOO_LARGE. */

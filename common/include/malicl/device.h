@@ -26,7 +26,7 @@ typedef struct mcl_device_info {
     cl_uint float_vector_width; /* the native width */
     bool fp16, fp64;
 
-    bool unified_memory;         /* host and device share memory, so a map need not copy */
+    bool unified_memory;         /* host and device share memory; see also mcl_map_copies */
     bool dedicated_local_memory; /* false on Mali, where local memory is ordinary memory */
     cl_ulong global_memory_size, local_memory_size; /* in bytes */
     size_t max_buffer_size; /* in bytes, and never more than the host can address */

@@ -25,7 +25,8 @@ typedef struct mcl_image_desc {
  * If the size is past the device's limits, it returns MCL_ERROR_TOO_LARGE. */
 cl_int mcl_image_create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *image);
 
-/* Returns the smallest row pitch, in bytes, that suits an image over a buffer on this device. */
+/* Returns a row pitch, in bytes, that the device accepts for an image over a buffer. To check a
+ * pitch that somebody else chose, use mcl_import_pitch_alignment. */
 size_t mcl_image_row_pitch(const mcl_device_info *device, cl_image_format format, size_t width);
 
 /* Lists the 2D formats that a context supports, in an array that `scope` owns. An `access` of 0
