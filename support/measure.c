@@ -49,3 +49,7 @@ uint32_t sample_random(uint64_t *state) {
     *state = *state * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
     return (uint32_t)(*state >> 32);
 }
+
+float sample_random_float(uint64_t *state) {
+    return (float)(sample_random(state) >> 8) / (1 << 23) - 1;
+}

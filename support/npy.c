@@ -175,6 +175,25 @@ cl_int npy_read(npy_file *file, void *values) {
     return CL_SUCCESS;
 }
 
+cl_int npy_read_row_major(npy_file *file, void *values) {
+    const npy_array *array = &file->array;
+    const size_t bytes = npy_bytes(array), size = npy_type_size(array->type);
+    if (!array->column_major || bytes == 0)
+        return npy_read(file, values);
+    char *stored = malloc(bytes);
+    if (!stored)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "%s: out of memory", file->path);
+    const cl_int status = npy_read(file, stored);
+    for (size_t from = 0; status == CL_SUCCESS && from < bytes / size; from++) {
+        size_t to = 0;
+        for (size_t axis = 0, rest = from; axis < array->axes; rest /= array->shape[axis++])
+            to = to * array->shape[axis] + rest % array->shape[axis];
+        memcpy((char *)values + to * size, stored + from * size, size);
+    }
+    free(stored);
+    return status;
+}
+
 /* Its length is always the same, so that a stream can write it again at the end. */
 static void write_header(FILE *stream, const npy_array *array) {
     const int length = WRITTEN_HEADER - MAGIC_SIZE - 4;

@@ -46,6 +46,9 @@ cl_int npy_open(mcl_scope *scope, const char *path, unsigned types, size_t min_a
 /* Reads all the values, in the order that the file has them. */
 cl_int npy_read(npy_file *file, void *values);
 
+/* The same, but the values of a column-major file are put into row-major order. */
+cl_int npy_read_row_major(npy_file *file, void *values);
+
 /* Writes a whole array. After a failure the file at `path` is as it was. */
 cl_int npy_write(const char *path, const npy_array *array, const void *values);
 

@@ -54,4 +54,7 @@ double sample_median(double *values, size_t count);
 /* The same well-mixed sequence on every machine, from any starting `*state`. */
 uint32_t sample_random(uint64_t *state);
 
+/* The next number of that sequence as a float, from -1 up to 1. */
+float sample_random_float(uint64_t *state);
+
 #endif

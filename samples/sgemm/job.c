@@ -1,3 +1,4 @@
+/* The command line. */
 #include "job.h"
 
 #include <float.h>
@@ -8,15 +9,14 @@
 
 static cl_int choose_kernels(job *j) {
     if (strcmp(j->kernel_name, "all") == 0) {
-        j->first = MCL_SGEMM_NAIVE;
-        j->last = MCL_SGEMM_LOCAL;
+        j->kernel = MCL_SGEMM_NAIVE;
+        j->ladder = true;
         return CL_SUCCESS;
     }
     if (j->tune && strcmp(j->kernel_name, "auto") != 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune searches every kernel: leave --kernel out");
-    for (j->first = MCL_SGEMM_AUTO; mcl_sgemm_kernel_name(j->first); j->first++) {
-        j->last = j->first;
-        if (strcmp(mcl_sgemm_kernel_name(j->first), j->kernel_name) == 0)
+    for (j->kernel = MCL_SGEMM_AUTO; mcl_sgemm_kernel_name(j->kernel); j->kernel++) {
+        if (strcmp(mcl_sgemm_kernel_name(j->kernel), j->kernel_name) == 0)
             return CL_SUCCESS;
     }
     return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no kernel \"%s\"", j->kernel_name);
@@ -25,17 +25,16 @@ static cl_int choose_kernels(job *j) {
 static cl_int check(void *settings) {
     job *j = settings;
     mcl_sgemm_args *p = &j->product;
-    const matrices *files = &j->matrices;
-    if (!files->a_path != !files->b_path || (files->c_path && !files->a_path))
+    if (!j->a_path != !j->b_path || (j->c_path && !j->a_path))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--a and --b go together, and --c needs both");
     const bool sized = j->size != UNSET || p->m != UNSET || p->n != UNSET || p->k != UNSET;
-    if (files->a_path && sized)
+    if (j->a_path && sized)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "with --a and --b, the files give the sizes");
-    if (files->a_path && !files->c_path && j->beta != 0)
+    if (j->a_path && !j->c_path && j->beta != 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--beta needs the matrix that it scales: add --c");
     if (fabs(j->alpha) > FLT_MAX || fabs(j->beta) > FLT_MAX || j->tune_seconds <= 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--alpha, --beta or --tune-seconds is out of range");
-    if (files->c_path && j->beta == 0)
+    if (j->c_path && j->beta == 0)
         fputs("sgemm: warning: beta is 0, so the values of --c are not used\n", stderr);
 
     const size_t size = j->size == UNSET ? 1024 : j->size;
@@ -46,6 +45,17 @@ static cl_int check(void *settings) {
     p->beta = (float)j->beta;
 
     return choose_kernels(j);
+}
+
+/* Drivers allocate on first use, so without this a board would run out of memory much later. */
+cl_int job_check_memory(const job *j, const mcl_device_info *device) {
+    const double m = (double)j->product.m, n = (double)j->product.n, k = (double)j->product.k;
+    const double size = (m * k + k * n + m * n) * sizeof(float);
+    if (size > (double)device->global_memory_size)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE,
+                        "the matrices take %.0f MiB, past the device's limit of %llu MiB",
+                        size / (1 << 20), (unsigned long long)device->global_memory_size >> 20);
+    return CL_SUCCESS;
 }
 
 int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
@@ -63,9 +73,9 @@ int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
         {"--beta", "X", option_number, &j.beta, "scales the old C (default: 0)"},
         {"--trans-a", NULL, option_flag, &j.product.trans_a, "op(A) is A transposed"},
         {"--trans-b", NULL, option_flag, &j.product.trans_b, "op(B) is B transposed"},
-        {"--a", "A.npy", option_text, &j.matrices.a_path, "a 2-D float32 array (default: random)"},
-        {"--b", "B.npy", option_text, &j.matrices.b_path, "the same for B"},
-        {"--c", "C.npy", option_text, &j.matrices.c_path, "the same for the old C"},
+        {"--a", "A.npy", option_text, &j.a_path, "a 2-D float32 array (default: random)"},
+        {"--b", "B.npy", option_text, &j.b_path, "the same for B"},
+        {"--c", "C.npy", option_text, &j.c_path, "the same for the old C"},
         {"-o, --output", "OUT.npy", option_text, &j.output, "save the result"},
         {"--kernel", "NAME", option_text, &j.kernel_name,
          "auto, naive, tile, packed, image, local or all"},

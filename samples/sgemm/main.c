@@ -1,121 +1,134 @@
-/* Multiplies matrices with malicl::sgemm: C = alpha * op(A) * op(B) + beta * C. */
+/* Multiplies matrices in memory that the CPU and the GPU share:
+ *     C = alpha * op(A) * op(B) + beta * C
+ * Read this file from the top. The options, .npy files, --tune and --kernel all are in job.h. */
 #include "job.h"
 
-#include <malicl/sgemm_tune.h>
 #include <malicl/sgemm_verify.h>
 
-typedef struct outcome {
-    mcl_sgemm_choice choice;
-    double gflops, call_ms, kernel_ms, error;
-} outcome;
+#include <math.h>
 
+/* Step 1: create the matrices.
+ *
+ * A Mali has no memory of its own. mcl_buffer_create passes CL_MEM_ALLOC_HOST_PTR, so the driver
+ * allocates pages that both processors can reach. The host keeps no second copy of a matrix. */
+static cl_int create_matrix(mcl_runtime *rt, char name, size_t rows, size_t cols, cl_mem *buffer) {
+    const mcl_buffer_desc desc = {.size = mcl_size_mul(mcl_size_mul(rows, cols), sizeof(float))};
+    const cl_int status = mcl_buffer_create(rt, &desc, buffer);
+    if (status != CL_SUCCESS)
+        return MCL_FAIL(status, "%c is %zux%zu: %s", name, rows, cols, mcl_error_message());
+    return CL_SUCCESS;
+}
+
+/* Step 2: map a matrix, and fill it from its file or with random numbers.
+ *
+ * Mapping gives the CPU a pointer to the buffer, and unmapping gives the buffer back to the GPU.
+ * Arm's driver copies nothing for either. Mesa's does, but CL_MAP_WRITE_INVALIDATE_REGION tells it
+ * that the old contents are not wanted. */
+static cl_int fill_matrix(mcl_runtime *rt, cl_mem buffer, npy_file *file, uint64_t seed) {
+    mcl_mapping mapping;
+    MCL_TRY(mcl_map(rt, buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
+    float *values = mapping.data;
+    if (file && file->stream)
+        MCL_TRY(npy_read(file, values));
+    else
+        for (size_t i = 0; i < mapping.size / sizeof(float); i++)
+            values[i] = seed ? sample_random_float(&seed) : NAN;
+    return mcl_unmap(rt, &mapping);
+}
+
+/* With a beta of 0, the old C must not matter. It is filled with NaNs to prove that. */
+static cl_int fill_c(mcl_runtime *rt, job *j) {
+    const bool used = j->product.beta != 0;
+    return fill_matrix(rt, j->product.c.buffer, used ? &j->c_file : NULL, used ? 3 : 0);
+}
+
+/* Step 3: multiply.
+ *
+ * The plan picks one of the kernels in routines/gemm/kernels for this device and shape, and builds
+ * it on first use. The call only enqueues the work: the CPU is free while the GPU computes. */
 static cl_int multiply(void *user) {
     const job *j = user;
     return mcl_sgemm_enqueue(j->plan, &j->product);
 }
 
-/* One run is checked and saved; later ones are timed. `rt` owns the plan and its scratch memory. */
-static cl_int measure(sample *s, mcl_runtime *rt, job *j, mcl_sgemm_kernel kernel, outcome *out) {
+/* Step 4: map the result, and check it.
+ *
+ * A map waits for the commands before it, so no clFinish is needed. `reference` holds elements that
+ * the CPU worked out in float64, and its check maps C in the same way as here. */
+static cl_int check_result(mcl_runtime *rt, job *j, const mcl_sgemm_reference *reference,
+                           outcome *out) {
+    MCL_TRY(mcl_sgemm_reference_check(reference, &out->error));
+
+    mcl_mapping mapping;
+    MCL_TRY(mcl_map(rt, j->product.c.buffer, CL_MAP_READ, &mapping));
+    const float *c = mapping.data;
+    out->first_element = mapping.size ? c[0] : NAN;
+    MCL_TRY(files_save(j, c)); /* for -o: written straight from the GPU's buffer */
+    return mcl_unmap(rt, &mapping);
+}
+
+/* Step 5: time it, now that the kernels are built. `kernel_ms` makes a call wait, and time its
+ * kernels alone. sample_time measures what a caller sees, from the call to the end of clFinish. */
+static cl_int time_product(sample *s, job *j, outcome *out) {
+    mcl_sgemm_args timed = j->product;
+    timed.kernel_ms = &out->kernel_ms;
+    MCL_TRY(mcl_sgemm_enqueue(j->plan, &timed));
+    out->call_ms = out->kernel_ms;
+    if (!j->ladder || out->kernel_ms < 1000) /* once is enough for the ladder's slow steps */
+        MCL_TRY(sample_time(s, &out->call_ms, multiply, j));
+    const double operations = 2 * (double)timed.m * (double)timed.n * (double)timed.k;
+    out->gflops = operations / out->call_ms / 1e6;
+    return CL_SUCCESS;
+}
+
+/* Steps 3 to 5 with one kernel, which is usually MCL_SGEMM_AUTO. */
+static cl_int run_kernel(sample *s, mcl_runtime *rt, job *j, mcl_sgemm_kernel kernel,
+                         outcome *out) {
     const mcl_sgemm_desc desc = {.kernel = kernel, .tuning_path = j->tuning_file};
     MCL_TRY(mcl_sgemm_plan_create(rt, &desc, &j->plan));
-    if (mcl_sgemm_plan_warning(j->plan) && kernel == j->first)
+    if (mcl_sgemm_plan_warning(j->plan) && kernel == j->kernel)
         fprintf(stderr, "sgemm: warning: %s\n", mcl_sgemm_plan_warning(j->plan));
     MCL_TRY(mcl_sgemm_choose(j->plan, &j->product, &out->choice));
 
-    mcl_sgemm_reference *reference;
-    mcl_sgemm_args profiled = j->product;
-    profiled.kernel_ms = &out->kernel_ms;
-    MCL_TRY(matrices_reset_c(rt, &j->matrices, &j->product));
+    mcl_sgemm_reference *reference; /* made first, because it needs the old C */
+    MCL_TRY(fill_c(rt, j));
     MCL_TRY(mcl_sgemm_reference_create(rt, &j->product, &reference));
-    MCL_TRY(mcl_sgemm_enqueue(j->plan, &profiled));
-    MCL_TRY(mcl_sgemm_reference_check(reference, &out->error));
-    if (j->output && kernel == j->first)
-        MCL_TRY(matrices_save_c(rt, &j->product, j->output));
-
-    if (j->first != j->last && out->kernel_ms > 1000) {
-        out->call_ms = out->kernel_ms; /* once is enough for the ladder's slow steps */
-    } else {
-        MCL_TRY(sample_time(s, &out->call_ms, multiply, j));
-        MCL_TRY(mcl_sgemm_enqueue(j->plan, &profiled));
-    }
-    out->gflops =
-        2e-6 * (double)j->product.m * (double)j->product.n * (double)j->product.k / out->call_ms;
-    return CL_SUCCESS;
+    MCL_TRY(multiply(j));
+    MCL_TRY(check_result(rt, j, reference, out));
+    return time_product(s, j, out);
 }
 
-/* Runs each step of the ladder, and keeps the fastest. */
-static cl_int climb(sample *s, job *j, outcome *best) {
-    report_list_begin(s->out, "kernels");
-    for (mcl_sgemm_kernel kernel = j->first; kernel <= j->last; kernel++) {
-        outcome step;
-        mcl_runtime *nested;
-        MCL_TRY(mcl_runtime_nest(s->rt, &nested));
-        const cl_int status = measure(s, nested, j, kernel, &step);
-        mcl_runtime_destroy(nested);
-        if (status != CL_SUCCESS && status != MCL_ERROR_UNSUPPORTED &&
-            status != MCL_ERROR_TOO_LARGE)
-            return status;
-        report_row(s->out);
-        report_text(s->out, "kernel", "%s", mcl_sgemm_kernel_name(kernel));
-        if (status != CL_SUCCESS) {
-            report_text(s->out, "skipped", "%s", mcl_error_message());
-            continue;
-        }
-        report_number(s->out, "gflops", step.gflops);
-        if (best->call_ms == 0 || step.call_ms < best->call_ms)
-            *best = step;
-    }
-    report_list_end(s->out);
-    return best->call_ms > 0 ? CL_SUCCESS : MCL_ERROR_TOO_LARGE;
-}
-
-static cl_int tune(sample *s, const job *j) {
-    const mcl_sgemm_args *p = &j->product;
-    const mcl_sgemm_tune_desc desc = {.m = p->m,
-                                      .n = p->n,
-                                      .k = p->k,
-                                      .column_major = p->column_major,
-                                      .trans_a = p->trans_a,
-                                      .trans_b = p->trans_b,
-                                      .seconds = j->tune_seconds,
-                                      .tuning_path = j->tuning_file,
-                                      .progress = report_progress,
-                                      .progress_user = s->out};
-    mcl_sgemm_tune_report result;
-    char usual[4096];
-    if (p->m == 0 || p->n == 0 || p->k == 0)
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "an empty product cannot be tuned");
-    MCL_TRY(mcl_sgemm_tune(s->rt, &desc, &result));
-    if (result.set_aside)
-        fputs("sgemm: warning: the old tuning file was unusable; it is kept with .old added\n",
-              stderr);
-    report_count(s->out, "candidates", result.tried);
-    report_count(s->out, "rejected", result.rejected);
-    report_number(s->out, "default_gflops", result.default_gflops);
-    report_number(s->out, "tuned_gflops", result.gflops);
-    report_text(s->out, "tuning_file", "%s",
-                desc.tuning_path ? desc.tuning_path
-                                 : mcl_sgemm_tuning_path(&s->rt->device, usual, sizeof usual));
-    return CL_SUCCESS;
-}
-
+/* Nothing is released here, even after a failure: the runtime owns all that was made with it. */
 static cl_int run(sample *s, void *settings) {
     job *j = settings;
+    mcl_sgemm_args *p = &j->product;
+    MCL_TRY(files_open(s->rt, j));
+    MCL_TRY(job_check_memory(j, &s->rt->device));
+    report_count(s->out, "m", p->m);
+    report_count(s->out, "n", p->n);
+    report_count(s->out, "k", p->k);
+
+    MCL_TRY(create_matrix(s->rt, 'A', p->m, p->k, &p->a.buffer));
+    MCL_TRY(create_matrix(s->rt, 'B', p->k, p->n, &p->b.buffer));
+    MCL_TRY(create_matrix(s->rt, 'C', p->m, p->n, &p->c.buffer));
+    MCL_TRY(fill_matrix(s->rt, p->a.buffer, &j->a_file, 1));
+    MCL_TRY(fill_matrix(s->rt, p->b.buffer, &j->b_file, 2));
+
     outcome result = {0};
-    MCL_TRY(matrices_create(s->rt, &j->matrices, &j->product));
-    report_count(s->out, "m", j->product.m);
-    report_count(s->out, "n", j->product.n);
-    report_count(s->out, "k", j->product.k);
     if (j->tune)
-        MCL_TRY(tune(s, j));
-    MCL_TRY(j->first == j->last ? measure(s, s->rt, j, j->first, &result) : climb(s, j, &result));
+        MCL_TRY(tuning_search(s, j));
+    if (j->ladder)
+        MCL_TRY(ladder_climb(s, j, run_kernel, &result));
+    else
+        MCL_TRY(run_kernel(s, s->rt, j, j->kernel, &result));
 
     report_text(s->out, "kernel", "%s", mcl_sgemm_kernel_name(result.choice.kernel));
     report_text(s->out, "parameters", "%s", result.choice.parameters);
     report_bool(s->out, "tuned", result.choice.tuned);
+    report_number(s->out, "first_element", result.first_element);
+    report_number(s->out, "error_over_bound", result.error);
     report_number(s->out, "gflops", result.gflops);
     report_number(s->out, "call_ms", result.call_ms);
-    report_number(s->out, "error_over_bound", result.error);
     s->kernel_ms = result.kernel_ms;
     return CL_SUCCESS;
 }
