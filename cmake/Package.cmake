@@ -17,7 +17,7 @@ elseif(CMAKE_LIBRARY_ARCHITECTURE STREQUAL "arm-linux-gnueabihf")
 endif()
 
 # No libOpenCL is among the dependencies: apt would meet that by replacing a vendor's.
-list(FILTER system_libraries EXCLUDE REGEX "^(m|dl|rt|pthread|-.*)$")
+list(FILTER system_libraries EXCLUDE REGEX "^(m|dl|rt|pthread|-.*|malicl.*)$")
 list(TRANSFORM system_libraries REPLACE "^png16$" png)
 list(TRANSFORM system_libraries REPLACE "(.+)" "lib\\1-dev")
 list(TRANSFORM system_libraries REPLACE "^libz-dev$" zlib1g-dev)

@@ -17,6 +17,16 @@ function(malicl_add_folders parent)
     endforeach()
 endfunction()
 
+# malicl_set_run_path(TARGET FOLDER...)
+# Gives the file one run path for the build tree, a deployed folder and an installed tree alike.
+# If they differed, CMake would pad the built file's with an empty entry, which stands for the
+# current folder.
+function(malicl_set_run_path target)
+    set_property(TARGET ${target} APPEND PROPERTY INSTALL_RPATH ${ARGN})
+    set_target_properties(${target} PROPERTIES
+        BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH_USE_LINK_PATH ON)
+endfunction()
+
 # malicl_add_program(TARGET FOLDER NAME [SOURCES ...] [KERNELS ...] [LIBRARIES ...])
 # Builds FOLDER/NAME in the build tree.
 function(malicl_add_program target folder name)
@@ -27,6 +37,9 @@ function(malicl_add_program target folder name)
     target_link_libraries(${target} PRIVATE ${arg_LIBRARIES} m)
     malicl_embed_kernels(${target} ${arg_KERNELS})
     malicl_set_warnings(${target})
+    if(NOT folder MATCHES "^tests")
+        malicl_set_run_path(${target} "$ORIGIN/../lib/malicl")
+    endif()
     set_property(GLOBAL APPEND PROPERTY MALICL_PROGRAMS_${folder} ${target})
 endfunction()
 
@@ -39,6 +52,7 @@ function(malicl_add_module target name)
         LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib/malicl")
     target_link_libraries(${target} PRIVATE malicl::opencl_headers ${arg_LIBRARIES})
     malicl_set_warnings(${target})
+    malicl_set_run_path(${target} "$ORIGIN")
     set_property(GLOBAL APPEND PROPERTY MALICL_MODULES ${target})
 endfunction()
 
@@ -53,4 +67,21 @@ function(malicl_add_sample name)
     endforeach()
     malicl_add_program(sample_${name} samples ${name} SOURCES main.c ${arg_SOURCES}
         KERNELS ${arg_KERNELS} LIBRARIES sample_support ${arg_LIBRARIES})
+endfunction()
+
+# A shared library hides its private functions. The programs in these folders may call them, as a
+# library's own tests do, and so they get the static archives too, after the shared libraries.
+function(malicl_link_private_code)
+    get_property(shared GLOBAL PROPERTY MALICL_SHARED_LIBRARIES)
+    if(NOT shared)
+        return()
+    endif()
+    list(TRANSFORM shared APPEND _archive OUTPUT_VARIABLE archives)
+    foreach(folder IN LISTS ARGN)
+        get_property(programs GLOBAL PROPERTY MALICL_PROGRAMS_${folder})
+        foreach(program IN LISTS programs)
+            target_link_libraries(${program} PRIVATE -Wl,--as-needed ${shared}
+                -Wl,--start-group ${archives} -Wl,--end-group)
+        endforeach()
+    endforeach()
 endfunction()

@@ -24,12 +24,18 @@ needed_libraries() {
 }
 
 # Programs look in lib/malicl, so the board needs no packages. The benchmarks' peers are left out.
+# pack_libraries_of FILE PATTERN
 pack_libraries_of() {
-    local library path
+    local library path packed
     while read -r library; do
-        [[ ! $library =~ $board_libraries ]] || continue
-        path=$("$CC" ${SYSROOT:+"--sysroot=$SYSROOT"} "-print-file-name=$library")
-        [[ $path != /* ]] || install -D -m 644 "$path" "$folder/lib/malicl/$library"
+        packed=$folder/lib/malicl/$library
+        [[ $library =~ $2 && ! $library =~ $board_libraries && ! -e $packed ]] || continue
+        path=$build/lib/malicl/$library
+        [[ -e $path ]] || path=$("$CC" ${SYSROOT:+"--sysroot=$SYSROOT"} "-print-file-name=$library")
+        [[ $path == /* ]] || continue
+        install -D -m 644 "$path" "$packed"
+        "$STRIP" --strip-unneeded "$packed"
+        pack_libraries_of "$packed" .
     done < <(needed_libraries "$1")
 }
 
@@ -56,7 +62,9 @@ for file in "$@"; do
     install -D "$file" "$folder/$place"
     is_binary "$file" || continue
     "$STRIP" --strip-unneeded "$folder/$place"
-    [[ $place == bench/* ]] || pack_libraries_of "$file"
+    wanted=.
+    [[ $place != bench/* ]] || wanted=^libmalicl
+    pack_libraries_of "$file" "$wanted"
 done
 
 cd "$folder"

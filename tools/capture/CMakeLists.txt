@@ -33,8 +33,8 @@ malicl_add_command(replay "run a captured launch, check it and time it"
 include(../layer/AddLayer.cmake)
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
 malicl_add_layer(capture SOURCES ${layer_sources}
-    LIBRARIES "$<TARGET_FILE:malicl_capture>" ${dependencies})
-add_dependencies(malicl_capture_layer malicl_capture)
+    LIBRARIES "$<TARGET_FILE:malicl_capture_archive>" ${dependencies})
+add_dependencies(malicl_capture_layer malicl_capture_archive)
 target_include_directories(malicl_capture_layer PRIVATE include src)
 
 # See layer/direct.c.

@@ -25,6 +25,9 @@
 #ifdef __cplusplus
 #define MCL_BEGIN_DECLS extern "C" {
 #define MCL_END_DECLS }
+#elif defined(MCL_BUILDING_SHARED) /* a shared library exports what stands between the two */
+#define MCL_BEGIN_DECLS _Pragma("GCC visibility push(default)")
+#define MCL_END_DECLS _Pragma("GCC visibility pop")
 #else
 #define MCL_BEGIN_DECLS
 #define MCL_END_DECLS

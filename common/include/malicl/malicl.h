@@ -28,5 +28,6 @@
 #include "runtime.h"
 #include "scope.h"
 #include "timing.h"
+#include "version.h"
 
 #endif
