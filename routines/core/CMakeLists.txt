@@ -1,2 +1,2 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
-malicl_add_library(core SOURCES ${sources} KERNELS kernels/nothing.cl PUBLIC malicl::common)
+malicl_add_library(core INTERNAL SOURCES ${sources} KERNELS kernels/nothing.cl PUBLIC malicl::common)
