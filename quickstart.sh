@@ -1,15 +1,20 @@
 #!/usr/bin/env bash
-# From a fresh Debian or Ubuntu machine to a running sample, or to a test run.
+# From a fresh Debian or Ubuntu machine to a running sample, a test run, or a folder for a board.
 set -euo pipefail
 cd "$(dirname "$0")"
 source scripts/packages.sh
+source scripts/sysroot.sh
 
 usage() {
     cat <<'END'
-Usage: ./quickstart.sh [test] [-DCMAKE_OPTION=VALUE]...
+Usage: ./quickstart.sh [test|arm64|armhf] [-DCMAKE_OPTION=VALUE]...
 
 Installs what is missing, builds in ./build, and runs sgemm, or with `test` the tests.
 PoCL is installed only if there is no OpenCL device. A vendor's libOpenCL is never replaced.
+
+With `arm64` or `armhf`, it cross-compiles everything into build-arm64/deploy or
+build-armhf/deploy, to copy to a board. The programs run on Debian 11, Ubuntu 20.04 and later.
+MALICL_DEBIAN_RELEASE or -DCMAKE_SYSROOT=FOLDER chooses other libraries to build against.
 END
 }
 
@@ -45,9 +50,41 @@ set_up_opencl() {
     fi
 }
 
+# build_for_board ARCH [CMAKE OPTION]...
+build_for_board() {
+    local arch=$1 folder=build-$1 triple=aarch64-linux-gnu
+    shift
+    [[ $arch == arm64 ]] || triple=arm-linux-gnueabihf
+    install_packages cmake ninja-build pkg-config opencl-c-headers protobuf-c-compiler \
+        "gcc-$triple" "libc6-dev-$arch-cross" mmdebstrap debian-archive-keyring
+
+    # A build folder keeps its sysroot, unless the user names another.
+    local sysroot kept option
+    kept=$(sed -n 's/^CMAKE_SYSROOT:[A-Z]*=//p' "$folder/CMakeCache.txt" 2>/dev/null || true)
+    sysroot=$kept
+    [[ ! ${MALICL_DEBIAN_RELEASE:-} && -d $kept ]] || sysroot=$(default_sysroot "$arch")
+    for option in "$@"; do
+        [[ $option != -DCMAKE_SYSROOT[=:]* ]] || sysroot=$(realpath -m "${option#*=}")
+    done
+    [[ $sysroot != "$(default_sysroot "$arch")" ]] || make_default_sysroot "$arch"
+    # What CMake has found holds for one sysroot only.
+    [[ $sysroot == "$kept" ]] || rm -rf "$folder/CMakeCache.txt" "$folder/CMakeFiles"
+
+    cmake -S . -B "$folder" "-DCMAKE_TOOLCHAIN_FILE=$PWD/toolchains/$triple.cmake" "$@" \
+        "-DCMAKE_SYSROOT=$sysroot" --no-warn-unused-cli
+    cmake --build "$folder" -j "$(nproc)" --target deploy
+}
+
+# A build folder that exists keeps its generator.
+export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
+
 mode=run
 case ${1:-} in
 test) mode="test" && shift ;;
+arm64 | armhf)
+    build_for_board "$@"
+    exit
+    ;;
 -h | --help) usage && exit 0 ;;
 "" | -*) ;;
 *) usage >&2 && exit 2 ;;
@@ -59,8 +96,7 @@ packages=("${library_packages[@]}")
 [[ $mode == run ]] || packages+=("${test_packages[@]}")
 install_optional_packages "${packages[@]}"
 
-# A build folder that exists keeps its generator.
-CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja} cmake -S . -B build "${cmake_options[@]}" "$@"
+cmake -S . -B build "${cmake_options[@]}" "$@"
 if [[ $mode == run ]]; then
     cmake --build build -j "$(nproc)" --target programs
     build/samples/sgemm

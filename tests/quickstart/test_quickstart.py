@@ -1,5 +1,6 @@
 """What quickstart.sh installs, on machines made of mock_command.sh."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -9,7 +10,7 @@ from programs import SOURCE
 
 MOCK = Path(__file__).with_name("mock_command.sh")
 MOCKED = "apt-get cc cmake ctest dpkg dpkg-query id ldconfig sudo"
-REAL = "bash cat dirname env grep ln mkdir nproc realpath sed tr"
+REAL = "bash cat dirname env grep ln mkdir nproc realpath rm sed tr"
 LOADER, POCL = "ocl-icd-libopencl1", "pocl-opencl-icd"
 USE_LOADER = "-DMALICL_USE_LOADER=ON"
 
@@ -17,11 +18,12 @@ USE_LOADER = "-DMALICL_USE_LOADER=ON"
 class Machine:
     def __init__(self, folder):
         self.folder = folder
-        for name in ("bin", "lib", "installed", "sdk/build/samples"):
+        for name in ("bin", "lib", "installed", "sdk/build/samples", "sdk/toolchains"):
             (folder / name).mkdir(parents=True)
         shutil.copy(SOURCE / "quickstart.sh", folder / "sdk")
         shutil.copytree(SOURCE / "scripts", folder / "sdk/scripts")
         (folder / "sdk/build/samples/sgemm").symlink_to(MOCK)
+        (folder / "sdk/toolchains/make-sysroot").symlink_to(MOCK)
         for name in MOCKED.split():
             (folder / "bin" / name).symlink_to(MOCK)
         for name in REAL.split():
@@ -44,7 +46,7 @@ class Machine:
     def quickstart(self, *args, status=0, **env):
         result = subprocess.run(
             [self.folder / "sdk/quickstart.sh", *args],
-            env={"PATH": self.folder / "bin", "MACHINE": self.folder, **env},
+            env={"PATH": self.folder / "bin", "MACHINE": self.folder, "HOME": self.folder, **env},
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -174,6 +176,32 @@ def test_without_apt_it_names_the_packages_and_builds(machine):
     (machine.folder / "bin/apt-get").unlink()
     assert "opencl-c-headers" in machine.quickstart()
     assert machine.calls("sgemm")
+
+
+@pytest.mark.parametrize(
+    ("arch", "triple"), [("arm64", "aarch64-linux-gnu"), ("armhf", "arm-linux-gnueabihf")]
+)
+def test_a_build_for_a_board_gets_a_compiler_and_a_sysroot_but_no_driver(machine, arch, triple):
+    machine.quickstart(arch)
+    assert {f"gcc-{triple}", "mmdebstrap", "protobuf-c-compiler"} <= machine.installed()
+    assert not {LOADER, POCL} & machine.installed()
+    sysroot = machine.folder / f".cache/malicl-arm64/bullseye-{arch}"
+    assert machine.calls("make-sysroot") == [f"make-sysroot --arch {arch} bullseye {sysroot}"]
+    configure, build = machine.calls("cmake")
+    assert f"{triple}.cmake -DCMAKE_SYSROOT={sysroot}" in configure
+    assert re.fullmatch(rf"cmake --build build-{arch} .*--target deploy", build)
+
+
+def test_a_build_folder_keeps_its_sysroot_until_another_is_named(machine):
+    cache = "sdk/build-arm64/CMakeCache.txt"
+    machine.write(cache, f"CMAKE_SYSROOT:PATH={machine.folder}/lib")
+    machine.quickstart("arm64")
+    assert f"-DCMAKE_SYSROOT={machine.folder}/lib " in machine.calls("cmake -S")[0]
+    assert (machine.folder / cache).exists()
+
+    machine.quickstart("arm64", f"-DCMAKE_SYSROOT={machine.folder}/bin")
+    assert not (machine.folder / cache).exists()
+    assert not machine.calls("make-sysroot")
 
 
 def test_bad_usage_changes_nothing(machine):

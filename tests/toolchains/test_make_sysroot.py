@@ -41,8 +41,15 @@ def test_a_sysroot_has_its_packages_and_can_be_moved(make, tmp_path):
     assert "glibc 2.36" in make("bookworm", "my root", "--arch", "armhf", "--include", "libfoo-dev")
     root = (tmp_path / "my root").rename(tmp_path / "moved")
     assert (root / LIBRARIES / "libm.so").read_text() == "inside\n"
-    for word in ("--architectures=armhf", "libpng-dev", "libfoo-dev", " bookworm "):
+    for word in ("--architectures=armhf", "libpng-dev", "libjpeg-dev", "libfoo-dev", " bookworm "):
         assert word in (root / "arguments").read_text()
+
+
+def test_a_bare_root_has_only_what_was_named(make, tmp_path):
+    make("--bare", "--include", "a/trixie-backports,b", "trixie", "root")
+    arguments = (tmp_path / "root/arguments").read_text()
+    assert "--include=a/trixie-backports,b " in arguments
+    assert "s/ trixie / trixie-backports /" in arguments
 
 
 def test_a_failed_download_leaves_nothing(make, tmp_path):
