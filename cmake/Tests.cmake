@@ -2,7 +2,9 @@
 #   host       needs no OpenCL device
 #   threads    is worth running under ThreadSanitizer
 #   oclgrind   runs under Oclgrind, with race checks
-#   slow       is left out of the sanitizer runs
+#   slow       starts first, and is left out of the sanitizer runs
+#   intel      runs on Intel's CPU runtime too, in CI
+#   shared     runs in the build with shared libraries too, in CI
 
 find_path(CMOCKA_INCLUDE_DIR cmocka.h)
 find_library(CMOCKA_LIBRARY cmocka)
@@ -29,7 +31,7 @@ else()
 endif()
 
 # malicl_add_test_command(NAME COMMAND ... [LABELS ...] [ENVIRONMENT ...])
-# Exit status 77 shows as skipped.
+# Exit status 77 shows as skipped. A cmocka or pytest program gives it if any of its cases skips.
 function(malicl_add_test_command name)
     cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "COMMAND;LABELS;ENVIRONMENT")
     set(support "${PROJECT_SOURCE_DIR}/tests/support")
@@ -43,6 +45,9 @@ function(malicl_add_test_command name)
     add_test(NAME ${name} COMMAND ${arg_COMMAND})
     set_tests_properties(${name} PROPERTIES
         LABELS "${arg_LABELS}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 600)
+    if("slow" IN_LIST arg_LABELS)
+        set_tests_properties(${name} PROPERTIES COST 100)
+    endif()
 endfunction()
 
 # A test that cannot run on this machine still shows, as skipped, with its reason.
@@ -94,7 +99,8 @@ function(malicl_add_python_test name)
         endif()
     endforeach()
     malicl_add_test_command(${name} LABELS ${arg_LABELS} ENVIRONMENT ${arg_ENVIRONMENT}
-        COMMAND "${MALICL_PYTHON}" -m pytest -q "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
+        COMMAND "${MALICL_PYTHON}" -m pytest -q -p skip_status
+                "${CMAKE_CURRENT_SOURCE_DIR}/test_${name}.py")
 endfunction()
 
 malicl_add_folders(tests FIRST support fake_mali)

@@ -12,6 +12,18 @@ void test_fail(const char *file, int line, const char *format, ...) {
     abort();
 }
 
+static bool skipped;
+
+void test_skip(const char *file, int line) {
+    skipped = true;
+    _skip(file, line);
+    abort();
+}
+
+int test_exit_status(int failures) {
+    return failures ? EXIT_FAILURE : skipped ? 77 : EXIT_SUCCESS;
+}
+
 int test_runtime_setup(void **state) {
     mcl_runtime *rt;
     assert_ok(mcl_runtime_create(NULL, &rt));

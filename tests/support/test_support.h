@@ -16,6 +16,15 @@ MCL_BEGIN_DECLS
 __attribute__((noreturn)) void test_fail(const char *file, int line, const char *format, ...)
     MCL_PRINTF(3, 4);
 
+/* cmocka counts a skip as a pass. Here a program that skips any case exits with 77. */
+__attribute__((noreturn)) void test_skip(const char *file, int line);
+int test_exit_status(int failures);
+#undef skip
+#define skip() test_skip(__FILE__, __LINE__)
+#undef cmocka_run_group_tests
+#define cmocka_run_group_tests(tests, setup, teardown)                                             \
+    test_exit_status(cmocka_run_group_tests_name(#tests, tests, setup, teardown))
+
 #define assert_that(condition, ...)                                                                \
     ((condition) ? (void)0 : test_fail(__FILE__, __LINE__, __VA_ARGS__))
 
