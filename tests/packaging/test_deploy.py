@@ -8,6 +8,7 @@ import shutil
 import pytest
 from consumers import shell
 from programs import BUILD
+from run_paths import unsafe_run_paths
 
 
 @pytest.fixture(scope="module")
@@ -19,7 +20,15 @@ def board(tmp_path_factory):
 def test_sgemm_runs_with_no_other_file(board, tmp_path):
     (tmp_path / "samples").mkdir()
     shutil.copy(board / "samples/sgemm", tmp_path / "samples")
+    for library in board.glob("lib/malicl/libmalicl_*"):  # there are some in a shared build only
+        (tmp_path / "lib/malicl").mkdir(parents=True, exist_ok=True)
+        shutil.copy(library, tmp_path / "lib/malicl")
     assert json.loads(shell("./samples/sgemm --size 33 --json", tmp_path))["verified"]
+
+
+def test_no_built_or_deployed_run_path_names_the_current_folder(board):
+    for folder in [board, *(BUILD / name for name in ("samples", "tools", "lib", "tests"))]:
+        assert unsafe_run_paths(folder) == {}
 
 
 def test_the_report_names_the_newest_glibc_symbol(board):

@@ -1,25 +1,14 @@
 """The CPack packages, unpacked somewhere else, through find_package and pkg-config."""
 
+import json
 import re
 
 import pytest
 from consumers import MULTIPLIED_AND_HALVED, TRIPLED, links_opencl, make_project, needs, shell
 from programs import BUILD, SOURCE
+from run_paths import unsafe_run_paths
 
 pytestmark = needs("c++", "pkg-config")
-
-
-def pack(generator, folder):
-    shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -G {generator} -B .", folder)
-
-
-@pytest.fixture(scope="module")
-def prefix(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("tarball")
-    pack("TGZ", folder)
-    shell("mkdir moved && tar -xf malicl-*.tar.gz --strip-components=1 -C moved", folder)
-    shell("rm -r _CPack_Packages", folder)
-    return folder / "moved"
 
 
 @pytest.fixture
@@ -30,6 +19,11 @@ def project(tmp_path):
 def with_pkg_config(command, project, prefix):
     [folder] = prefix.rglob("pkgconfig")
     return shell(command, project, PKG_CONFIG_PATH=folder)
+
+
+def run_app(project, prefix):
+    [folder] = prefix.rglob("pkgconfig")
+    return shell("./app", project, LD_LIBRARY_PATH=folder.parent)
 
 
 def test_find_package(project, prefix):
@@ -48,7 +42,7 @@ def test_find_package(project, prefix):
 def test_pkg_config(project, prefix, compiler):
     flags = "$(pkg-config --cflags --libs malicl-sgemm malicl-resize)"
     with_pkg_config(f"{compiler} use_routines.c {flags} -o app", project, prefix)
-    assert shell("./app", project) == MULTIPLIED_AND_HALVED
+    assert run_app(project, prefix) == MULTIPLIED_AND_HALVED
 
 
 def test_every_header_compiles_and_every_library_links_whole(project, prefix):
@@ -60,17 +54,27 @@ def test_every_header_compiles_and_every_library_links_whole(project, prefix):
     with_pkg_config(f"c++ {strict} -fsyntax-only all.cpp", project, prefix)
     with_pkg_config(f"cc {strict} -std=c11 -c all.c", project, prefix)
 
-    archives = sorted(prefix.rglob("libmalicl_*.a"))
-    assert len(archives) >= 4
-    for archive in archives:
-        name = archive.stem.replace("libmalicl_", "malicl-").replace("-common", "")
-        whole = f"-Wl,--whole-archive {archive} -Wl,--no-whole-archive"
+    libraries = [*prefix.rglob("libmalicl_*.a"), *prefix.rglob("libmalicl_*.so")]
+    assert len(libraries) >= 4
+    for library in libraries:
+        name = library.stem.replace("libmalicl_", "malicl-").replace("-common", "")
+        whole = f"-Wl,--no-as-needed,--whole-archive {library} -Wl,--no-whole-archive"
         with_pkg_config(f"cc all.o {whole} $(pkg-config --libs {name})", project, prefix)
 
 
 def test_no_path_of_the_build_is_left_in_it(prefix):
     for path in [*prefix.rglob("*.cmake"), *prefix.rglob("*.pc")]:
         assert not re.search(f"{re.escape(str(SOURCE))}|/usr/lib", path.read_text()), path
+
+
+def test_no_run_path_names_the_current_folder(prefix):
+    assert unsafe_run_paths(prefix) == {}
+
+
+def test_every_sample_is_installed_and_sgemm_runs(prefix):
+    for sample in BUILD.glob("samples/*"):
+        assert "Usage" in shell(f"bin/malicl-{sample.name} --help", prefix)
+    assert json.loads(shell("bin/malicl-sgemm --size 33 --json", prefix))["verified"]
 
 
 def test_the_installed_command_finds_its_layer(project, prefix):
@@ -82,10 +86,11 @@ def test_the_installed_command_finds_its_layer(project, prefix):
 
 @needs("dpkg-deb")
 def test_the_deb(project, tmp_path):
-    pack("DEB", tmp_path)
+    shell(f"cpack --config '{BUILD}/CPackConfig.cmake' -G DEB -B .", tmp_path)
     depends = shell("dpkg-deb --field malicl_*.deb Depends", tmp_path).strip().split(", ")
     assert [name for name in depends if "opencl" in name] == ["opencl-c-headers"]
     shell("dpkg-deb --extract malicl_*.deb root", tmp_path)
     flags = "$(pkg-config --cflags --libs malicl)"
     with_pkg_config(f"cc use_common.c {flags} -o app", project, tmp_path / "root/usr")
-    assert shell("./app", project) == TRIPLED
+    assert run_app(project, tmp_path / "root/usr") == TRIPLED
+    assert json.loads(shell("root/usr/bin/malicl-sgemm --size 33 --json", tmp_path))["verified"]

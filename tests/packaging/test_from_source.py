@@ -15,8 +15,11 @@ def project(tmp_path):
 
 
 def test_a_copy_of_common_with_and_without_its_optional_parts(project):
-    shell("cmake -S . -B build -DFROM=copy && cmake --build build", project)
+    assert (project / "common/LICENSE").read_text() == (SOURCE / "LICENSE").read_text()
+    shell("cmake -S . -B build -G Ninja -DFROM=copy -DBUILD_SHARED_LIBS=ON", project)
+    shell("cmake --build build", project)
     assert shell("./use_common", project / "build") == TRIPLED
+    assert not list(project.rglob("*.so")), "a copy stays static unless MALICL_SHARED is on"
 
     for part in list((project / "common").glob("*/CMakeLists.txt")):
         shutil.rmtree(part.parent)
@@ -25,21 +28,19 @@ def test_a_copy_of_common_with_and_without_its_optional_parts(project):
     assert shell("./use_common", project / "build") == TRIPLED
 
 
-def test_one_cc_line(project):
+def test_plain_cc_with_libopencl_and_with_the_loader(project):
     if not shell("cc -print-file-name=libOpenCL.so", project).startswith("/"):
         pytest.skip("install ocl-icd-opencl-dev")
-    shell("cc -Icommon/include use_common.c common/src/*.c -lOpenCL -pthread -o app", project)
+    shell("cc -Icommon/include -c use_common.c common/src/*.c", project)
+    shell("cc *.o -lOpenCL -pthread -o app", project)
     assert shell("./app", project) == TRIPLED
 
-
-def test_one_cc_line_with_the_loader(project):
-    sources = "common/src/*.c common/loader/src/*.c"
-    shell(f"cc -Icommon/include use_common.c {sources} -ldl -pthread -o app", project)
+    shell("cc *.o common/loader/src/*.c -ldl -pthread -o app", project)
     assert not links_opencl(project / "app")
     assert shell("./app", project) == TRIPLED
 
 
-@needs("git")
+@needs("git", "ninja")
 def test_fetch_content_builds_nothing_unasked(tmp_path):
     repository = tmp_path / "malicl"
     shutil.copytree(SOURCE, repository, ignore=not_source)
@@ -49,8 +50,11 @@ def test_fetch_content_builds_nothing_unasked(tmp_path):
         repository,
     )
     project = make_project(tmp_path)
-    shell(f"cmake -S . -B build -DFROM=git -DURL={repository.as_uri()}", project)
-    shell("cmake --build build && cmake --install build --prefix installed", project)
+    shell(f"cmake -S . -B build -G Ninja -DFROM=git -DURL={repository.as_uri()}", project)
+    shell(
+        "ninja -C build use_common use_routines && cmake --install build --prefix installed",
+        project,
+    )
 
     assert shell("./use_common", project / "build") == TRIPLED
     assert shell("./use_routines", project / "build") == MULTIPLIED_AND_HALVED

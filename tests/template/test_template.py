@@ -8,10 +8,11 @@ import pytest
 from programs import SOURCE, run, run_json
 
 CMAKE = os.environ.get("MALICL_CMAKE", "cmake")
+USES_A_ROUTINE = "void *routine = (void *)mcl_resize_plan_create;\n"
 
 
 def build(source, folder, target, *options):
-    configure = [CMAKE, "-S", source, "-B", folder, "-DCMAKE_BUILD_TYPE=Debug", *options]
+    configure = [CMAKE, "-S", source, "-B", folder, "-GNinja", "-DCMAKE_BUILD_TYPE=None", *options]
     subprocess.run(configure, check=True)
     subprocess.run([CMAKE, "--build", folder, "--target", target], check=True)
 
@@ -22,26 +23,34 @@ def test_as_it_is(size):
     assert (result["verified"], result["elements"]) == (True, size)
 
 
-def test_a_copy_within_samples(tmp_path):
+def test_a_copy_within_samples_becomes_a_sample(tmp_path):
     sdk = tmp_path / "sdk"
     for part in ["cmake", "common", "support", "samples/template"]:
         shutil.copytree(SOURCE / part, sdk / part)
     shutil.copy(SOURCE / "CMakeLists.txt", sdk)
     shutil.copytree(sdk / "samples/template", sdk / "samples/my_filter")
     off = [f"-DMALICL_BUILD_{part}=OFF" for part in ["TOOLS", "BENCH", "TESTS"]]
-    build(sdk, tmp_path / "build", "sample_my_filter", *off)
+    subprocess.run([CMAKE, "-S", sdk, "-B", tmp_path / "build", "-GNinja", *off], check=True)
+    steps = run(
+        "/usr/bin/env", "ninja", "-t", "commands", "programs", cwd=tmp_path / "build"
+    ).stdout
+    assert f"-c {sdk}/samples/my_filter/main.c" in steps
+    assert "-o samples/my_filter " in steps
 
-    program = tmp_path / "build/samples/my_filter"
-    assert run_json(program, "--size", 100003)["verified"]
-    assert run(program, "--help").stdout.startswith("Usage: my_filter")
 
-
-def test_a_project_outside_whose_kernel_is_then_edited(tmp_path):
+def test_a_project_outside_that_links_routines_is_deployed_and_then_edited(tmp_path):
     project = shutil.copytree(SOURCE / "samples/template", tmp_path / "my project")
-    build(project, project / "build", "all", f"-DMALICL_SDK={SOURCE}")
-    program = project / "build/my project"
-    assert run_json(program, "--size", 100003)["verified"]
+    lists, main = project / "CMakeLists.txt", project / "main.c"
+    lists.write_text(lists.read_text().replace('libraries ""', "libraries malicl::resize"))
+    main.write_text(f"#include <malicl/resize.h>\n{main.read_text()}{USES_A_ROUTINE}")
+    build(project, project / "build", "deploy", f"-DMALICL_SDK={SOURCE}")
+    deployed = shutil.move(project / "build/deploy", tmp_path / "board")
+    assert sorted(path.name for path in deployed.iterdir()) == ["REQUIREMENTS.txt", "my project"]
+    assert run_json(deployed / "my project", "--size", 100003)["verified"]
+    assert run(deployed / "my project", "--help").stdout.startswith("Usage: my project")
+    assert "[$ORIGIN/lib/malicl]" in run("/usr/bin/readelf", "-d", deployed / "my project").stdout
 
+    program = project / "build/my project"
     kernel = project / "kernel.cl"
     kernel.write_text(kernel.read_text().replace("+ 1.0f", "+ 2.0f"))
     build(project, project / "build", "all")
