@@ -16,7 +16,7 @@ from programs import SOURCE, run
 
 sys.path.insert(0, str(SOURCE / "tools"))
 from arm64_mesa import ToolError
-from mali_kernel_stats import builds, stats
+from mali_kernel_stats import builds, compiler, stats
 from mali_kernel_stats.gpus import GPUS, parse_gpus
 
 HERE = Path(__file__).parent
@@ -80,6 +80,8 @@ def test_lists(tmp_path):
         ("all a.cl", ":2: expected GPUS"),
         ("all a.cl -DX", ":2: expected GPUS"),
         ("g99 a.cl all", ':2: unknown GPU "g99"'),
+        ("g610@24.0 a.cl all", ':2: unknown Mesa "24.0"'),
+        ("g720@25.0 a.cl all", ":2: the g720 needs Mesa 26.1"),
         ("all b.cl all", ":2: there is no file"),
         ("", "nothing to check"),
     ],
@@ -91,8 +93,31 @@ def test_bad_lists(tmp_path, line, message):
         builds.listed_builds([tmp_path], parse_gpus("all"))
 
 
-def test_every_list_in_the_tree_reads():
-    assert len(builds.listed_builds([SOURCE], parse_gpus("all"))) >= 4
+def test_a_line_may_name_a_mesa_and_allow_spills(tmp_path):
+    (tmp_path / "a.cl").touch()
+    (tmp_path / "mali-kernels.txt").write_text("g52,g610@26.1,g720 a.cl may-spill\n")
+    found = builds.listed_builds([tmp_path], parse_gpus("all"))
+    assert [each.device.mesa for each in found] == ["25.0", "26.1", "26.1"]
+    assert all(each.may_spill and not each.kernels for each in found)
+
+
+def test_every_kernel_file_in_the_tree_is_listed_for_the_gpus_of_ci():
+    listed = builds.listed_builds([SOURCE], parse_gpus("t860,g610"))
+    assert builds.unlisted_files([SOURCE], listed) == []
+
+
+def test_a_new_kernel_file_cannot_be_left_out(tmp_path):
+    for name in ["listed.cl", "new.cl"]:
+        (tmp_path / name).touch()
+    (tmp_path / "mali-kernels.txt").write_text("all listed.cl all\ng52 new.cl all\n")
+    result = run(TOOL, "--check", "--complete", "--gpu", "g610", tmp_path, status=1)
+    assert result.stderr.endswith(f"{tmp_path}/new.cl\n")
+
+
+@pytest.mark.parametrize("line", ["MESA: error: Unhandled ALU op udiv", "Unhandled intrinsic x"])
+def test_a_compiler_error_fails_though_mesa_builds_on(line):
+    with pytest.raises(ToolError, match=line):
+        compiler.read_output(["shader: MESA_SHADER_KERNEL\n", line + "\n"])
 
 
 def test_bad_input_is_refused_before_any_set_up(tmp_path):

@@ -20,10 +20,17 @@ if not NAMES:
 GPUS = [gpu.name for gpu in gpus.parse_gpus(NAMES)]
 
 
-@pytest.mark.parametrize("gpu", GPUS)
-def test_figures(gpu):
+@pytest.mark.parametrize(
+    ("gpu", "mesa"),
+    [(gpu, "25.0") for gpu in GPUS if gpu != "g720"]
+    + [(gpu, "26.1") for gpu in sorted({*GPUS, "g720"} - {"t860"})],
+)
+def test_figures(gpu, mesa):
     files = HERE / "varied.cl", HERE / "loops.cl"
-    kernels = {row["kernel"]: row for row in run_json(TOOL, "--gpu", gpu, "--disassembly", *files)}
+    kernels = {
+        row["kernel"]: row
+        for row in run_json(TOOL, "--gpu", gpu, "--mesa", mesa, "--disassembly", *files)
+    }
     assert len(kernels) == 7
     assert kernels["private_array"]["stack_bytes"] == 256
     assert kernels["images"]["cycles"]["texture"] > 0
@@ -31,11 +38,10 @@ def test_figures(gpu):
     assert kernels["loops"]["inner_loop"]["mix"]["load"] == 2
 
     # A loop's cycles come from our own model. Over a whole kernel, that must give Mesa's figures.
+    model = gpus.GPUS[gpu].as_modelled_by(mesa)
     for kernel in kernels.values() if gpu != "t860" else []:
-        steps = gpus.GPUS[gpu].decode("\nblock0 {\n}\n" + kernel["disassembly"])
-        assert stats.model_cycles(gpus.GPUS[gpu], steps) == pytest.approx(
-            kernel["cycles"], abs=1e-5
-        )
+        steps = model.decode("\nblock0 {\n}\n" + kernel["disassembly"])
+        assert stats.model_cycles(model, steps) == pytest.approx(kernel["cycles"], abs=1e-5)
 
 
 def test_check_fails_on_a_spill_and_on_an_unknown_kernel(tmp_path):
@@ -59,6 +65,9 @@ def test_the_log_names_the_file_and_line(tmp_path):
 
 
 @pytest.mark.skipif("t860" not in GPUS, reason="the t860 is not among the GPUs")
-def test_fma_on_the_t860_stops_at_once_with_advice(tmp_path):
-    (tmp_path / "fma.cl").write_text("kernel void k(global float *x) { *x = fma(*x, x[1], x[2]); }")
-    assert "write mad()" in run(TOOL, "--gpu", "t860", tmp_path / "fma.cl", status=1).stderr
+@pytest.mark.parametrize("value", ["fma(*x, x[1], x[2])", "x[get_global_id(0) / n]"])
+def test_what_the_t860_lacks_fails_at_once_with_advice(tmp_path, value):
+    (tmp_path / "k.cl").write_text(f"kernel void k(global float *x, ulong n) {{ *x = {value}; }}")
+    errors = run(TOOL, "--gpu", "t860", tmp_path / "k.cl", status=1).stderr
+    assert "Unhandled ALU op" in errors
+    assert "write mad()" in errors

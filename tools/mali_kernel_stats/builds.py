@@ -93,9 +93,8 @@ def read_list(path: Path) -> Iterator[Build]:
             yield Build(gpu, mesa, files, kernels, options, path.parent, may_spill)
 
 
-def unlisted_files(paths: list[Path]) -> list[Path]:
-    """The .cl files under the folders that no list names."""
-    builds = (build for found in find_lists(paths) for build in read_list(found))
+def unlisted_files(paths: list[Path], builds: list[Build]) -> list[Path]:
+    """The .cl files under the folders that are in none of the builds."""
     listed = {file.resolve() for build in builds for file in build.files}
     files = (file for path in paths for file in find_files(path, "*.cl"))
     return [file for file in files if file.resolve() not in listed]

@@ -146,9 +146,11 @@ def main(argv: list[str]) -> int:
             return 0
         if args.check:
             paths = args.paths or [Path()]
-            if args.complete and (unlisted := unlisted_files(paths)):
-                raise ToolError(f"no {LIST_NAME} lists {', '.join(map(str, unlisted))}")
-            return report(listed_builds(paths, args.gpus, args.mesa), args)
+            builds = listed_builds(paths, args.gpus, args.mesa)
+            if args.complete and (unlisted := unlisted_files(paths, builds)):
+                files = ", ".join(map(str, unlisted))
+                raise ToolError(f"no {LIST_NAME} has a build for these GPUs of {files}")
+            return report(builds, args)
         names = args.kernel.split(",") if args.kernel else []
         builds = [
             Build(gpu, args.mesa, args.paths, names, args.options, Path()) for gpu in args.gpus
