@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # Formatting and static analysis of every file. Uses the test stage's build folder.
 set -euo pipefail
-source scripts/packages.sh
-install_packages clang-format clang-tidy shellcheck python3-venv
+source .ci/common.sh
+install_packages "${lint_packages[@]}"
 
+/usr/bin/python3 .ci/check_includes.py build
 git ls-files -z '*.c' '*.h' '*.cl' '*.cpp' | xargs -0 clang-format --dry-run --Werror
 
 # Files that only another build compiles, as the consumer projects' are, get these include paths.
@@ -16,8 +17,7 @@ git ls-files -z '*.c' '*.cpp' |
 mapfile -t shell < <({ git ls-files '*.sh'; git grep -lE '^#!.*/(env )?(ba)?sh$' -- ':!*.*'; echo .ci/run; } | sort -u)
 shellcheck -x "${shell[@]}"
 
-/usr/bin/python3 -m venv build-lint
-build-lint/bin/pip install -q 'ruff==0.14.*' 'mypy==1.18.*'
+fetch lint_tools
 mapfile -t python < <({ git ls-files '*.py'; git grep -l '^#!/usr/bin/env python3$' -- ':!*.*'; } | sort -u)
 build-lint/bin/ruff check "${python[@]}"
 build-lint/bin/ruff format --check "${python[@]}"

@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
 # The host code under AddressSanitizer and UndefinedBehaviorSanitizer.
 set -euo pipefail
+source .ci/common.sh
 cmake -S . -B build-asan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
     -DMALICL_SANITIZE=address,undefined -DMALICL_WERROR=ON -DMALICL_BUILD_BENCH=OFF
 cmake --build build-asan
 # The programs that the test stage compiled are reused: it is the host code that is on trial.
 [[ -e build-asan/test-cache || ! -d build/test-cache ]] || cp -r build/test-cache build-asan/
-ctest --test-dir build-asan -j "$(nproc)" --output-on-failure -LE slow
+run_tests pocl build-asan -LE slow

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The tests labelled `threads`, under ThreadSanitizer.
 set -euo pipefail
+source .ci/common.sh
 cmake -S . -B build-tsan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
     -DMALICL_SANITIZE=thread -DMALICL_WERROR=ON -DMALICL_BUILD_BENCH=OFF
 mapfile -t targets < <(ctest --test-dir build-tsan -N -L threads 2>/dev/null |
@@ -14,3 +15,4 @@ fixed=(setarch "$(uname -m)" --addr-no-randomize)
 "${fixed[@]}" true 2>/dev/null || fixed=()
 "${fixed[@]}" ctest --test-dir build-tsan --output-on-failure --no-tests=error -L threads \
     --repeat until-fail:3
+check_skips pocl build-tsan

@@ -1,33 +1,28 @@
 #!/usr/bin/env bash
-# Both cross builds: the arm64 samples run on Mesa's llvmpipe, and the host tests as 32-bit Arm.
+# Both cross builds by the README's command, and the tests that need no device as 32-bit Arm.
 set -euo pipefail
-source scripts/packages.sh
-install_packages qemu-user mmdebstrap debian-archive-keyring \
-    gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross
+source .ci/common.sh
+install_packages "${cross_packages[@]}"
+fetch sysroots
 
-# build_with_sysroot ARCH [CMAKE OPTIONS]
-build_with_sysroot() {
-    local sysroot=$PWD/build-sysroots/$1
-    [[ -d $sysroot ]] || toolchains/make-sysroot --arch "$1" bookworm "$sysroot"
-    cmake --preset "$1" -G Ninja -DMALICL_WERROR=ON -DCMAKE_SYSROOT="$sysroot" "${@:2}"
-    cmake --build --preset "$1"
-    if ninja -C "build-$1" -t deps | grep -E '^ +/usr/(include|[^/]+-linux-gnu[^/]*)/'; then
+for arch in arm64 armhf; do
+    echo "--- $arch"
+    ./quickstart.sh "$arch" -DMALICL_WERROR=ON
+    diff <(ls build/samples) <(ls "build-$arch/deploy/samples")
+    diff <(ls build/lib/malicl) <(cd "build-$arch/deploy/lib/malicl" && ls -- *_layer.so)
+    if ninja -C "build-$arch" -t deps | grep -E '^ +/usr/(include|[^/]+-linux-gnu[^/]*)/'; then
         echo "These headers came from outside the sysroot." >&2
         exit 1
     fi
-}
+    /usr/bin/python3 tests/packaging/run_paths.py "build-$arch"
+done
 
-echo "--- arm64, with nothing but the compiler"
-cmake -S . -B build-arm64-bare -G Ninja --toolchain toolchains/aarch64-linux-gnu.cmake \
-    -DMALICL_WERROR=ON
-cmake --build build-arm64-bare --target sample_hello_world sample_sgemm
+echo "--- the armhf tests"
+cmake --build build-armhf
+run_tests armhf build-armhf -L '^host$'
 
-echo "--- armhf"
-build_with_sysroot armhf
-ctest --preset armhf -j "$(nproc)" --no-tests=error
-
-echo "--- arm64"
-build_with_sysroot arm64 -DMALICL_BUILD_TESTS=OFF
-cmake --build --preset arm64 --target deploy
-tests/toolchains/run_arm64_samples.sh build-arm64/deploy
-scripts/run-arm64 build-arm64-bare/samples/sgemm --size 33 --kernel naive --repeat 1
+echo "--- a project made from the template, for arm64 with nothing but the compiler"
+cmake -S samples/template -B build-arm64-template -G Ninja -DMALICL_SDK="$PWD" -DMALICL_WERROR=ON \
+    --toolchain "$PWD/toolchains/aarch64-linux-gnu.cmake"
+cmake --build build-arm64-template --target deploy
+scripts/run-arm64 build-arm64-template/deploy/template --size 101 --repeat 1

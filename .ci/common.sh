@@ -1,0 +1,53 @@
+# shellcheck shell=bash disable=SC2034 # the stages use these variables
+# What the stages share. Source this file from the top of the repository.
+source scripts/packages.sh
+source scripts/sysroot.sh
+
+cross_packages=(qemu-user mmdebstrap debian-archive-keyring python3-pytest
+    gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
+lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
+
+export PYTHONDONTWRITEBYTECODE=1
+[[ ! -d ../shared/data/pngsuite ]] || export MALICL_PNGSUITE=$PWD/../shared/data/pngsuite
+
+# fetch THING... runs each fetch_THING, after waiting for any other job that is running it.
+fetch() {
+    local thing
+    mkdir -p build-locks
+    for thing in "$@"; do
+        { flock 9 && "fetch_$thing"; } 9>"build-locks/$thing"
+    done
+}
+
+fetch_lint_tools() {
+    [[ -x build-lint/bin/pip ]] || /usr/bin/python3 -m venv build-lint
+    build-lint/bin/pip install -q 'ruff==0.14.*' 'mypy==1.18.*'
+}
+
+fetch_sysroots() {
+    make_default_sysroot arm64
+    make_default_sysroot armhf
+}
+
+can_have_intel_runtime() {
+    [[ -d $intel_prefix/etc/OpenCL/vendors ]] ||
+        { [[ $(uname -m) == x86_64 ]] && command -v micromamba >/dev/null; }
+}
+
+fetch_intel_runtime() {
+    if can_have_intel_runtime && [[ ! -d $intel_prefix/etc/OpenCL/vendors ]]; then
+        micromamba create -y -q -p "$intel_prefix" --override-channels -c conda-forge intel-opencl-rt
+    fi
+}
+
+# check_skips PLACE FOLDER fails if the last ctest run in FOLDER skipped what PLACE should not skip.
+check_skips() {
+    /usr/bin/python3 .ci/check_skips.py "$1" "$2/Testing/Temporary/LastTest.log"
+}
+
+# run_tests PLACE FOLDER [CTEST OPTION]...
+run_tests() {
+    ctest --test-dir "$2" -j "$(nproc)" --output-on-failure --no-tests=error "${@:3}"
+    check_skips "$1" "$2"
+}

@@ -1,0 +1,16 @@
+#!/usr/bin/env bash
+# The tests labelled `intel`, on Intel's CPU runtime. It has what PoCL lacks: device-side enqueue,
+# pipes, half arithmetic and integer dot products. Uses the test stage's build folder.
+set -euo pipefail
+source .ci/common.sh
+
+# That runtime is proprietary, and only a test bed. This is the one stage that may be skipped.
+if ! can_have_intel_runtime; then
+    echo "Intel's CPU runtime needs an x86-64 machine with micromamba."
+    exit 77
+fi
+fetch intel_runtime
+
+export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
+MALICL_DEVICE='' run_tests intel build -L '^intel$'
+PYTEST_ADDOPTS='-k pipe' MALICL_DEVICE='' run_tests intel build -R '^capture_command$'

@@ -1,0 +1,9 @@
+#!/usr/bin/env bash
+# The build with shared libraries: what they export, their packages, and the programs of the last
+# release on top of them. It is not optimised, since it only has to link and run.
+set -euo pipefail
+source .ci/common.sh
+cmake -S . -B build-shared -G Ninja -DBUILD_SHARED_LIBS=ON -DMALICL_WERROR=ON \
+    -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0
+cmake --build build-shared
+run_tests pocl build-shared -L '^shared$'

@@ -1,0 +1,1 @@
+malicl_add_python_test(ci_checks LABELS host)
