@@ -1,0 +1,159 @@
+#include "format.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+/* clang-format off */
+static const frame_format formats[] = {
+    /*                  name    FFmpeg's       planes           bits mask    samples shift */
+    [MCL_FRAME_NV12] = {"nv12", "nv12",        {"Y", "UV"},     8,  0xFF,   1, 2, {1, 1}, false, false},
+    [MCL_FRAME_NV21] = {"nv21", "nv21",        {"Y", "VU"},     8,  0xFF,   1, 2, {1, 1}, true,  false},
+    [MCL_FRAME_NV16] = {"nv16", "nv16",        {"Y", "UV"},     8,  0xFF,   1, 2, {1, 0}, false, false},
+    [MCL_FRAME_NV24] = {"nv24", "nv24",        {"Y", "UV"},     8,  0xFF,   1, 2, {0, 0}, false, false},
+    [MCL_FRAME_I420] = {"i420", "yuv420p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {1, 1}, false, false},
+    [MCL_FRAME_YV12] = {"yv12", "yv12",        {"Y", "V", "U"}, 8,  0xFF,   1, 1, {1, 1}, true,  false},
+    [MCL_FRAME_I422] = {"i422", "yuv422p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {1, 0}, false, false},
+    [MCL_FRAME_I444] = {"i444", "yuv444p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {0, 0}, false, false},
+    [MCL_FRAME_YUYV] = {"yuyv", "yuyv422",     {"YUYV"},        8,  0xFF,   2, 4, {1, 0}, false, false},
+    [MCL_FRAME_UYVY] = {"uyvy", "uyvy422",     {"UYVY"},        8,  0xFF,   2, 4, {1, 0}, false, true},
+    [MCL_FRAME_P010] = {"p010", "p010le",      {"Y", "UV"},     16, 0xFFC0, 1, 2, {1, 1}, false, false},
+    [MCL_FRAME_NV15] = {"nv15", "nv15",        {"Y", "UV"},     10, 0x3FF,  1, 2, {1, 1}, false, false},
+    [MCL_FRAME_I010] = {"i010", "yuv420p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {1, 1}, false, false},
+    [MCL_FRAME_I210] = {"i210", "yuv422p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {1, 0}, false, false},
+    [MCL_FRAME_I410] = {"i410", "yuv444p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {0, 0}, false, false},
+    [MCL_FRAME_GREY] = {"grey", "gray",        {"grey"},        8,  0xFF,   1, 0, {0, 0}, false, false},
+    [MCL_FRAME_RGB]  = {"rgb",  "rgb24",       {"RGB"},         8,  0xFF,   3, 0, {0, 0}, false, false},
+    [MCL_FRAME_BGR]  = {"bgr",  "bgr24",       {"BGR"},         8,  0xFF,   3, 0, {0, 0}, true,  false},
+    [MCL_FRAME_RGBA] = {"rgba", "rgba",        {"RGBA"},        8,  0xFF,   4, 0, {0, 0}, false, false},
+    [MCL_FRAME_BGRA] = {"bgra", "bgra",        {"BGRA"},        8,  0xFF,   4, 0, {0, 0}, true,  false},
+};
+/* clang-format on */
+
+const char *mcl_frame_format_name(mcl_frame_format format) {
+    return (size_t)format < MCL_COUNT(formats) ? formats[format].name : NULL;
+}
+
+cl_int mcl_frame_format_parse(const char *name, mcl_frame_format *format) {
+    char names[8 * MCL_COUNT(formats)] = "";
+    for (size_t i = 0; i < MCL_COUNT(formats); i++) {
+        if (!strcasecmp(name, formats[i].name) || !strcasecmp(name, formats[i].ffmpeg_name)) {
+            *format = (mcl_frame_format)i;
+            return CL_SUCCESS;
+        }
+        const size_t used = strlen(names);
+        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", formats[i].name);
+    }
+    return MCL_FAIL(MCL_ERROR_BAD_DATA, "\"%s\" is not one of the formats %s", name, names);
+}
+
+cl_int mcl_frame_format_find(mcl_frame_format format, const frame_format **row) {
+    if ((size_t)format >= MCL_COUNT(formats))
+        return MCL_FAIL(CL_INVALID_VALUE, "there is no format %d", (int)format);
+    *row = &formats[format];
+    return CL_SUCCESS;
+}
+
+size_t mcl_frame_plane_count(const frame_format *format) {
+    return format->plane_names[2] ? 3 : format->plane_names[1] ? 2 : 1;
+}
+
+size_t mcl_frame_view_count(const frame_format *format) {
+    return format->chroma_samples == 0 ? 1 : format->chroma_samples == 1 ? 3 : 2;
+}
+
+frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width, size_t height) {
+    if (index == 0)
+        return (frame_view){0, format->first_samples, width, height};
+    return (frame_view){.plane = format->plane_names[index] ? index : 0,
+                        .samples = format->chroma_samples,
+                        .width = mcl_size_div_up(width, 1U << format->chroma_shift[0]),
+                        .height = mcl_size_div_up(height, 1U << format->chroma_shift[1])};
+}
+
+/* The view that spans a plane. At an odd width, a row of YUYV ends with its chroma. */
+static frame_view widest_view(const frame_format *format, const mcl_frame_desc *desc,
+                              size_t plane) {
+    return mcl_frame_view(format, format->chroma_samples == 4 ? 1 : plane, desc->width,
+                          desc->height);
+}
+
+static size_t row_bytes(const frame_format *format, frame_view view) {
+    return mcl_size_div_up(view.width * view.samples * format->bits, 8);
+}
+
+size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *desc, size_t plane) {
+    const frame_view view = widest_view(format, desc, plane);
+    const size_t last_row = mcl_size_mul(desc->planes[plane].stride, view.height - 1);
+    return mcl_size_add(mcl_size_add(desc->planes[plane].offset, last_row),
+                        row_bytes(format, view));
+}
+
+cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height) {
+    if (width == 0 || height == 0)
+        return MCL_FAIL(CL_INVALID_VALUE, "%s of %zux%zu is empty", name, width, height);
+    if (width > MCL_FRAME_MAX_SIDE || height > MCL_FRAME_MAX_SIDE)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s of %zux%zu is past the limit of %d pixels a side",
+                        name, width, height, MCL_FRAME_MAX_SIDE);
+    return CL_SUCCESS;
+}
+
+/* A chroma plane is padded in the same proportion as the luma. */
+static size_t default_stride(const frame_format *format, const mcl_frame_desc *desc, size_t plane) {
+    const size_t least = row_bytes(format, widest_view(format, desc, plane));
+    if (plane == 0)
+        return least;
+    const size_t scaled =
+        mcl_size_div_up(mcl_size_mul(desc->planes[0].stride, format->chroma_samples),
+                        1U << format->chroma_shift[0]);
+    return mcl_size_max(least, mcl_size_round_up(scaled, format->bits / 8));
+}
+
+static cl_int check_plane(const frame_format *format, const mcl_frame_desc *desc, size_t index) {
+    const mcl_frame_plane *plane = &desc->planes[index];
+    const char *name = format->plane_names[index];
+    const size_t least = row_bytes(format, widest_view(format, desc, index));
+    if (plane->stride < least)
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "the %s plane has a stride of %zu bytes, but a row of it takes %zu", name,
+                        plane->stride, least);
+    if (plane->stride >= MCL_FRAME_MAX_BYTES ||
+        mcl_frame_plane_end(format, desc, index) >= MCL_FRAME_MAX_BYTES)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE,
+                        "the %s plane, at offset %zu with a stride of %zu, reaches past 4 GiB",
+                        name, plane->offset, plane->stride);
+    if (format->bits == 16 && (plane->offset | plane->stride) % 2)
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "the %s plane has 16-bit samples, so its offset (%zu) and its stride (%zu) "
+                        "must be even",
+                        name, plane->offset, plane->stride);
+    return CL_SUCCESS;
+}
+
+cl_int mcl_frame_lay_out(mcl_frame_desc *desc, size_t *size) {
+    const frame_format *format;
+    MCL_TRY(mcl_frame_format_find(desc->format, &format));
+    MCL_TRY(mcl_frame_check_sides("a frame", desc->width, desc->height));
+    if (desc->rows && desc->rows < desc->height)
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "the %s plane has %zu rows, but the frame's height is %zu",
+                        format->plane_names[0], desc->rows, desc->height);
+
+    mcl_frame_desc full = *desc;
+    const size_t rows = mcl_size_max(desc->rows, desc->height);
+    size_t end = 0, total = 0;
+    for (size_t i = 0; i < mcl_frame_plane_count(format); i++) {
+        mcl_frame_plane *plane = &full.planes[i];
+        if (!plane->stride)
+            plane->stride = default_stride(format, &full, i);
+        if (!plane->offset && !plane->memory)
+            plane->offset = end;
+        MCL_TRY(check_plane(format, &full, i));
+        const size_t padded = mcl_frame_view(format, i, full.width, rows).height;
+        end = mcl_size_add(plane->offset, mcl_size_mul(plane->stride, padded));
+        total = mcl_size_max(total, end);
+    }
+    *desc = full;
+    *size = total;
+    return CL_SUCCESS;
+}

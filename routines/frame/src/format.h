@@ -1,0 +1,37 @@
+/* What each pixel format holds. kernels/texels.cl explains views and texels. */
+#ifndef MALICL_FRAME_FORMAT_H
+#define MALICL_FRAME_FORMAT_H
+
+#include <malicl/frame.h>
+
+typedef struct frame_format {
+    const char *name, *ffmpeg_name;
+    const char *plane_names[MCL_FRAME_MAX_PLANES];
+    unsigned bits;           /* that a sample takes up */
+    unsigned mask;           /* those of them that hold its value */
+    unsigned first_samples;  /* in a texel of the first view */
+    unsigned chroma_samples; /* in a texel of the second; 0 without chroma, and 1 with a third */
+    unsigned chroma_shift[2];
+    bool swapped;     /* V comes before U, or B before R */
+    bool luma_second; /* in its texel */
+} frame_format;
+
+/* One view of a frame. */
+typedef struct frame_view {
+    size_t plane, samples, width, height;
+} frame_view;
+
+/* Fails for a value outside the enumeration. */
+cl_int mcl_frame_format_find(mcl_frame_format format, const frame_format **row);
+
+size_t mcl_frame_plane_count(const frame_format *format);
+size_t mcl_frame_view_count(const frame_format *format);
+frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width, size_t height);
+
+/* The offset just past the last sample of a plane, whose defaults have been filled in. */
+size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *desc, size_t plane);
+
+/* Fails unless both sides are from 1 to MCL_FRAME_MAX_SIDE. `name` starts the message. */
+cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height);
+
+#endif

@@ -1,0 +1,27 @@
+/* A frame, as the kernels see it. */
+#ifndef MALICL_FRAME_PLANES_H
+#define MALICL_FRAME_PLANES_H
+
+#include "format.h"
+
+#include "../kernels/arguments.cl"
+
+enum {
+    FRAME_VIEWS = 3
+};
+
+struct mcl_frame {
+    mcl_runtime *rt;     /* nested in the caller's; it owns the frame */
+    mcl_frame_desc desc; /* with no default left in it */
+    const frame_format *format;
+    frame_source source;
+
+    /* A frame has buffers, images or both. A view that the format lacks repeats the first. */
+    cl_mem buffers[FRAME_VIEWS], images[FRAME_VIEWS];
+    cl_mem_flags access[FRAME_VIEWS];
+};
+
+/* Succeeds if kernels may read all of the frame, or write it. */
+cl_int mcl_frame_check_access(const mcl_frame *frame, bool written);
+
+#endif

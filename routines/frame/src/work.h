@@ -1,0 +1,31 @@
+/* Describing: a call's arguments, checked and turned into what the kernels take. */
+#ifndef MALICL_FRAME_WORK_H
+#define MALICL_FRAME_WORK_H
+
+#include "planes.h"
+
+typedef struct frame_work {
+    const mcl_frame_plan_desc *desc; /* with no default left in it */
+    const mcl_frame *src;
+    cl_mem dst, dst_chroma;
+    frame_target target;
+    frame_colour colour;
+    const mcl_frame_crop *crops;
+    size_t count;
+} frame_work;
+
+/* Checks a plan's options, and replaces their defaults. */
+cl_int mcl_frame_settle_options(mcl_frame_plan_desc *desc);
+
+size_t mcl_frame_channels(const mcl_frame_plan_desc *desc);
+size_t mcl_frame_value_size(const mcl_frame_plan_desc *desc);
+
+/* Checks everything but the crops. */
+cl_int mcl_frame_describe(const mcl_frame_plan_desc *desc, const mcl_frame_args *args,
+                          frame_work *work);
+
+/* Checks `count` crops, starting at `first`, and gives their regions. */
+cl_int mcl_frame_describe_crops(const frame_work *work, size_t first, size_t count,
+                                frame_region *regions);
+
+#endif

@@ -1,0 +1,7 @@
+add_library(frame_harness STATIC harness.c)
+target_link_libraries(frame_harness PUBLIC frame_reference test_support m)
+malicl_set_warnings(frame_harness)
+
+malicl_add_program(test_frame_kernels tests test_frame_kernels
+    SOURCES test_frame_kernels.c LIBRARIES frame_harness)
+malicl_add_oclgrind_test(frame_kernels.oclgrind $<TARGET_FILE:test_frame_kernels>)
