@@ -12,7 +12,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 EXPECTED = Path(__file__).with_name("expected-skips.txt")
-TEST = re.compile(r"^\d+/\d+ Test: (\S+)$(.*?)^<end of output>$(.*?)^-{20}", re.M | re.S)
+TEST = re.compile(r"^\d+/\d+ Test: (\S+)$(.*?)^<end of output>$(.*?) end time: ", re.M | re.S)
 # How pytest, cmocka, malicl::testing and malicl_add_skipped_test report one skip.
 SKIP = re.compile(r"^(?:SKIPPED \[\d+\] |\[  SKIPPED \] (?=\w+$)|(?:\S+ +)?skipped: ).*", re.M)
 

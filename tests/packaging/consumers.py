@@ -1,6 +1,7 @@
 """Builds the project in consumer/ outside the checkout."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -32,3 +33,15 @@ def make_project(parent):
 
 def links_opencl(program):
     return "libOpenCL" in shell(f"readelf -d {program.name}", program.parent)
+
+
+def declared_names(headers, folder):
+    """The functions and variables that the headers declare, as the compiler sees them."""
+    (folder / "all.c").write_text("".join(f'#include "{path}"\n' for path in headers))
+    includes = " ".join({f"-I'{header.parents[1]}'" for header in headers})
+    shell(f"cc -fsyntax-only {includes} -aux-info declared all.c", folder)
+    function = r"^/\* .*/include/malicl/\w+\.h:.*?\*/ extern .*?(\w+) \((?!\*)"
+    names = set(re.findall(function, (folder / "declared").read_text(), re.M))
+    for header in headers:
+        names |= set(re.findall(r"^extern [^(\"]*?(\w+)(?:\[\w*\])?;", header.read_text(), re.M))
+    return names

@@ -1,14 +1,21 @@
-"""The programs of the last release, from Git's history, on top of today's libraries."""
+"""The programs of the last release, on top of today's libraries.
+
+The archive holds that release's samples, consumers and public headers, so that this test needs no
+Git history. Never edit it. At a new release, make a new one:
+
+git archive RELEASE cmake/Programs.cmake samples '*/include/*.h' tests/packaging/consumer \\
+    tests/compat/old_program.cpp ':!*.md' ':!*.png' ':!*.jpg' ':!tests/fake_mali' | xz -9
+"""
 
 import json
 import re
-import subprocess
+from pathlib import Path
 
 import pytest
-from consumers import MULTIPLIED_AND_HALVED, TRIPLED, shell
+from consumers import MULTIPLIED_AND_HALVED, TRIPLED, declared_names, shell
 from programs import BUILD, SOURCE
 
-RELEASE = "d8eba50"  # 0.1.0
+RELEASE = Path(__file__).with_name("release-0.1.0.tar.xz")
 PROJECT = """
 cmake_minimum_required(VERSION 3.18)
 project(last_release C CXX)
@@ -34,10 +41,9 @@ NEED_MORE_THAN_POCL = {"device_enqueue", "dma_buf_import"}
 
 @pytest.fixture(scope="module")
 def release(tmp_path_factory):
-    if subprocess.run(["git", "-C", SOURCE, "cat-file", "-e", RELEASE]).returncode != 0:
-        pytest.skip(f"this checkout lacks the commit {RELEASE}")
     folder = tmp_path_factory.mktemp("release")
-    shell(f"git -C '{SOURCE}' archive {RELEASE} | tar -x", folder)
+    shell(f"tar -xf '{RELEASE}'", folder)
+    (folder / "assets").symlink_to(SOURCE / "assets")
     (folder / "CMakeLists.txt").write_text(PROJECT)
     return folder
 
@@ -49,6 +55,15 @@ def built(request, release, prefix):
     options = f"-G Ninja -DOLD_HEADERS={request.param} -DCMAKE_C_FLAGS=-Werror"
     shell(f"cmake -B {folder} {options} && ninja -C {folder}", release, CMAKE_PREFIX_PATH=prefix)
     return folder
+
+
+def test_every_header_and_function_that_it_had_is_still_there(release, prefix, tmp_path):
+    headers = list(release.rglob("include/malicl/*.h"))
+    today = [prefix / "include/malicl" / header.name for header in headers]
+    then = declared_names(headers, tmp_path)
+    assert "mcl_sgemm_tune" in then
+    # One of its headers may have passed a declaration on to a new header, which it includes.
+    assert then <= declared_names(today, tmp_path)
 
 
 def test_its_samples_verify_their_results(built):

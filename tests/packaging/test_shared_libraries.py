@@ -3,7 +3,7 @@
 import re
 
 import pytest
-from consumers import shell
+from consumers import declared_names, shell
 
 
 @pytest.fixture(scope="module")
@@ -13,22 +13,12 @@ def libraries(prefix):
     return found
 
 
-def declared_names(prefix, folder):
-    """The functions and variables of the installed headers, as the compiler sees them."""
-    headers = [path for path in prefix.glob("include/malicl/*.h") if path.name != "loader.h"]
-    (folder / "all.c").write_text("".join(f'#include "{path}"\n' for path in headers))
-    shell(f"cc -fsyntax-only -I'{prefix}/include' -aux-info declared all.c", folder)
-    function = rf"^/\* {re.escape(str(prefix))}.*?\*/ extern .*?(\w+) \((?!\*)"
-    names = set(re.findall(function, (folder / "declared").read_text(), re.M))
-    for header in headers:
-        names |= set(re.findall(r"^extern [^(\"]*?(\w+)(?:\[\w*\])?;", header.read_text(), re.M))
-    return names
-
-
 def test_they_export_what_the_headers_declare_once_and_nothing_else(prefix, libraries, tmp_path):
     listings = [shell(f"nm -D --defined-only -j '{path}'", prefix) for path in libraries]
     exported = "".join(listings).split()
-    assert set(exported) == declared_names(prefix, tmp_path)
+    # The loader is static in every build, and its symbols are hidden.
+    headers = [path for path in prefix.glob("include/malicl/*.h") if path.name != "loader.h"]
+    assert set(exported) == declared_names(headers, tmp_path)
     assert len(exported) == len(set(exported))
 
 
