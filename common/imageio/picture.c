@@ -42,7 +42,7 @@ typedef struct file_format {
 
 static const file_format formats[] = {
     {"PNG", "\x89PNG", {".png"}, MCL_PICTURE_MAX_SIDE, &mcl_png_codec, NULL},
-    {"JPEG", "\xff\xd8\xff", {".jpg", ".jpeg"}, 65500, JPEG_CODEC, "libjpeg-dev and libexif-dev"},
+    {"JPEG", "\xff\xd8", {".jpg", ".jpeg"}, 65500, JPEG_CODEC, "libjpeg-dev and libexif-dev"},
     {"BMP", "BM", {".bmp"}, MCL_PICTURE_MAX_SIDE, &bmp_codec, NULL},
 };
 

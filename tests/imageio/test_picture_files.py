@@ -81,6 +81,13 @@ def test_a_phones_jpeg_comes_out_upright(path, orientation, order):
     assert_near(decode(path), ImageOps.exif_transpose(Image.open(path)), 4)
 
 
+@pytest.mark.parametrize("kind", ["JPEG", "PNG"])
+def test_an_orientation_that_is_stored_in_32_bits(path, kind):
+    exif = b"Exif\0\0MM" + struct.pack(">HIHHHIII", 42, 8, 1, 0x112, 4, 1, 6, 0)
+    path.write_bytes(encoded(smooth(), kind, exif=exif))
+    assert_near(decode(path), Image.open(path).transpose(Image.ROTATE_270), 4)
+
+
 @pytest.mark.parametrize("place", ["before", "after", "named"])
 @pytest.mark.parametrize("orientation", range(1, 9))
 def test_a_png_comes_out_upright(path, orientation, place):
@@ -106,7 +113,9 @@ def with_restarts(block):
     return bytes(head) + b"".join(scan[8:] + bytes([255, code]) for code in (0xD0, 0xD1, 0xD9))
 
 
-@pytest.mark.parametrize("marker", [b"\xff\xc0", b"\xff\xda", b"\xff\xd1", b"\xff\xd9"])
+@pytest.mark.parametrize(
+    "marker", [b"\xff\xe0", b"\xff\xc0", b"\xff\xda", b"\xff\xd1", b"\xff\xd9"]
+)
 @pytest.mark.parametrize("filler", [b"\0\0\0", b"\xff\xff", b"\x12\xff\0\x34" * 5])
 def test_filler_before_a_marker(path, marker, filler):
     block = noise("L", (8, 8))
