@@ -22,6 +22,7 @@ class Row:
     device: str
     megapixels: float
     kernel_ms: float
+    clock: str  # of kernel_ms: the device's, or the host's where the driver has no timestamps
     whole_run_s: float  # with the CPU's check and the writing of the PNG
     peak_mb: float  # of the host's memory, which on a Mali or a CPU holds the buffers too
 
@@ -41,7 +42,8 @@ def measure(program: Path, megapixels: float) -> Row:
         sys.exit(f"{' '.join(command)} failed")
     result = json.loads(output)
     peak_mb = usage.ru_maxrss * 1024 / 1e6
-    return Row(program.name, result["device"], megapixels, result["kernel_ms"], seconds, peak_mb)
+    kernel_ms, clock = result["kernel_ms"], result["clock"]
+    return Row(program.name, result["device"], megapixels, kernel_ms, clock, seconds, peak_mb)
 
 
 def main() -> None:
@@ -62,7 +64,8 @@ def main() -> None:
             rows.append(row := measure(program, megapixels))
             if not args.json:
                 print(
-                    f"{name:<14} {megapixels:4g} MP  kernel {row.kernel_ms:7.1f} ms  "
+                    f"{name:<14} {megapixels:4g} MP  kernel {row.kernel_ms:7.1f} ms "
+                    f"({row.clock} clock)  "
                     f"whole run {row.whole_run_s:5.2f} s  peak {row.peak_mb:5.0f} MB  {row.device}"
                 )
     if args.json:

@@ -1,7 +1,10 @@
-/* Times reading a picture file into a mapped buffer, and writing it again, on the host's clock. */
+/* Times reading a picture file into ordinary memory and into a mapped buffer, which must give the
+ * same pixels, and writing it again. All times are on the host's clock. */
 #include "sample.h"
 
 #include <malicl/imageio.h>
+
+#include <string.h>
 
 typedef struct job {
     const char *input, *output;
@@ -34,12 +37,20 @@ static cl_int run(sample *s, void *settings) {
     const mcl_buffer_desc desc = {.size = picture->width * picture->height * 4};
     MCL_TRY(mcl_buffer_create(s->rt, &desc, &buffer));
     MCL_TRY(mcl_map(s->rt, buffer, CL_MAP_READ | CL_MAP_WRITE, &mapping));
-    j->pixels = (mcl_pixels){.data = mapping.data, picture->width, picture->height};
+    void *ordinary = mcl_scope_alloc(s->rt->scope, desc.size, 1);
+    if (!ordinary)
+        return CL_OUT_OF_HOST_MEMORY;
+    j->pixels = (mcl_pixels){.data = ordinary, picture->width, picture->height};
     report_text(s->out, "size", "%zux%zu", picture->width, picture->height);
 
     double ms;
     MCL_TRY(sample_time(s, &ms, read_file, j));
     report_number(s->out, "read_ms", ms);
+    j->pixels.data = mapping.data;
+    MCL_TRY(sample_time(s, &ms, read_file, j));
+    report_number(s->out, "read_mapped_ms", ms);
+    if (memcmp(ordinary, mapping.data, desc.size) != 0)
+        return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "the mapped buffer holds other pixels");
     if (j->output) {
         MCL_TRY(sample_time(s, &ms, write_file, j));
         report_number(s->out, "write_ms", ms);

@@ -23,11 +23,15 @@ BENCHMARKS = {
     "peak": ("Peak arithmetic and bandwidth", "bench/peak"),
     "sgemm": ("SGEMM with the built-in table", "bench/sgemm --repeat 3"),
     "ladder": ("SGEMM's kernels", "samples/sgemm --kernel all --repeat 3"),
+    "sgemm_tuned": ("SGEMM after tuning", "samples/sgemm --tune --repeat 3"),
     "memory": ("SGEMM's memory", "bench/sgemm_memory.py --build ."),
     "resize": ("Scaling pictures", "bench/resize"),
     "resize_peers": ("Scaling beside Pillow and OpenCV, if installed", "bench/resize.py --build ."),
     "mandelbrot": ("Mandelbrot", "bench/mandelbrot"),
     "zero_copy": ("Copying against mapping", "samples/zero_copy"),
+    "ring": ("A frame loop", "bench/ring"),
+    "dma_buf": ("Importing a dma_buf, if the driver can", "samples/dma_buf_import"),
+    "device_enqueue": ("Device-side enqueue, if the driver has it", "samples/device_enqueue"),
     "growth": ("Growth with picture size", "bench/growth.py --build . --megapixels 5 20"),
     "trace": ("The cost of tracing", "bench/trace.py --build . --calls 100000"),
     "capture": ("The cost of a capture", "bench/capture.py --build . --size-mb 100"),
@@ -42,6 +46,7 @@ BOOKKEEPING = {
     "kernel_ms",
     "programs_compiled",
     "programs_from_cache",
+    "tuning_file",
 }
 
 
@@ -79,22 +84,29 @@ def render(result: dict[str, Any]) -> Iterator[str]:
 
 
 def run(command: str) -> dict[str, Any]:
-    """A benchmark's results. One that cannot run says why, and the report goes on."""
+    """A benchmark's results. One that cannot run says why, and the report goes on.
+
+    Each gets an empty tuning file, so it neither reads nor changes the user's own.
+    """
     program, *args = command.split()
     if not (ROOT / program).exists():
         return {"not_run": f"{program} is not built"}
     start = [sys.executable, program] if program.endswith(".py") else [f"./{program}"]
     try:
-        done = subprocess.run(
-            [*start, *args, "--json"],
-            cwd=ROOT,
-            capture_output=True,
-            text=True,
-            errors="replace",
-            timeout=TIME_LIMIT_S,
-        )
+        with tempfile.TemporaryDirectory() as folder:
+            done = subprocess.run(
+                [*start, *args, "--json"],
+                cwd=ROOT,
+                env={**os.environ, "MALICL_SGEMM_TUNING": f"{folder}/tuning.txt"},
+                capture_output=True,
+                text=True,
+                errors="replace",
+                timeout=TIME_LIMIT_S,
+            )
     except subprocess.TimeoutExpired:
         return {"not_run": f"it took more than {TIME_LIMIT_S} s"}
+    except OSError as error:
+        return {"not_run": f"{program}: {error.strerror}"}
     try:
         result: dict[str, Any] = json.loads(done.stdout)
     except json.JSONDecodeError:
@@ -113,8 +125,8 @@ def compose(names: list[str], peak: dict[str, Any]) -> Iterator[str]:
         title, command = BENCHMARKS[name]
         print(f"{title}...", file=sys.stderr)
         result = peak if name == "peak" else run(command)
-        if name == "sgemm":
-            for shape in result.get("shapes", []):
+        for shape in result.get("shapes", []) if name == "sgemm" else []:
+            if shape.get("malicl_gflops") and peak.get("peak_gflops"):
                 shape["percent_of_peak"] = 100 * shape["malicl_gflops"] / peak["peak_gflops"]
         yield f"## {title}\n\n`{command}`\n"
         yield from render(result)
@@ -137,7 +149,7 @@ def main() -> None:
     try:
         with tempfile.TemporaryDirectory(dir=args.output.resolve().parent) as folder:
             peak = run(BENCHMARKS["peak"][1])
-            if not peak.get("verified"):
+            if not peak.get("device"):
                 sys.exit(f"report: {peak.get('error') or peak.get('not_run')}")
             draft = Path(folder) / "report.md"
             draft.write_text("\n".join(compose(args.only or list(BENCHMARKS), peak)), "utf-8")

@@ -1,18 +1,22 @@
 """The benchmarks run and report. Nothing here asserts a speed."""
 
+import runpy
 import subprocess
 import sys
 from xml.etree import ElementTree
 
-from programs import SOURCE, run
+import fake_mali
+from programs import BUILD, SOURCE, run
 
 
 def test_the_report_has_peaks_and_sgemm(tmp_path):
-    run("bench/report", "--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN", cwd=tmp_path)
+    parts = ["--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN"]
+    run("bench/report", *parts, cwd=tmp_path, env=fake_mali.POCL_WITHOUT_PROFILING)
     assert [file.name for file in tmp_path.iterdir()] == ["malicl-report.md"]
     report = (tmp_path / "malicl-report.md").read_text()
     for words in (
         "| peak gflops | copy gb per s |",
+        "| host | yes |",
         "| 33x20x9 TN |",
         "percent of peak",
         "| compute_units |",
@@ -25,6 +29,23 @@ def test_a_failure_keeps_the_old_report(tmp_path):
     result = run("bench/report", "--device", "no such GPU", "-o", tmp_path / "old.md", status=1)
     assert "no device matches" in result.stderr
     assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+
+
+def test_a_wrong_result_is_reported_and_the_report_goes_on(tmp_path):
+    parts = ["--only", "peak", "--only", "device_enqueue"]
+    env = fake_mali.environment("t860", startup="idle_kernels")
+    run("bench/report", *parts, cwd=tmp_path, env=env)
+    peak, enqueue = (tmp_path / "malicl-report.md").read_text().split("\n## ")[1:]
+    assert "| no | word 0 is 0, not" in peak
+    assert "| no |" in enqueue
+
+
+def test_every_part_names_flags_that_its_program_has():
+    for _, command in runpy.run_path(SOURCE / "bench/report/report.py")["BENCHMARKS"].values():
+        program, *words = command.split()
+        if (BUILD / program).exists() and not program.endswith(".py"):
+            usage = run(program, "--help").stdout.split()
+            assert all(word in usage for word in words if word.startswith("-")), command
 
 
 def test_the_chart_is_to_scale():
