@@ -4,7 +4,8 @@
 
 static size_t count = 4000037;
 
-/* The host writes straight into the memory that the kernel will read: nothing is copied. */
+/* The host writes straight into the memory that the kernel will read. Arm's driver copies nothing.
+ */
 static cl_int make_input(mcl_runtime *rt, size_t period, cl_mem *buffer) {
     const size_t size = mcl_size_mul(count, sizeof(cl_int));
     mcl_mapping mapping;
