@@ -7,9 +7,10 @@ source scripts/sysroot.sh
 
 usage() {
     cat <<'END'
-Usage: ./quickstart.sh [test|arm64|armhf] [-DCMAKE_OPTION=VALUE]...
+Usage: ./quickstart.sh [test|build|arm64|armhf] [-DCMAKE_OPTION=VALUE]...
 
-Installs what is missing, builds in ./build, and runs sgemm, or with `test` the tests.
+Installs what is missing, builds in ./build, and runs sgemm. With `test` it runs the tests, and
+with `build` it builds them and runs nothing.
 PoCL is installed only if there is no OpenCL device. A vendor's libOpenCL is never replaced.
 
 With `arm64` or `armhf`, it cross-compiles everything into build-arm64/deploy or
@@ -80,7 +81,7 @@ export CMAKE_GENERATOR=${CMAKE_GENERATOR:-Ninja}
 
 mode=run
 case ${1:-} in
-test) mode="test" && shift ;;
+test | build) mode=$1 && shift ;;
 arm64 | armhf)
     build_for_board "$@"
     exit
@@ -102,6 +103,8 @@ if [[ $mode == run ]]; then
     build/samples/sgemm
 else
     cmake --build build -j "$(nproc)"
+fi
+if [[ $mode == test ]]; then
     cd build
     ctest -j "$(nproc)" --output-on-failure --no-tests=error
 fi

@@ -11,13 +11,27 @@ intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
 export PYTHONDONTWRITEBYTECODE=1
 [[ ! -d ../shared/data/pngsuite ]] || export MALICL_PNGSUITE=$PWD/../shared/data/pngsuite
 
-# fetch THING... runs each fetch_THING, after waiting for any other job that is running it.
+# fetch THING... runs each fetch_THING once in a run of CI, and waits for another job that is running
+# it. A stage fetches all that it needs, so that it also works alone.
 fetch() {
-    local thing
-    mkdir -p build-locks
+    local thing mark
     for thing in "$@"; do
-        { flock 9 && "fetch_$thing"; } 9>"build-locks/$thing"
+        mark=$MALICL_CI_RUN/$thing
+        {
+            flock 9
+            [[ -e $mark ]] || "fetch_$thing" 9>&-
+            touch "$mark"
+        } 9>"$mark.lock"
     done
+}
+
+fetch_build() {
+    ./quickstart.sh build -DMALICL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+}
+
+fetch_arm64_build() {
+    fetch sysroots
+    ./quickstart.sh arm64 -DMALICL_WERROR=ON
 }
 
 fetch_lint_tools() {
@@ -26,6 +40,7 @@ fetch_lint_tools() {
 }
 
 fetch_sysroots() {
+    install_packages "${cross_packages[@]}"
     make_default_sysroot arm64
     make_default_sysroot armhf
 }

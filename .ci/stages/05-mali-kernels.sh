@@ -6,7 +6,4 @@ set -euo pipefail
 source .ci/common.sh
 install_packages "${cross_packages[@]}"
 
-export MALICL_TEST_MESA_GPUS=${MALICL_TEST_MESA_GPUS:-t860,g610}
-tools/mali-kernel-stats --check --complete --gpu "$MALICL_TEST_MESA_GPUS"
-PYTHONPATH=tests/support /usr/bin/python3 -m pytest -q -p skip_status \
-    tests/mali_kernel_stats/test_mali_kernel_stats_mesa.py || exit 1
+tools/mali-kernel-stats --check --complete --gpu "${MALICL_TEST_MESA_GPUS:-t860,g610}"

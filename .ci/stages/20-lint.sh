@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# Formatting and static analysis of every file. Uses the test stage's build folder.
+# Formatting and static analysis of every file.
 set -euo pipefail
 source .ci/common.sh
 install_packages "${lint_packages[@]}"
+fetch build
 
 /usr/bin/python3 .ci/check_includes.py build
 git ls-files -z '*.c' '*.h' '*.cl' '*.cpp' | xargs -0 clang-format --dry-run --Werror

@@ -2,6 +2,7 @@
 # The tests labelled `threads`, under ThreadSanitizer.
 set -euo pipefail
 source .ci/common.sh
+fetch build # for the packages that it installs
 cmake -S . -B build-tsan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
     -DMALICL_SANITIZE=thread -DMALICL_WERROR=ON -DMALICL_BUILD_BENCH=OFF
 mapfile -t targets < <(ctest --test-dir build-tsan -N -L threads 2>/dev/null |

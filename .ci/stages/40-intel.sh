@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # The tests labelled `intel`, on Intel's CPU runtime. It has what PoCL lacks: device-side enqueue,
-# pipes, half arithmetic and integer dot products. Uses the test stage's build folder.
+# pipes, half arithmetic and integer dot products.
 set -euo pipefail
 source .ci/common.sh
 
@@ -9,7 +9,7 @@ if ! can_have_intel_runtime; then
     echo "Intel's CPU runtime needs an x86-64 machine with micromamba."
     exit 77
 fi
-fetch intel_runtime
+fetch intel_runtime build
 
 export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
 MALICL_DEVICE='' run_tests intel build -L '^intel$'

@@ -3,6 +3,7 @@
 # release on top of them. It is not optimised, since it only has to link and run.
 set -euo pipefail
 source .ci/common.sh
+fetch build # for the packages that it installs
 cmake -S . -B build-shared -G Ninja -DBUILD_SHARED_LIBS=ON -DMALICL_WERROR=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0
 cmake --build build-shared

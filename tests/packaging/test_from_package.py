@@ -94,3 +94,8 @@ def test_the_deb(project, tmp_path):
     with_pkg_config(f"cc use_common.c {flags} -o app", project, tmp_path / "root/usr")
     assert run_app(project, tmp_path / "root/usr") == TRIPLED
     assert json.loads(shell("root/usr/bin/malicl-sgemm --size 33 --json", tmp_path))["verified"]
+
+
+def test_the_manual_lists_every_library(prefix):
+    page = (SOURCE / "docs/using-in-your-project.md").read_text()
+    assert [path.stem for path in prefix.rglob("*.pc") if f"| `{path.stem}` |" not in page] == []

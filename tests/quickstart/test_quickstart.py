@@ -84,6 +84,13 @@ def test_the_test_command_adds_its_packages_and_passes_options_on(machine):
     assert len(machine.calls("apt-get update")) == 1
 
 
+def test_the_build_command_prepares_the_tests_and_runs_nothing(machine):
+    machine.quickstart("build")
+    assert "libcmocka-dev" in machine.installed()
+    assert machine.calls("cmake --build")
+    assert not machine.calls("ctest") + machine.calls("sgemm")
+
+
 def test_a_second_run_needs_no_sudo(machine):
     machine.quickstart("test")
     (machine.folder / "log").unlink()

@@ -5,10 +5,10 @@ from __future__ import annotations
 import codecs
 import os
 import re
+import resource
 import shutil
 import subprocess
 import tempfile
-import threading
 from collections.abc import Iterable
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from arm64_mesa import ToolError
 from arm64_mesa.device import Device
 
 SOURCE_LIMIT = 16 << 20
-TIME_LIMIT_S = 900
+TIME_LIMIT_S = 900  # of CPU time, so that a busy machine does not fail a build
 EXIT_BAD_SOURCE = 4  # as in build_kernels.c
 # Mesa prints these and builds on, for many minutes at times, to success and wrong code.
 COMPILER_ERROR = re.compile(r"MESA: error|Unhandled |Unknown (ALU|intrinsic)", re.I)
@@ -52,13 +52,11 @@ def run_mesa(device: Device, source: bytes, options: str, cache: Path, folder: P
             env=device.clean_environment(cache),
             errors="replace",
         ) as process:
-            timer = threading.Timer(TIME_LIMIT_S, process.kill)
-            timer.start()
             try:
+                resource.prlimit(process.pid, resource.RLIMIT_CPU, (TIME_LIMIT_S, TIME_LIMIT_S))
                 printed = read_output(process.stdout or [])
                 status = process.wait()
             finally:
-                timer.cancel()
                 process.kill()
     if status == EXIT_BAD_SOURCE:
         raise ToolError(printed[printed.find("the build failed:") :].strip())
