@@ -197,6 +197,8 @@ cl_int mcl_atp_index(mcl_atp_cursor *cursor, mcl_atp_thread **first) {
     while (line) {
         if (is_marker(line))
             section = section_of(line);
+        else if (strstr(line, "TraceFileVersion="))
+            return FAIL_HERE(cursor, "a second .atp trace starts here: split the file in two");
         else if (section && strncmp(line, "ProfilerVersion=", 16) != 0)
             MCL_TRY(index_block(cursor, section, line, found));
         MCL_TRY(mcl_atp_cursor_read(cursor, &line));

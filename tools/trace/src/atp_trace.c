@@ -1,5 +1,6 @@
 /* Joins each call of an .atp file with its timestamps. */
 #include "atp_layout.h"
+#include "formats.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -107,6 +108,7 @@ static cl_int describe(mcl_trace *trace, const mcl_atp_thread *thread) {
         return CL_OUT_OF_HOST_MEMORY;
     snprintf(program, size, "%s %s", name, arguments);
     trace->info.format = MCL_TRACE_ATP;
+    trace->info.trace_count = 1;
     trace->info.program = mcl_atp_trim(program);
     trace->info.complete = !*header_text(trace, "CLExcludedAPIs") &&
                            !*header_text(trace, "HSAExcludedAPIs") &&

@@ -37,9 +37,13 @@ cl_int mcl_json_unexpected(mcl_json *json, const char *what) {
 }
 
 bool mcl_json_accept(mcl_json *json, char expected) {
-    const bool found = peek_past_space(json) == expected;
+    const bool found = peek_past_space(json) == (unsigned char)expected;
     json->at += found;
     return found;
+}
+
+bool mcl_json_at_end(mcl_json *json) {
+    return peek_past_space(json) == EOF && !ferror(json->trace->file);
 }
 
 cl_int mcl_json_expect(mcl_json *json, char expected) {

@@ -17,6 +17,8 @@ typedef struct mcl_json {
     char text[MCL_TRACE_MAX_TEXT + 8]; /* the last string or key, of `size` bytes and a NUL */
 } mcl_json;
 
+bool mcl_json_at_end(mcl_json *json);
+
 /* Takes the next character if it is `expected`. */
 bool mcl_json_accept(mcl_json *json, char expected);
 cl_int mcl_json_expect(mcl_json *json, char expected);

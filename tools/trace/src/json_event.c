@@ -8,7 +8,8 @@ typedef enum field_type {
     STATUS,
     FLAG,
     SIZES,
-    ARGS
+    ARGS,
+    EVENTS
 } field_type;
 
 typedef struct field {
@@ -32,6 +33,8 @@ static const field event_fields[] = {
     FIELD("cat", TEXT, category),
     FIELD("name", TEXT, name),
     FIELD("args", ARGS, phase),
+    FIELD("malicl_trace_version", COUNT, version),
+    FIELD("traceEvents", EVENTS, is_head),
     {0},
 };
 
@@ -61,13 +64,18 @@ static const field argument_fields[] = {
     FIELD("source_handle", HANDLE, transfer.source_handle),
     FIELD("destination", TEXT, transfer.destination),
     FIELD("destination_handle", HANDLE, transfer.destination_handle),
+    FIELD("no_profiling", FLAG, command.no_profiling),
     FIELD("size", COUNT, size),
     FIELD("flags", COUNT, flags),
+    FIELD("parent", HANDLE, parent),
+    FIELD("imported", FLAG, imported),
     FIELD("digest", HANDLE, digest),
     FIELD("device_type", COUNT, device_type),
     FIELD("compute_units", COUNT, compute_units),
     FIELD("unified_memory", FLAG, device.unified_memory),
     FIELD("dedicated_local_memory", FLAG, device.dedicated_local_memory),
+    FIELD("platform_name", TEXT, device.platform_name),
+    FIELD("ended", COUNT, ended),
     FIELD("command_line", TEXT, command_line),
     FIELD("signal", COUNT, signal),
     {0},
@@ -113,6 +121,9 @@ static cl_int read_field(mcl_json *json, const field *known, mcl_json_event *eve
         return mcl_json_bool(json, value);
     case SIZES:
         return read_sizes(json, value);
+    case EVENTS:
+        event->is_head = true;
+        return mcl_json_expect(json, '[');
     default:
         return read_object(json, argument_fields, event);
     }
@@ -129,7 +140,7 @@ static const field *find_field(const mcl_json *json, const field *known) {
 static cl_int read_object(mcl_json *json, const field *fields, mcl_json_event *event) {
     MCL_TRY(mcl_json_expect(json, '{'));
     const field *known = NULL;
-    for (size_t index = 0;;) {
+    for (size_t index = 0; !event->is_head;) {
         /* Most keys are the one that follows the last in the table. */
         if (known && known->key && known[1].key &&
             mcl_json_take(json, known[1].lead, known[1].key_size + strlen(",\"\":"))) {
@@ -142,6 +153,7 @@ static cl_int read_object(mcl_json *json, const field *fields, mcl_json_event *e
         }
         MCL_TRY(known->key ? read_field(json, known, event) : mcl_json_skip(json));
     }
+    return CL_SUCCESS;
 }
 
 cl_int mcl_json_read_event(mcl_json *json, mcl_json_event *event) {
@@ -150,7 +162,7 @@ cl_int mcl_json_read_event(mcl_json *json, mcl_json_event *event) {
         .category = "",
         .name = "",
         .command_line = "",
-        .device.name = "",
+        .device = {.name = "", .platform_name = ""},
         .transfer = {.source = "", .destination = ""},
         .dispatch.kernel_name = "",
     };

@@ -10,7 +10,14 @@ typedef struct mcl_json_event {
     uint64_t process, thread, started_ns, duration_ns, id, signal;
     uint64_t object, created, digest, size, flags, dimensions, device_type, compute_units;
     cl_int result;
-    bool blocking, has_size;
+    uint64_t parent, ended;
+    bool blocking, has_size, imported;
+
+    /* This is no event, but the head of another trace, which has been read up to its first event.
+     */
+    bool is_head;
+    uint64_t version;
+
     mcl_trace_device device;
     mcl_trace_transfer transfer;
     mcl_trace_dispatch dispatch;

@@ -1,11 +1,12 @@
 /* Turns the events of `malicl trace` into records. An enqueue and its command are two events, often
  * far apart: the first waits here for the second. */
+#include "formats.h"
 #include "json_event.h"
 
 #include <string.h>
 
 enum {
-    FORMAT_VERSION = 1
+    FORMAT_VERSION = 2
 };
 
 /* Kept small, since a program can have a million commands in flight. */
@@ -21,6 +22,9 @@ typedef struct json_trace {
     size_t index;         /* in traceEvents */
     mcl_dict waiting;     /* by process and command */
     waiting_call *orphan; /* at the end, the next whose command never came */
+    mcl_dict running;     /* the processes that did not end by their own will */
+    uint64_t version;     /* of the trace being read; 0 until that member has come */
+    size_t ends;          /* the traces in the file that were closed */
     bool stopped;         /* a process could not record all of its calls */
 } json_trace;
 
@@ -50,12 +54,22 @@ static cl_int find_device(mcl_trace *trace, const mcl_json_event *event,
 static cl_int take_metadata(mcl_trace *trace, const mcl_json_event *event) {
     json_trace *state = trace->state;
     if (strcmp(event->name, "malicl_start") == 0) {
-        trace->info.program = event->command_line;
+        trace->info.program = *trace->info.program ? trace->info.program : event->command_line;
+    } else if (strcmp(event->name, "malicl_process") == 0) {
+        void *entry = mcl_dict_get(&state->running, &event->process, sizeof event->process);
+        if (!entry)
+            return MCL_FAIL_NO_MEMORY();
+        if (event->ended)
+            mcl_dict_remove(&state->running, entry);
     } else if (strcmp(event->name, "malicl_cut") == 0) {
         state->stopped = true;
     } else if (strcmp(event->name, "malicl_end") == 0) {
-        trace->info.signal = (int)(event->signal & 0xff);
-        trace->info.complete = event->signal == 0 && !state->stopped;
+        /* The command's own process is known by its status, however it left. */
+        void *entry = mcl_dict_find(&state->running, &event->process, sizeof event->process);
+        if (entry)
+            mcl_dict_remove(&state->running, entry);
+        trace->info.signal = event->signal ? (int)(event->signal & 0xff) : trace->info.signal;
+        state->ends++;
     } else if (strcmp(event->name, "malicl_device") == 0) {
         mcl_trace_device *device;
         MCL_TRY(find_device(trace, event, &device));
@@ -94,7 +108,8 @@ static cl_int take_call(mcl_trace *trace, const mcl_json_event *event, bool *fou
     record->call.object = event->object;
     record->call.digest = event->digest;
     record->is_memory = event->has_size;
-    record->memory = (mcl_trace_memory){.size = event->size, .flags = event->flags};
+    record->memory = (mcl_trace_memory){event->size, event->flags, .parent = event->parent};
+    record->is_import = event->imported;
     mcl_trace_device *device;
     if (event->device.handle) {
         MCL_TRY(find_device(trace, event, &device));
@@ -158,51 +173,89 @@ static cl_int next_orphan(mcl_trace *trace, bool *found) {
     return CL_SUCCESS;
 }
 
+static cl_int check_version(json_trace *state, bool must_be_known) {
+    mcl_json *json = &state->json;
+    if (state->version > FORMAT_VERSION)
+        return MCL_FAIL_AT(json->trace, json->line, MCL_ERROR_BAD_DATA,
+                           "the trace is of version %llu, and this malicl reads up to %d: "
+                           "use a newer one",
+                           (unsigned long long)state->version, FORMAT_VERSION);
+    if (state->version == 0 && must_be_known)
+        return MCL_FAIL_AT(json->trace, json->line, MCL_ERROR_BAD_DATA,
+                           "this JSON is not from malicl trace, which writes an object with "
+                           "\"malicl_trace_version\" and \"traceEvents\"");
+    return CL_SUCCESS;
+}
+
+static cl_int begin_events(mcl_trace *trace, const mcl_json_event *head) {
+    json_trace *state = trace->state;
+    state->index = 0;
+    state->version = head->version;
+    trace->info.trace_count++;
+    MCL_TRY(check_version(state, !head->is_head));
+    return head->is_head ? CL_SUCCESS : mcl_json_unexpected(&state->json, "\"traceEvents\"");
+}
+
+static cl_int read_head(mcl_trace *trace) {
+    json_trace *state = trace->state;
+    mcl_json_event head = {0};
+    if (!mcl_json_accept(&state->json, '['))
+        MCL_TRY(mcl_json_read_event(&state->json, &head));
+    return begin_events(trace, &head);
+}
+
+/* Reads the members after the events. Another trace may follow them, as `cat` joins files. */
+static cl_int read_tail(mcl_trace *trace, bool *at_end) {
+    json_trace *state = trace->state;
+    mcl_json *json = &state->json;
+    for (size_t index = 1;;) {
+        MCL_TRY(mcl_json_member(json, &index));
+        if (index == 0)
+            break;
+        const bool at_version = strcmp(json->text, "malicl_trace_version") == 0;
+        MCL_TRY(at_version ? mcl_json_number(json, 0, &state->version) : mcl_json_skip(json));
+    }
+    MCL_TRY(check_version(state, true));
+    for (const char *mark = "\xef\xbb\xbf"; *mark && mcl_json_accept(json, *mark);)
+        mark++;
+    *at_end = mcl_json_at_end(json);
+    return *at_end ? CL_SUCCESS : read_head(trace);
+}
+
 static cl_int read_to_record(mcl_trace *trace, bool *found) {
     json_trace *state = trace->state;
-    while (!*found) {
+    for (bool at_end = false; !*found && !at_end;) {
         mcl_json_event event;
         MCL_TRY(mcl_json_element(&state->json, &state->index));
-        if (state->index == 0)
-            break;
+        if (state->index == 0) {
+            MCL_TRY(read_tail(trace, &at_end));
+            continue;
+        }
         MCL_TRY(mcl_json_read_event(&state->json, &event));
-        MCL_TRY(take_event(trace, &event, found));
+        /* Joined traces can have the same process numbers. */
+        event.process += (uint64_t)(trace->info.trace_count - 1) << 32;
+        /* A head comes among the events if the trace before it was never closed. */
+        MCL_TRY(event.is_head ? begin_events(trace, &event) : take_event(trace, &event, found));
     }
     return CL_SUCCESS;
 }
 
 static cl_int next_record(mcl_trace *trace, bool *found) {
     json_trace *state = trace->state;
+    mcl_trace_info *info = &trace->info;
     const cl_int status = read_to_record(trace, found);
-    if (status == CL_SUCCESS ? *found : !state->json.cut)
+    if (status == CL_SUCCESS && *found)
+        return CL_SUCCESS;
+    if (status == MCL_ERROR_BAD_DATA && state->version == 0)
+        return check_version(state, true);
+    if (status != CL_SUCCESS && !state->json.cut)
         return status;
+    info->lost_processes = state->running.count;
+    info->complete = status == CL_SUCCESS && state->ends >= info->trace_count && !info->signal &&
+                     !info->lost_processes && !state->stopped;
     state->orphan = mcl_dict_next(&state->waiting, NULL);
     trace->next = next_orphan;
     return next_orphan(trace, found);
-}
-
-/* Reads up to the first event. */
-static cl_int read_head(mcl_json *json) {
-    uint64_t version = 0;
-    const bool is_object = mcl_json_accept(json, '{');
-    for (size_t index = 0; is_object;) {
-        MCL_TRY(mcl_json_member(json, &index));
-        const bool at_events = strcmp(json->text, "traceEvents") == 0;
-        if (index == 0 || (at_events && version == 0))
-            break;
-        if (at_events)
-            return mcl_json_expect(json, '[');
-        const bool at_version = strcmp(json->text, "malicl_trace_version") == 0;
-        MCL_TRY(at_version ? mcl_json_number(json, 0, &version) : mcl_json_skip(json));
-        if (version > FORMAT_VERSION)
-            return MCL_FAIL_AT(json->trace, json->line, MCL_ERROR_BAD_DATA,
-                               "the trace is of version %llu, and this malicl reads up to %d: "
-                               "use a newer one",
-                               (unsigned long long)version, FORMAT_VERSION);
-    }
-    return MCL_FAIL_AT(json->trace, json->line, MCL_ERROR_BAD_DATA,
-                       "this JSON is not from malicl trace, which writes \"malicl_trace_version\" "
-                       "and then \"traceEvents\"");
 }
 
 cl_int mcl_trace_start_json(mcl_trace *trace, uint64_t line) {
@@ -216,5 +269,6 @@ cl_int mcl_trace_start_json(mcl_trace *trace, uint64_t line) {
     trace->state = state;
     trace->next = next_record;
     MCL_TRY(mcl_trace_own_dict(trace, &state->waiting, sizeof(waiting_call)));
-    return read_head(&state->json);
+    MCL_TRY(mcl_trace_own_dict(trace, &state->running, 0));
+    return read_head(trace);
 }

@@ -25,8 +25,7 @@ struct mcl_trace {
     void *state;
 };
 
-cl_int mcl_trace_start_json(mcl_trace *trace, uint64_t line);
-cl_int mcl_trace_start_atp(mcl_trace *trace);
+extern const mcl_trace_record mcl_trace_blank_record;
 
 /* Yields `status`, with a message that starts with the file and the line. */
 #define MCL_FAIL_AT(trace, line, status, ...)                                                      \

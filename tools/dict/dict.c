@@ -1,5 +1,6 @@
 #include "dict.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 

@@ -2,7 +2,8 @@
 #ifndef MALICL_DICT_H
 #define MALICL_DICT_H
 
-#include <malicl/base.h>
+#include <stddef.h>
+#include <stdint.h>
 
 /* Start from {.value_size = sizeof(T)}. */
 typedef struct mcl_dict {
