@@ -4,25 +4,32 @@
 
 #include <malicl/base.h>
 
-/* The statuses of a command that cannot be started. Their negations are the shell's exit statuses.
- */
-enum {
-    LAYER_CANNOT_EXECUTE = -126,
-    LAYER_NOT_FOUND = -127
-};
+#include <limits.h>
+#include <sys/types.h>
 
-/* Checks that `command` can be run, and sets this process's environment so that its children load
- * the layer that malicl_add_layer built as `name`. Call it before touching any output file. */
-cl_int layer_prepare(const char *name, const char *command);
+typedef struct layer_command {
+    char **argv;
+    char program[PATH_MAX]; /* the file that argv[0] names */
+    pid_t process;
+    int wait_status; /* as from waitpid */
+} layer_command;
 
-/* Runs the command and waits for it. `*wait_status` is as from waitpid. Signals that ask this
- * process to end go to the command instead, so the caller always gets to finish its files. */
-cl_int layer_run(char *const *argv, int *wait_status);
+/* Finds the program, and sets this process's environment so that its children load the layer that
+ * malicl_add_layer built as `name`. Call it before touching any output file. */
+cl_int layer_prepare(const char *name, layer_command *command);
+
+/* Runs the command and waits for it. Signals that ask this process to end go to the command
+ * instead, so the caller always gets to finish its files. */
+cl_int layer_run(layer_command *command);
+
+/* For a command that has ended without an OpenCL call. If it never got to run, this fails with the
+ * cause, and with COMMAND_CANNOT_EXECUTE or COMMAND_NOT_FOUND. */
+cl_int layer_check_started(const layer_command *command);
+
+/* Sentences on why a layer may have seen no call of this command line. */
+const char *layer_explain_silence(const char *command_line);
 
 /* The exit status that passes the command's on. If a signal ended it, that ends this process. */
-int layer_exit_status(int wait_status);
-
-/* The exit status for a failure of layer_prepare or layer_run: 127, 126 or 1. */
-int layer_failure_status(cl_int status);
+int layer_exit_status(const layer_command *command);
 
 #endif

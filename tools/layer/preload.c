@@ -1,5 +1,6 @@
 /* The OpenCL entry points that a preloaded layer exports. They lead to the library that the program
  * would have called: through the layer, unless that library is a loader which has loaded it too. */
+#include "extensions.h"
 #include "route.h"
 
 #include <dlfcn.h>
@@ -16,11 +17,6 @@ static const cl_icd_dispatch *_Atomic entrance; /* the layer's table, or &driver
 static _Thread_local const cl_icd_dispatch *starting; /* the library that this thread is starting */
 static _Thread_local unsigned nesting;                /* calls under way on this thread */
 
-static void *base_of(const void *address) {
-    Dl_info info;
-    return dladdr(address, &info) ? info.dli_fbase : NULL;
-}
-
 /* The start of the object in which `library` finds OpenCL; NULL for none, or for this layer. */
 static void *opencl_base(void *library) {
     void *base = base_of(real_dlsym(library, "clGetPlatformIDs"));
@@ -33,6 +29,7 @@ static void read_table(void *library, cl_icd_dispatch *table) {
         const char *name;
         size_t offset;
     } entries[] = {
+#define ENTRY_WITH_SHARING
 #include "entry_points.inc"
     };
     for (size_t i = 0; i < MCL_COUNT(entries); i++) {
@@ -68,21 +65,26 @@ static void bind_driver(void *library, bool opened) {
     pthread_mutex_unlock(&bind_lock);
 }
 
-/* RTLD_NEXT would miss a library that came in with a plug-in, such as a Python module. */
-static void bind_linked_driver(void) {
+/* Offers `take` each library that was loaded after this layer, until it returns true. RTLD_NEXT
+ * would miss a library that came in with a plug-in, such as a Python module. */
+static void search_libraries(bool (*take)(void *library)) {
     Dl_info info;
     struct link_map *object;
     if (!dladdr1(&driver, &info, (void **)&object, RTLD_DL_LINKMAP))
         return;
-    while (!atomic_load(&entrance) && (object = object->l_next)) {
+    for (bool taken = false; !taken && (object = object->l_next);) {
         void *library = dlopen(object->l_name, RTLD_LAZY | RTLD_NOLOAD);
-        if (!library)
-            continue;
-        if (opencl_base(library))
-            bind_driver(library, false);
-        dlclose(library);
+        taken = library && take(library);
+        if (library)
+            dlclose(library);
     }
     dlerror(); /* the failed look-ups are not the program's */
+}
+
+static bool take_driver(void *library) {
+    if (opencl_base(library))
+        bind_driver(library, false);
+    return atomic_load(&entrance);
 }
 
 /* The table for a call from `caller`. A call made during another is either a callback of the
@@ -91,7 +93,7 @@ static const cl_icd_dispatch *enter(const void *caller) {
     if (starting)
         return starting;
     if (!atomic_load(&entrance))
-        bind_linked_driver();
+        search_libraries(take_driver);
     const cl_icd_dispatch *table = atomic_load(&entrance);
     if (!table)
         return &driver;
@@ -135,7 +137,30 @@ static void *no_object(cl_int *error) {
         if (driver.name)                                                                           \
             table->name arguments;                                                                 \
     }
+#define ENTRY_WITH_SHARING
 #include "entry_points.inc"
+
+/* libmali exports this one extension call, so programs link to it without looking it up. */
+static void *_Atomic linked_import;
+
+static bool take_import(void *library) {
+    void *symbol = real_dlsym(library, "clImportMemoryARM");
+    if (symbol && base_of(symbol) != base_of(&driver))
+        linked_import = extensions_substitute("clImportMemoryARM", symbol);
+    return linked_import;
+}
+
+LAYER_EXPORT cl_mem clImportMemoryARM(cl_context context, cl_mem_flags flags,
+                                      const intptr_t *properties, void *memory, size_t size,
+                                      cl_int *errcode_ret) {
+    if (!linked_import)
+        search_libraries(take_import);
+    layer_extensions found;
+    void *symbol = linked_import;
+    memcpy(&found.clImportMemoryARM, &symbol, sizeof symbol);
+    return symbol ? found.clImportMemoryARM(context, flags, properties, memory, size, errcode_ret)
+                  : no_object(errcode_ret);
+}
 
 static void *exported(const char *name) {
 #define ENTRY_POINT(type, name, parameters, arguments) {#name, (void (*)(void))(name)},
@@ -143,6 +168,7 @@ static void *exported(const char *name) {
         const char *name;
         void (*function)(void);
     } entries[] = {
+#define ENTRY_WITH_SHARING
 #include "entry_points.inc"
     };
     void *symbol = NULL;
@@ -153,13 +179,15 @@ static void *exported(const char *name) {
 }
 
 void *preload_substitute(void *library, const char *name, void *symbol) {
-    void *substitute = starting || nesting > 0 ? NULL : exported(name);
-    if (!substitute)
+    void *substitute = exported(name);
+    if (starting || nesting > 0 || (!substitute && !extensions_know(name)))
         return symbol;
     const void *base = opencl_base(library);
     /* An ICD loader that is built into the program asks its drivers for this one name. */
     if (base && !route_is_claimed() && strcmp(name, "clGetExtensionFunctionAddress") != 0)
         bind_driver(library, true);
     dlerror();
+    if (!substitute)
+        return extensions_substitute(name, symbol);
     return base && atomic_load(&entrance) && base == driver_base ? substitute : symbol;
 }

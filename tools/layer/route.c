@@ -1,6 +1,8 @@
 /* The layer's one installation, and the entry points through which an ICD loader asks for it. */
 #include "route.h"
 
+#include "extensions.h"
+
 #include <dlfcn.h>
 #include <stdatomic.h>
 #include <string.h>
@@ -32,6 +34,7 @@ const cl_icd_dispatch *route_claim(const cl_icd_dispatch *next) {
         return NULL;
     table = layer_next = *next;
     layer_install(&table);
+    extensions_install(&table);
     return &table;
 }
 

@@ -4,8 +4,6 @@
 
 #include "layer.h"
 
-#define LAYER_EXPORT __attribute__((visibility("default")))
-
 /* Installs the layer over `next`, and returns its table. NULL if it is installed already. */
 const cl_icd_dispatch *route_claim(const cl_icd_dispatch *next);
 

@@ -98,7 +98,8 @@ static bool read_times(queue_state *queue, const command *ended, cl_ulong *times
 
 static void write_command(queue_state *queue, command *done, cl_int status) {
     cl_ulong times[STAGES];
-    const bool timed = status == CL_COMPLETE && read_times(queue, done, times);
+    /* Mesa answers for a queue without profiling too, with times that mean nothing. */
+    const bool timed = status == CL_COMPLETE && queue->profiled && read_times(queue, done, times);
     line out;
     output_begin(&out, timed ? 'X' : 'i', done->track);
     LINE_PUT(&out, microseconds, "ts", timed ? times[STARTED] : done->call_end_ns);

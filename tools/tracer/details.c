@@ -11,7 +11,22 @@ void details_of_svm(line *out, cl_context context, cl_svm_mem_flags flags, size_
     context_put_device(out, context);
 }
 
-void details_of_memory(line *out, cl_mem mem) {
+/* Whether the call wrapped memory from outside OpenCL. */
+static bool is_import(const char *call_name, cl_mem mem) {
+    enum {
+        OPAQUE_FD = 0x2060, /* the handle types of cl_khr_external_memory */
+        DMA_BUF = 0x2067
+    };
+    cl_mem_properties properties[32] = {0};
+    if (strstr(call_name, "WithProperties"))
+        layer_next.clGetMemObjectInfo(mem, CL_MEM_PROPERTIES, sizeof properties, properties, NULL);
+    for (size_t i = 0; i < MCL_COUNT(properties); i++)
+        if (properties[i] == OPAQUE_FD || properties[i] == DMA_BUF)
+            return true;
+    return strstr(call_name, "clImport") || strstr(call_name, "clCreateFrom");
+}
+
+void details_of_memory(line *out, const char *call_name, cl_mem mem) {
     size_t size = 0;
     cl_mem_flags flags = 0;
     cl_context context = NULL;
@@ -20,10 +35,15 @@ void details_of_memory(line *out, cl_mem mem) {
     layer_next.clGetMemObjectInfo(mem, CL_MEM_FLAGS, sizeof flags, &flags, NULL);
     layer_next.clGetMemObjectInfo(mem, CL_MEM_CONTEXT, sizeof context, &context, NULL);
     layer_next.clGetMemObjectInfo(mem, CL_MEM_ASSOCIATED_MEMOBJECT, sizeof parent, &parent, NULL);
-    if (parent) /* a view inherits these, but neither allocates nor copies */
+    const bool imported = is_import(call_name, mem);
+    if (parent || imported) /* whatever these flags say, it neither allocates nor copies */
         flags &=
             ~(cl_mem_flags)(CL_MEM_USE_HOST_PTR | CL_MEM_ALLOC_HOST_PTR | CL_MEM_COPY_HOST_PTR);
     details_of_svm(out, context, flags, size);
+    if (parent)
+        LINE_PUT(out, handle, "parent", parent);
+    if (imported)
+        LINE_PUT(out, text, "imported", "true");
 }
 
 /* Folds a property into the digest. Returns its size, or 0 if it cannot be read. */

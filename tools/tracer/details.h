@@ -6,7 +6,7 @@
 #include "layer.h"
 #include "line.h"
 
-void details_of_memory(line *out, cl_mem mem);
+void details_of_memory(line *out, const char *call_name, cl_mem mem);
 void details_of_svm(line *out, cl_context context, cl_svm_mem_flags flags, size_t size);
 
 /* Two builds have the same digest if their source, options and devices are the same. */

@@ -58,7 +58,8 @@ static void describe_device(cl_device_id device) {
     if (known)
         return;
 
-    char name[TRACE_NAME_SIZE];
+    char name[TRACE_NAME_SIZE], platform_name[TRACE_NAME_SIZE] = "";
+    cl_platform_id platform = NULL;
     cl_device_type type = 0;
     cl_uint units = 0, unified = CL_FALSE, local_type = CL_LOCAL;
     query_device_name(device, name);
@@ -68,6 +69,9 @@ static void describe_device(cl_device_id device) {
                                NULL);
     layer_next.clGetDeviceInfo(device, CL_DEVICE_LOCAL_MEM_TYPE, sizeof local_type, &local_type,
                                NULL);
+    if (!layer_next.clGetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof platform, &platform, NULL))
+        layer_next.clGetPlatformInfo(platform, CL_PLATFORM_NAME, sizeof platform_name - 1,
+                                     platform_name, NULL);
     line out;
     output_begin(&out, 'M', 0);
     line_text(&out, ",\"name\":\"malicl_device\",\"args\":{\"device_name\":");
@@ -77,6 +81,7 @@ static void describe_device(cl_device_id device) {
     LINE_PUT(&out, digits, "compute_units", units);
     LINE_PUT(&out, text, "unified_memory", unified ? "true" : "false");
     LINE_PUT(&out, text, "dedicated_local_memory", local_type == CL_LOCAL ? "true" : "false");
+    LINE_PUT(&out, quote, "platform_name", platform_name);
     output_end(&out);
     take_lock();
     mcl_dict_get(&devices, &device, sizeof device);
@@ -112,9 +117,12 @@ queue_state *queue_add(cl_command_queue queue) {
         LINE_PUT(&out, digits, "queue_index", index);
         LINE_PUT(&out, handle, "device", device);
         LINE_PUT(&out, quote, "device_name", name);
+        if (!(properties & CL_QUEUE_PROFILING_ENABLE))
+            LINE_PUT(&out, text, "no_profiling", "true");
         memcpy(state->members, out.text, out.size + 1);
         state->device = device;
         state->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
+        state->profiled = properties & CL_QUEUE_PROFILING_ENABLE;
         state->profiling_hidden = false;
         const bool listed = state->track != 0;
         state->track = FIRST_QUEUE_TRACK + index;

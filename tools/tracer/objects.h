@@ -15,8 +15,8 @@ typedef struct queue_state {
     struct queue_state *older; /* all of them are a list */
     cl_device_id device;
     uint64_t track;
-    char members[TRACE_NAME_SIZE + 128]; /* how events name the queue and its device */
-    bool out_of_order;
+    char members[TRACE_NAME_SIZE + 160]; /* how events name the queue and its device */
+    bool out_of_order, profiled;
 
     /* If the tracer turned profiling on: what the program asked for. */
     bool profiling_hidden;

@@ -4,7 +4,7 @@
  * descriptor stays open for the program to stumble on. */
 #include "output.h"
 
-#include <malicl/base.h>
+#include "layer.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -15,6 +15,7 @@
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/syscall.h>
 #include <sys/uio.h>
 #include <unistd.h>
 
@@ -23,13 +24,37 @@ enum {
     PIECE_PAGES = 64
 };
 
-static char path[PATH_MAX];
+static char path[PATH_MAX], draft[PATH_MAX];
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static struct {
     char *mapping;
     size_t size, used; /* of the mapping; its last byte stays a line feed */
     bool stopped, named;
 } piece;
+
+/* Each process writes that it has not ended, and changes that one byte when it ends by its own
+ * will. That needs no lock and no room, so it works in a signal handler and on a full disk. */
+static struct {
+    pid_t process;
+    const char *mapping; /* stays mapped */
+    char *flag;
+} ending;
+
+__attribute__((destructor)) static void mark_as_ended(void) {
+    if (ending.flag && ending.process == getpid())
+        *ending.flag = '1';
+}
+
+/* Forked workers, such as Python's, leave this way, which runs no destructor. */
+LAYER_EXPORT void _exit(int status) { /* NOLINT(bugprone-reserved-identifier) */
+    mark_as_ended();
+    for (;;)
+        syscall(SYS_exit_group, status);
+}
+
+LAYER_EXPORT void _Exit(int status) { /* NOLINT(bugprone-reserved-identifier) */
+    _exit(status);
+}
 
 static _Thread_local struct {
     unsigned process, id; /* 0 until the thread's first event */
@@ -38,7 +63,7 @@ static _Thread_local struct {
 } thread;
 
 static void drop_piece(void) {
-    if (piece.mapping)
+    if (piece.mapping && piece.mapping != ending.mapping)
         munmap(piece.mapping, piece.size);
     piece.mapping = NULL;
     piece.size = piece.used = 0;
@@ -52,9 +77,10 @@ static void start_child(void) {
 }
 
 bool output_start(void) {
-    const char *value = getenv(TRACE_PATH_VARIABLE);
+    const char *value = getenv(TRACE_PATH_VARIABLE), *from = getenv(TRACE_DRAFT_VARIABLE);
+    snprintf(draft, sizeof draft, "%s", from ? from : "");
     return value && (size_t)snprintf(path, sizeof path, "%s", value) < sizeof path &&
-           pthread_atfork(NULL, NULL, start_child) == 0;
+           pthread_atfork(NULL, NULL, start_child) == 0 && at_quick_exit(mark_as_ended) == 0;
 }
 
 /* Returns 0 or an errno. The piece is left empty if the trace has been closed. */
@@ -97,11 +123,26 @@ static bool mark_as_cut(int file) {
            pwrite(file, TRACE_CUT, strlen(TRACE_CUT), (off_t)strlen(TRACE_HEAD)) > 0;
 }
 
+static void announce_process(void) {
+    static const char tail[] = "0" TRACE_EVENT_END;
+    ending.process = getpid();
+    ending.mapping = piece.mapping;
+    char *at = piece.mapping + piece.used;
+    at += sprintf(
+        at, "{\"ph\":\"M\",\"pid\":%d,\"tid\":0,\"name\":\"malicl_process\",\"args\":{\"ended\":",
+        ending.process);
+    ending.flag = memcpy(at, tail, sizeof tail - 1);
+    piece.used = (size_t)(at - piece.mapping) + sizeof tail - 1;
+}
+
 static void next_piece(void) {
     const int programs_errno = errno;
     int cancel_state;
     pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &cancel_state);
     drop_piece();
+    const bool first = ending.process != getpid();
+    if (first)
+        rename(draft, path); /* fails if another process has done it */
     const int file = open(path, O_RDWR | O_APPEND | O_CLOEXEC);
     const int error = file < 0 ? errno : claim_piece(file);
     if (file >= 0 && error)
@@ -111,6 +152,8 @@ static void next_piece(void) {
     if (error)
         fprintf(stderr, "malicl trace: recording stops: %s: %s\n", path, strerror(error));
     piece.stopped = !piece.mapping;
+    if (first && piece.mapping)
+        announce_process();
     pthread_setcancelstate(cancel_state, &cancel_state);
     errno = programs_errno;
 }

@@ -50,17 +50,31 @@ static bool add_profiling(const cl_queue_properties *asked, cl_queue_properties 
     return true;
 }
 
-static cl_command_queue create_queue_with_list(cl_context context, cl_device_id device,
-                                               const cl_queue_properties *asked, cl_int *error) {
+typedef cl_command_queue (*create_fn)(cl_context, cl_device_id, const cl_queue_properties *,
+                                      cl_int *);
+
+static cl_command_queue create_with(create_fn create, cl_context context, cl_device_id device,
+                                    const cl_queue_properties *asked, cl_int *error) {
     cl_queue_properties list[QUEUE_MAX_PROPERTIES] = {0};
     size_t count = 0;
     cl_command_queue queue = NULL;
     if (add_profiling(asked, list, &count))
-        queue = layer_next.clCreateCommandQueueWithProperties(context, device, list, error);
+        queue = create(context, device, list, error);
     if (queue)
         return add_queue(queue, true, asked, count);
-    return add_queue(layer_next.clCreateCommandQueueWithProperties(context, device, asked, error),
-                     false, NULL, 0);
+    return add_queue(create(context, device, asked, error), false, NULL, 0);
+}
+
+static cl_command_queue create_queue_with_list(cl_context context, cl_device_id device,
+                                               const cl_queue_properties *asked, cl_int *error) {
+    return create_with(layer_next.clCreateCommandQueueWithProperties, context, device, asked,
+                       error);
+}
+
+static cl_command_queue create_queue_by_extension(cl_context context, cl_device_id device,
+                                                  const cl_queue_properties *asked, cl_int *error) {
+    return create_with(layer_next_extensions.clCreateCommandQueueWithPropertiesKHR, context, device,
+                       asked, error);
 }
 
 static cl_int get_queue_info(cl_command_queue queue, cl_command_queue_info name, size_t capacity,
@@ -95,7 +109,8 @@ static cl_int get_profiling_info(cl_event event, cl_profiling_info name, size_t 
     return layer_next.clGetEventProfilingInfo(event, name, capacity, value, size_ret);
 }
 
-void profiling_install(cl_icd_dispatch *table) {
+void profiling_install(cl_icd_dispatch *table, layer_extensions *extensions) {
+    extensions->clCreateCommandQueueWithPropertiesKHR = create_queue_by_extension;
     table->clCreateCommandQueue = create_queue;
     table->clCreateCommandQueueWithProperties = create_queue_with_list;
     table->clGetCommandQueueInfo = get_queue_info;

@@ -1,40 +1,36 @@
 /* malicl trace: starts the file, runs the command under the layer, and closes the file. */
-#include "command.h"
-#include "json_writer.h"
-#include "layer_run.h"
 #include "trace_file.h"
 
-#include <malicl/error.h>
-#include <malicl/file.h>
+#include <command.h>
+#include <json_writer.h>
+#include <layer_run.h>
 
 #include <errno.h>
-#include <getopt.h>
-#include <limits.h>
+#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <unistd.h>
 
 static const char usage[] =
     "Usage: malicl trace -o TRACE.json -- COMMAND...\n"
     "Runs a command and records the OpenCL calls that it and its children make.\n"
-    "Read the result with `malicl report`, or open it in Perfetto.\n\n"
-    "  -o, --output FILE   where the trace goes\n"
-    "  -h, --help          show this help\n\n"
+    "Read the result with `malicl report`, or open it in Perfetto.\n"
     "The exit status is the command's.\n";
 
 typedef struct session {
-    char **command;
-    char path[PATH_MAX];
-    int wait_status;
+    layer_command command;
+    const char *output;
+    char path[PATH_MAX], draft[PATH_MAX + 8], command_line[TRACE_NAME_SIZE];
     FILE *recorded;
 } session;
 
 static cl_int write_head(FILE *stream, void *user) {
-    const session *run = user;
-    char words[TRACE_NAME_SIZE] = "", quoted[TRACE_NAME_SIZE];
-    for (char **word = run->command; *word; word++)
-        snprintf(words + strlen(words), sizeof words - strlen(words), "%s%s", *words ? " " : "",
+    session *run = user;
+    char *words = run->command_line, quoted[TRACE_NAME_SIZE];
+    for (char **word = run->command.argv; *word; word++)
+        snprintf(words + strlen(words), TRACE_NAME_SIZE - strlen(words), "%s%s", *words ? " " : "",
                  *word);
     json_quote(quoted, sizeof quoted, words);
     fprintf(stream,
@@ -44,14 +40,30 @@ static cl_int write_head(FILE *stream, void *user) {
     return CL_SUCCESS;
 }
 
-static cl_int start_trace(session *run, const char *path) {
+static cl_int cannot_write(const session *run) {
+    return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: %s", run->output, strerror(errno));
+}
+
+/* Opening the output shows that it can be written, where its links lead, and its permissions. */
+static cl_int start_draft(session *run) {
     struct stat info;
-    if (stat(path, &info) == 0 && !S_ISREG(info.st_mode))
-        return MCL_FAIL(MCL_ERROR_IO, "%s is not an ordinary file, which a trace must be", path);
-    MCL_TRY(mcl_file_replace(path, write_head, run));
-    if (!realpath(path, run->path) || setenv(TRACE_PATH_VARIABLE, run->path, 1) != 0)
-        return MCL_FAIL(MCL_ERROR_IO, "%s: %s", path, strerror(errno));
-    return CL_SUCCESS;
+    const bool existed = stat(run->output, &info) == 0;
+    if (existed && !S_ISREG(info.st_mode))
+        return MCL_FAIL(MCL_ERROR_IO, "%s is not an ordinary file, which a trace must be",
+                        run->output);
+    int file = open(run->output, O_WRONLY | O_CREAT, 0666);
+    if (file < 0 || fstat(file, &info) || close(file) || !realpath(run->output, run->path))
+        return cannot_write(run);
+    if (!existed)
+        unlink(run->path);
+
+    snprintf(run->draft, sizeof run->draft, "%s.XXXXXX", run->path);
+    if (setenv(TRACE_PATH_VARIABLE, run->path, 1) != 0 || (file = mkstemp(run->draft)) < 0)
+        return cannot_write(run);
+    fchmod(file, info.st_mode & 0777);
+    close(file);
+    setenv(TRACE_DRAFT_VARIABLE, run->draft, 1);
+    return mcl_file_replace(run->draft, write_head, run);
 }
 
 /* Copies the events without the space that processes left unused, or a line that one died in. */
@@ -69,12 +81,12 @@ static cl_int write_closed(FILE *stream, void *user) {
     free(text);
     if (!feof(run->recorded))
         return MCL_FAIL(MCL_ERROR_IO, "cannot read %s: %s", run->path, strerror(errno));
-    const bool exited = WIFEXITED(run->wait_status);
+    const int status = run->command.wait_status;
     fprintf(stream,
-            "{\"ph\":\"M\",\"pid\":0,\"tid\":0,\"name\":\"malicl_end\","
+            "{\"ph\":\"M\",\"pid\":%d,\"tid\":0,\"name\":\"malicl_end\","
             "\"args\":{\"%s\":%d}}\n" TRACE_TAIL,
-            exited ? "exit_status" : "signal",
-            exited ? WEXITSTATUS(run->wait_status) : WTERMSIG(run->wait_status));
+            run->command.process, WIFEXITED(status) ? "exit_status" : "signal",
+            WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status));
     return CL_SUCCESS;
 }
 
@@ -87,36 +99,39 @@ static cl_int close_trace(session *run) {
     return status;
 }
 
-static cl_int record(session *run, const char *path) {
-    MCL_TRY(layer_prepare("trace", run->command[0]));
-    MCL_TRY(start_trace(run, path));
-    return layer_run(run->command, &run->wait_status);
+/* The draft is still there, so no process made a call. */
+static cl_int accept_empty_trace(const session *run) {
+    MCL_TRY(layer_check_started(&run->command));
+    if (run->command.wait_status == 0) /* a command that failed has said why */
+        fprintf(stderr, "malicl trace: %s\n", layer_explain_silence(run->command_line));
+    return rename(run->draft, run->path) == 0 || errno == ENOENT ? CL_SUCCESS : cannot_write(run);
+}
+
+static cl_int record(session *run) {
+    if (!run->output || !run->command.argv[0])
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "%s is missing", run->output ? "the command" : "-o");
+    MCL_TRY(layer_prepare("trace", &run->command));
+    MCL_TRY(start_draft(run));
+    MCL_TRY(layer_run(&run->command));
+    if (access(run->draft, F_OK) == 0)
+        MCL_TRY(accept_empty_trace(run));
+    if (close_trace(run) != CL_SUCCESS)
+        fprintf(stderr, "malicl trace: the trace is left as it was recorded: %s\n",
+                mcl_error_message());
+    return CL_SUCCESS;
 }
 
 int trace_command(int argc, char **argv) {
-    static const struct option options[] = {
-        {"output", required_argument, NULL, 'o'}, {"help", no_argument, NULL, 'h'}, {0}};
-    const char *path = NULL;
-    for (int option; (option = getopt_long(argc, argv, "+o:h", options, NULL)) != -1;) {
-        if (option != 'o') {
-            fputs(usage, option == 'h' ? stdout : stderr);
-            return option == 'h' ? EXIT_SUCCESS : EXIT_BAD_USAGE;
-        }
-        path = optarg;
-    }
-    if (!path || optind == argc) {
-        fprintf(stderr, "malicl trace: %s is missing\n%s", path ? "the command" : "-o", usage);
-        return EXIT_BAD_USAGE;
-    }
-
-    session run = {.command = argv + optind};
-    const cl_int status = record(&run, path);
-    if (status != CL_SUCCESS) {
-        fprintf(stderr, "malicl trace: %s\n", mcl_error_message());
-        return layer_failure_status(status);
-    }
-    if (close_trace(&run) != CL_SUCCESS)
-        fprintf(stderr, "malicl trace: the trace is left as it was recorded: %s\n",
-                mcl_error_message());
-    return layer_exit_status(run.wait_status);
+    session run = {0};
+    const option_row options[] = {
+        {"-o, --output", "FILE", option_text, &run.output, "where the trace goes"}, {0}};
+    const command_syntax syntax = {usage, options, .command = &run.command.argv};
+    cl_int status = command_parse(argc, argv, &syntax);
+    if (status == CL_SUCCESS)
+        status = record(&run);
+    if (status == CL_SUCCESS)
+        return layer_exit_status(&run.command);
+    if (*run.draft)
+        unlink(run.draft);
+    return command_exit_status("trace", &syntax, status);
 }

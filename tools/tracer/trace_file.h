@@ -1,11 +1,14 @@
-/* What the trace command and its layer agree on. The format is in docs/trace-format.md. */
+/* What the trace command and its layer agree on. The format is in docs/file-formats.md. */
 #ifndef TRACER_TRACE_FILE_H
 #define TRACER_TRACE_FILE_H
 
-/* The environment variable that holds the file's absolute path. */
+/* Environment variables that hold absolute paths. The command starts the trace as a draft, which
+ * the first process that makes a call renames. So an old trace stays until there is a call to
+ * record. */
 #define TRACE_PATH_VARIABLE "MALICL_TRACE_FILE"
+#define TRACE_DRAFT_VARIABLE "MALICL_TRACE_DRAFT"
 
-#define TRACE_HEAD "{\"malicl_trace_version\":1,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+#define TRACE_HEAD "{\"malicl_trace_version\":2,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
 #define TRACE_TAIL "]}\n"
 
 /* Each event is a line that ends so. */

@@ -72,6 +72,11 @@ void work_record(const call *made, cl_command_queue queue, const work *asked, cl
 #define WORK_clEnqueueUnmapMemObject    WORK_UNMAP, false, HOST(ptr), .destination = BUFFER(mem)
 #define WORK_clEnqueueSVMUnmap          WORK_UNMAP, false, HOST(ptr), .destination = SVM(ptr)
 
+#define WORK_clEnqueueSVMMemcpyARM      WORK_clEnqueueSVMMemcpy
+#define WORK_clEnqueueSVMMemFillARM     WORK_clEnqueueSVMMemFill
+#define WORK_clEnqueueSVMMapARM         WORK_clEnqueueSVMMap
+#define WORK_clEnqueueSVMUnmapARM       WORK_clEnqueueSVMUnmap
+
 #define WORK_clEnqueueNDRangeKernel     WORK_DISPATCH, .kernel = kernel, dimensions, global, local
 #define WORK_clEnqueueTask              WORK_DISPATCH, .kernel = kernel, 1, TASK_SIZE, TASK_SIZE
 
@@ -81,6 +86,13 @@ void work_record(const call *made, cl_command_queue queue, const work *asked, cl
 #define WORK_clEnqueueNativeKernel        .kind = WORK_NONE
 #define WORK_clEnqueueSVMFree             .kind = WORK_NONE
 #define WORK_clEnqueueSVMMigrateMem       .kind = WORK_NONE
+
+#define WORK_clEnqueueAcquireGLObjects             .kind = WORK_NONE
+#define WORK_clEnqueueReleaseGLObjects             .kind = WORK_NONE
+#define WORK_clEnqueueAcquireEGLObjectsKHR         .kind = WORK_NONE
+#define WORK_clEnqueueReleaseEGLObjectsKHR         .kind = WORK_NONE
+#define WORK_clEnqueueAcquireExternalMemObjectsKHR .kind = WORK_NONE
+#define WORK_clEnqueueReleaseExternalMemObjectsKHR .kind = WORK_NONE
 /* clang-format on */
 
 #endif

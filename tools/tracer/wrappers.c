@@ -1,25 +1,21 @@
-/* The layer: a wrapper for each row of entry_points.inc, which times the call and records it. */
+/* The layer: a wrapper for each row of entry_points.inc and extension_points.inc, which times the
+ * call and records it. */
 #include "commands.h"
 #include "details.h"
 #include "output.h"
 #include "profiling.h"
 #include "work.h"
 
-/* The wrappers call layer_next, but for the few entries that turn profiling on. */
+/* The wrappers call the driver, but for the few entries that turn profiling on. */
 static cl_icd_dispatch profiled;
-#define CALL(name, ...) (profiled.name ? profiled.name : layer_next.name) __VA_ARGS__
-
-#define ENTRY_POINT(type, name, parameters, arguments) ID_##name,
-typedef enum entry_id {
-#include "entry_points.inc"
-} entry_id;
+static layer_extensions profiled_extensions;
 
 /* A call's first argument, if that is an OpenCL object. */
 /* clang-format off */
 #define HANDLE(x)                                                                                  \
     _Generic((x), cl_platform_id: (x), cl_device_id: (x), cl_context: (x), cl_command_queue: (x),  \
              cl_mem: (x), cl_program: (x), cl_kernel: (x), cl_event: (x), cl_sampler: (x),         \
-             default: NULL)
+             layer_command_buffer: (x), default: NULL)
 /* clang-format on */
 #define FIRST(first, ...) first
 #define OBJECT(...) HANDLE(FIRST(__VA_ARGS__, 0))
@@ -29,11 +25,12 @@ typedef enum entry_id {
     statement;                                                                                     \
     (made).end_ns = clock_ns()
 
-static void record_status(entry_id id, const call *made, const void *object) {
-    const bool waited = id == ID_clFinish || id == ID_clWaitForEvents;
-    /* Commands go before the wait that saw them end. Their events keep a queue and context alive.
-     */
-    if (waited || id == ID_clReleaseCommandQueue || id == ID_clReleaseContext)
+/* The compiler works this out. */
+#define IS(name, other) (__builtin_strcmp(#name, #other) == 0)
+
+static void record_status(const call *made, const void *object, bool waited, bool ends_queue) {
+    /* Commands go before the wait that saw them end, and their events keep a queue alive. */
+    if (waited || ends_queue)
         commands_collect();
     line out;
     call_begin_event(&out, made, object);
@@ -48,14 +45,15 @@ static void record_creation(const call *made, const void *object, void *created,
     if (created)
         LINE_PUT(&out, handle, "created", created);
     if (created && memory)
-        details_of_memory(&out, created);
+        details_of_memory(&out, made->name, created);
     output_end(&out);
 }
 
 #define ENTRY_STATUS(type, name, parameters, arguments)                                            \
     static cl_int trace_##name parameters {                                                        \
         TIMED(made, name, made.status = CALL(name, arguments));                                    \
-        record_status(ID_##name, &made, OBJECT arguments);                                         \
+        record_status(&made, OBJECT arguments, IS(name, clFinish) || IS(name, clWaitForEvents),    \
+                      IS(name, clReleaseCommandQueue) || IS(name, clReleaseContext));              \
         return made.status;                                                                        \
     }
 
@@ -105,22 +103,31 @@ static void record_creation(const call *made, const void *object, void *created,
 #define ENTRY_POINTER(type, name, parameters, arguments)                                           \
     static void *trace_##name parameters {                                                         \
         TIMED(made, name, void *result = CALL(name, arguments));                                   \
-        record_status(ID_##name, &made, OBJECT arguments);                                         \
+        record_status(&made, OBJECT arguments, false, false);                                      \
         return result;                                                                             \
     }
 
 #define ENTRY_NULLARY(type, name, parameters, arguments)                                           \
     static cl_int trace_##name(void) {                                                             \
         TIMED(made, name, made.status = CALL(name, ()));                                           \
-        record_status(ID_##name, &made, NULL);                                                     \
+        record_status(&made, NULL, false, false);                                                  \
         return made.status;                                                                        \
     }
 
 #define ENTRY_VOID(type, name, parameters, arguments)                                              \
     static void trace_##name parameters {                                                          \
         TIMED(made, name, CALL(name, arguments));                                                  \
-        record_status(ID_##name, &made, svm_pointer);                                              \
+        record_status(&made, svm_pointer, false, false);                                           \
     }
+
+#define CALL(name, ...)                                                                            \
+    (profiled_extensions.name ? profiled_extensions.name : layer_next_extensions.name) __VA_ARGS__
+#define EXTENSION(kind, ...) ENTRY_##kind(__VA_ARGS__)
+#include "extension_points.inc"
+
+#undef CALL
+#define CALL(name, ...) (profiled.name ? profiled.name : layer_next.name) __VA_ARGS__
+#define ENTRY_WITH_SHARING
 #include "entry_points.inc"
 
 /* The calls that need more than their kind's wrapper. */
@@ -140,17 +147,29 @@ static cl_int build_program(cl_program program, cl_uint count, const cl_device_i
     return made.status;
 }
 
-static void *allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint align) {
-    TIMED(made, clSVMAlloc, void *pointer = layer_next.clSVMAlloc(context, flags, size, align));
-    made.status = pointer ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
+static void *record_svm(call *made, cl_context context, cl_svm_mem_flags flags, size_t size,
+                        void *pointer) {
+    made->status = pointer ? CL_SUCCESS : CL_MEM_OBJECT_ALLOCATION_FAILURE;
     line out;
-    call_begin_event(&out, &made, context);
+    call_begin_event(&out, made, context);
     if (pointer) {
         LINE_PUT(&out, handle, "created", pointer);
         details_of_svm(&out, context, flags, size);
     }
     output_end(&out);
     return pointer;
+}
+
+static void *allocate_svm(cl_context context, cl_svm_mem_flags flags, size_t size, cl_uint align) {
+    TIMED(made, clSVMAlloc, void *pointer = layer_next.clSVMAlloc(context, flags, size, align));
+    return record_svm(&made, context, flags, size, pointer);
+}
+
+static void *allocate_arm_svm(cl_context context, cl_svm_mem_flags flags, size_t size,
+                              cl_uint align) {
+    TIMED(made, clSVMAllocARM,
+          void *pointer = layer_next_extensions.clSVMAllocARM(context, flags, size, align));
+    return record_svm(&made, context, flags, size, pointer);
 }
 
 static cl_int set_kernel_arg(cl_kernel kernel, cl_uint index, size_t size, const void *value) {
@@ -169,12 +188,17 @@ void layer_install(cl_icd_dispatch *table) {
         return;
     objects_start();
     commands_start();
-    profiling_install(&profiled);
+    profiling_install(&profiled, &profiled_extensions);
 
 #define ENTRY_POINT(type, name, parameters, arguments) table->name = trace_##name;
+#define ENTRY_WITH_SHARING
 #include "entry_points.inc"
+#define EXTENSION(kind, type, name, parameters, arguments)                                         \
+    layer_extension_hooks.name = trace_##name;
+#include "extension_points.inc"
     table->clBuildProgram = build_program;
     table->clSVMAlloc = allocate_svm;
+    layer_extension_hooks.clSVMAllocARM = allocate_arm_svm;
     table->clSetKernelArg = set_kernel_arg;
     table->clReleaseKernel = release_kernel;
 }

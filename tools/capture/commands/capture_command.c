@@ -3,7 +3,6 @@
 
 #include <command.h>
 #include <layer_run.h>
-#include <options.h>
 
 #include <errno.h>
 #include <libgen.h>
@@ -16,29 +15,22 @@
 static const char usage[] =
     "Usage: malicl capture --kernel NAME [--index N] -o FILE -- COMMAND...\n"
     "Saves one kernel launch of COMMAND, for malicl replay.\n"
-    "The file holds that program's kernel code and data.\n\n";
+    "The file holds that program's kernel code and data.\n";
 
 typedef struct settings {
     const char *kernel, *output;
     size_t index;
-    bool help;
-    char **command;
+    layer_command command;
 } settings;
 
-static cl_int parse(int argc, char **argv, const option_row *const *tables, settings *given) {
-    int own = 1;
-    while (own < argc && strcmp(argv[own], "--") != 0)
-        own++;
-    MCL_TRY(options_parse(own, argv, tables, NULL));
-    if (given->help)
-        return CL_SUCCESS;
-    if (!given->kernel || !*given->kernel || !given->output || !*given->output || own + 1 >= argc)
+static cl_int check(const settings *given) {
+    if (!given->kernel || !*given->kernel || !given->output || !*given->output ||
+        !given->command.argv[0])
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--kernel, -o and a command after -- are all needed");
     if (strlen(given->kernel) >= CAPTURE_NAME_SIZE)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "a kernel's name is under %d bytes", CAPTURE_NAME_SIZE);
     if (given->index >= INT_MAX)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--index is under %d", INT_MAX);
-    given->command = argv + own + 1;
     return CL_SUCCESS;
 }
 
@@ -71,8 +63,9 @@ static cl_int share_request(capture_request **request) {
     return CL_SUCCESS;
 }
 
-static cl_int run(const settings *given, capture_request **request, int *wait_status) {
-    MCL_TRY(layer_prepare("capture", given->command[0]));
+static cl_int run(settings *given, capture_request **request) {
+    MCL_TRY(check(given));
+    MCL_TRY(layer_prepare("capture", &given->command));
     MCL_TRY(share_request(request));
     MCL_TRY(resolve_output(given->output, (*request)->path));
     memcpy((*request)->kernel, given->kernel, strlen(given->kernel) + 1);
@@ -80,10 +73,11 @@ static cl_int run(const settings *given, capture_request **request, int *wait_st
     /* A program that comes from a cache of binaries has no source to save. */
     setenv("MALICL_NO_CACHE", "1", 1);
     setenv("PYOPENCL_NO_CACHE", "1", 1);
-    return layer_run(given->command, wait_status);
+    MCL_TRY(layer_run(&given->command));
+    return (*request)->seen ? CL_SUCCESS : layer_check_started(&given->command);
 }
 
-static void explain_miss(const capture_request *request) {
+static void explain_miss(const capture_request *request, const layer_command *command) {
     const unsigned launches = request->launches;
     const size_t others = mcl_size_min(request->other_count, CAPTURE_MAX_OTHERS);
     fputs("malicl capture: nothing was saved: ", stderr);
@@ -98,7 +92,8 @@ static void explain_miss(const capture_request *request) {
             fprintf(stderr, "%s %.*s", i ? "," : "", CAPTURE_NAME_SIZE, request->others[i]);
         fputc('\n', stderr);
     } else {
-        fputs("the command launched no kernel\n", stderr);
+        fprintf(stderr, "the command launched no kernel%s%s\n", request->seen ? "" : ". ",
+                request->seen ? "" : layer_explain_silence(command->argv[0]));
     }
 }
 
@@ -108,31 +103,18 @@ int capture_command(int argc, char **argv) {
         {"--kernel", "NAME", option_text, &given.kernel, "the kernel function"},
         {"--index", "N", option_size, &given.index, "which of its launches, from 0 (the default)"},
         {"-o, --output", "FILE", option_text, &given.output, "where to save it"},
-        {"-h, --help", NULL, option_flag, &given.help, "show this"},
         {0},
     };
-    const option_row *const tables[] = {options, NULL};
-    if (parse(argc, argv, tables, &given) != CL_SUCCESS) {
-        fprintf(stderr, "malicl capture: %s\n%.*s", mcl_error_message(),
-                (int)strcspn(usage, "\n") + 1, usage);
-        return EXIT_BAD_USAGE;
-    }
-    if (given.help) {
-        fputs(usage, stdout);
-        options_print_help(tables);
-        return EXIT_SUCCESS;
-    }
-
+    const command_syntax syntax = {usage, options, .command = &given.command.argv};
     capture_request *request;
-    int wait_status;
-    const cl_int status = run(&given, &request, &wait_status);
-    if (status != CL_SUCCESS) {
-        fprintf(stderr, "malicl capture: %s\n", mcl_error_message());
-        return layer_failure_status(status);
-    }
+    cl_int status = command_parse(argc, argv, &syntax);
+    if (status == CL_SUCCESS)
+        status = run(&given, &request);
+    if (status != CL_SUCCESS)
+        return command_exit_status("capture", &syntax, status);
     if (request->state == CAPTURE_WAITING || request->state == CAPTURE_BEGUN)
-        explain_miss(request);
-    const int exit_status = layer_exit_status(wait_status);
+        explain_miss(request, &given.command);
+    const int exit_status = layer_exit_status(&given.command);
     return exit_status == EXIT_SUCCESS && request->state != CAPTURE_SAVED ? EXIT_FAILURE
                                                                           : exit_status;
 }

@@ -191,14 +191,24 @@ static cl_kernel clone_kernel(cl_kernel kernel, cl_int *error) {
     static type noting_##name parameters {                                                         \
         return note_handle(layer_next.name arguments, KIND_OF(type));                              \
     }
+#define ENTRY_WITH_SHARING
 #include <entry_points.inc>
+
+static cl_mem noting_import(cl_context context, cl_mem_flags flags, const intptr_t *properties,
+                            void *memory, size_t size, cl_int *error) {
+    return note_handle(
+        layer_next_extensions.clImportMemoryARM(context, flags, properties, memory, size, error),
+        MCL_ARG_MEM);
+}
 
 void arguments_install(cl_icd_dispatch *table, const char *name) {
     wanted_name = name;
 #define ENTRY_POINT(...)
 #define ENTRY_CREATE(type, function, parameters, arguments)                                        \
     table->function = KIND_OF(type) == MCL_ARG_BYTES ? table->function : noting_##function;
+#define ENTRY_WITH_SHARING
 #include <entry_points.inc>
+    layer_extension_hooks.clImportMemoryARM = noting_import;
     table->clCreateKernel = create_kernel;
     table->clCreateKernelsInProgram = create_kernels;
     table->clCloneKernel = clone_kernel;

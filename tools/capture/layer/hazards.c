@@ -53,7 +53,16 @@ static cl_command_queue create_queue_with_properties(cl_context context, cl_devi
     return layer_next.clCreateCommandQueueWithProperties(context, device, properties, error);
 }
 
+static cl_command_queue create_queue_by_extension(cl_context context, cl_device_id device,
+                                                  const cl_queue_properties *properties,
+                                                  cl_int *error) {
+    queues++;
+    return layer_next_extensions.clCreateCommandQueueWithPropertiesKHR(context, device, properties,
+                                                                       error);
+}
+
 void hazards_install(cl_icd_dispatch *table) {
+    layer_extension_hooks.clCreateCommandQueueWithPropertiesKHR = create_queue_by_extension;
     table->clCreateUserEvent = create_user_event;
     table->clSetUserEventStatus = set_user_event_status;
     table->clSetEventCallback = set_event_callback;

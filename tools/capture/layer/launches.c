@@ -71,6 +71,7 @@ void layer_install(cl_icd_dispatch *table) {
     close(descriptor);
     if (request == MAP_FAILED)
         return;
+    request->seen = true;
     arguments_install(table, request->kernel);
     hazards_install(table);
     taking_install(table);
@@ -80,5 +81,6 @@ void layer_install(cl_icd_dispatch *table) {
     /* What the driver lacks must still look absent. */
 #define ENTRY_POINT(type, name, parameters, arguments)                                             \
     table->name = layer_next.name ? table->name : NULL;
+#define ENTRY_WITH_SHARING
 #include <entry_points.inc>
 }

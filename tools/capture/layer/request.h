@@ -25,6 +25,7 @@ typedef struct capture_request {
     char path[PATH_MAX]; /* absolute */
     unsigned index;
 
+    atomic_bool seen;     /* a process has made an OpenCL call */
     atomic_uint launches; /* of `kernel`, up to the one that was asked for */
     atomic_int state;
     atomic_uint other_count; /* other kernels that were launched, to suggest after a miss */
