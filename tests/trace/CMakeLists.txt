@@ -14,6 +14,7 @@ function(add_subject name)
 endfunction()
 add_subject(trace_subject malicl::common)
 add_subject(trace_subject_direct "$<TARGET_FILE:fake_mali_old_driver>")
+target_compile_definitions(trace_subject_direct PRIVATE LINKED_TO_LIBMALI)
 add_dependencies(trace_subject_direct fake_mali_old_driver)
 add_subject(trace_subject_loader malicl::loader)
 

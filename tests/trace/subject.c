@@ -162,6 +162,42 @@ static void unordered(void) {
     CHECK(clWaitForEvents(1, &second));
 }
 
+typedef cl_mem import_fn(cl_context, cl_mem_flags, const intptr_t *, void *, size_t, cl_int *);
+
+/* Imports twice, and releases only the first. */
+static void imports(void) {
+    static _Alignas(4096) char frames[2][8192];
+    import_fn *import;
+#ifdef LINKED_TO_LIBMALI
+    extern import_fn clImportMemoryARM;
+    import = clImportMemoryARM;
+#else
+    cl_platform_id platform;
+    CHECK(clGetPlatformIDs(1, &platform, NULL));
+    void *address = clGetExtensionFunctionAddressForPlatform(platform, "clImportMemoryARM");
+    memcpy(&import, &address, sizeof address);
+#endif
+    static cl_mem made[2];
+    for (size_t i = 0; i < 2; i++) {
+        made[i] = import(context, CL_MEM_READ_ONLY, NULL, frames[i], sizeof frames[i], &status);
+        CHECK(status);
+    }
+    CHECK(clReleaseMemObject(made[0]));
+}
+
+/* A frame loop with every fault of its kind. */
+static void frames(void) {
+    for (int frame = 0; frame < 7; frame++) {
+        build();
+        cl_mem scratch = clCreateBuffer(context, CL_MEM_READ_WRITE, 1000, NULL, NULL);
+        launch(queue, NULL, NULL);
+        void *mapped =
+            clEnqueueMapBuffer(queue, buffer, CL_TRUE, CL_MAP_READ, 0, BYTES, 0, NULL, NULL, NULL);
+        CHECK(clEnqueueUnmapMemObject(queue, buffer, mapped, 0, NULL, NULL));
+        CHECK(clReleaseMemObject(scratch));
+    }
+}
+
 static void release_from_callback(cl_event event, cl_int state, void *user) {
     (void)state;
     (void)user;
@@ -216,16 +252,37 @@ static void quit(void) {
     exit(3);
 }
 
+static void quit_at_once(void) {
+    _Exit(3);
+}
+
+static void quit_quickly(void) {
+    quick_exit(3);
+}
+
 int main(int argc, char **argv) {
     static const struct {
         const char *name;
         void (*run)(void);
     } scenarios[] = {
-        {"build", build},   {"tidy", tidy},           {"wasteful", wasteful},
-        {"images", images}, {"profiled", profiled},   {"gated", gated},
-        {"stuck", stuck},   {"callback", callback},   {"threads", threads},
-        {"forked", forked}, {"killed", killed},       {"killed_with_parent", killed_with_parent},
-        {"quit", quit},     {"unordered", unordered},
+        {"build", build},
+        {"tidy", tidy},
+        {"wasteful", wasteful},
+        {"images", images},
+        {"profiled", profiled},
+        {"gated", gated},
+        {"stuck", stuck},
+        {"callback", callback},
+        {"threads", threads},
+        {"forked", forked},
+        {"killed", killed},
+        {"killed_with_parent", killed_with_parent},
+        {"quit", quit},
+        {"imports", imports},
+        {"frames", frames},
+        {"quit_at_once", quit_at_once},
+        {"quit_quickly", quit_quickly},
+        {"unordered", unordered},
     };
     start();
     for (int i = 1; i < argc; i++)

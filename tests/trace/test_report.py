@@ -19,6 +19,7 @@ MALI = {
 }
 DISCRETE = {**MALI, "device_name": "Big", "unified_memory": False, "dedicated_local_memory": True}
 INTEGRATED = {**MALI, "device_name": "Small", "dedicated_local_memory": True}
+MESA = {**MALI, "device_name": "Mali-G610 (Panfrost)", "platform_name": "rusticl"}
 CPU = {**MALI, "device_name": "cpu", "device_type": 2}
 
 
@@ -40,8 +41,9 @@ class Script:
     def command(self, call, category, name, ns, at=None, blocking=False, **args):
         start, number = at or self.now, len(self.events)
         self.call(call, ns if blocking else 1000, command=number, blocking=blocking)
-        args.update(command=number, queue="0x9", device="0xd")
-        args.update(started_ns=start, ended_ns=start + ns)
+        args = {"command": number, "queue": "0x9", "device": "0xd", **args}
+        if not args.get("no_profiling"):
+            args.update(started_ns=start, ended_ns=start + ns)
         self.events.append({"ph": "X", "cat": category, "name": name, "args": args})
         return self
 
@@ -53,11 +55,20 @@ class Script:
         ends = {"source": "buffer", "destination": "buffer" if "Copy" in name else "host"}
         return self.command(f"clEnqueue{name}", "transfer", name, ns, bytes=size, **ends, **args)
 
-    def buffer(self, flags=1, size=4096):
-        return self.call("clCreateBuffer", created="0xb", size=size, flags=flags, device="0xd")
+    def buffer(self, flags=1, size=4096, handle="0xb", call="clCreateBuffer", **args):
+        return self.call(call, created=handle, size=size, flags=flags, device="0xd", **args)
 
-    def release(self):
-        return self.call("clReleaseMemObject", object="0xb")
+    def release(self, handle="0xb"):
+        return self.call("clReleaseMemObject", object=handle)
+
+    def work(self, ns):
+        """The host is busy outside OpenCL."""
+        self.now += ns
+        return self
+
+    def frame(self, host_ns=MS, blocking=True, **args):
+        self.launch(**args).move("MapBuffer", blocking=blocking, **args)
+        return self.work(host_ns)
 
     def finish(self, ns=1000):
         return self.call("clFinish", ns, object="0x9", blocking=True)
@@ -74,7 +85,7 @@ class Script:
     def save(self, folder, **style):
         events = [*self.events, {"ph": "M", "name": "malicl_end", "args": self.end}]
         path = folder / "trace.json"
-        path.write_text(json.dumps({"malicl_trace_version": 1, "traceEvents": events}, **style))
+        path.write_text(json.dumps({"malicl_trace_version": 2, "traceEvents": events}, **style))
         return path
 
 
@@ -96,6 +107,7 @@ RULES = {
     "failed_call": [
         Script().call("clSetKernelArg", result=-51),
         Script().call("clGetDeviceIDs", result=-1).call("clGetDeviceInfo", result=-30),
+        Script().call("clCreateCommandQueue", result=-35).call("clCreateCommandQueue"),
     ],
     "repeated_build": [builds("0x1", "0x2", "0x1"), builds("0x1", "0x2"), builds("0x0", "0x0")],
     "finish_after_launch": [
@@ -119,11 +131,14 @@ RULES = {
         Script().move("MapBuffer").move("UnmapMemObject").move("CopyBuffer"),
         Script().move("ReadBuffer", size=4),
         Script(DISCRETE).move("ReadBuffer"),
+        Script(MESA).move("ReadBuffer").buffer(flags=32, size=1 << 20).release(),
+        Script({**MALI, "device_name": "Mali-G52 (Panfrost)"}).move("ReadBuffer"),
     ],
     "use_host_ptr": [
         Script().buffer(flags=8).release(),
         Script().buffer(flags=16).release(),
         Script(DISCRETE).buffer(flags=8).release(),
+        Script(MESA).buffer(flags=8).release(),
     ],
     "local_memory": [
         Script().launch(local_memory=8192),
@@ -144,6 +159,24 @@ RULES = {
         Script().launch(ns=100 * MS),
         Script(CPU).launch(ns=400 * MS),
         Script(DISCRETE).launch(ns=400 * MS),
+    ],
+    "blocking_map": [
+        Script().launch(ns=200 * MS).work(9000 * MS).repeat(6, Script.frame),
+        Script().repeat(6, lambda s: s.frame(blocking=False)),
+        Script().repeat(6, lambda s: s.frame(host_ns=MS // 50)),
+        Script().repeat(3, Script.frame),
+        Script().launch("other", 99 * MS, queue="0x8").repeat(6, Script.frame),
+        Script().launch(queue="0x8").repeat(6, lambda s: s.frame(no_profiling=True)),
+    ],
+    "allocation_per_frame": [
+        Script().repeat(6, lambda s: s.buffer().launch().release()),
+        Script().repeat(6, lambda s: s.buffer().release()).repeat(6, Script.launch),
+        Script().repeat(6, lambda s: s.buffer().launch().release()).repeat(60, Script.launch),
+        Script().repeat(6, lambda s: s.buffer(parent="0xa").launch().release()),
+    ],
+    "compile_per_frame": [
+        Script().repeat(6, lambda s: s.call("clBuildProgram", digest=hex(s.now)).launch()),
+        Script().repeat(6, lambda s: s.call("clBuildProgram").launch(f"layer{s.now}")),
     ],
 }
 
@@ -171,6 +204,9 @@ def test_a_rule_holds_back(tmp_path, rule, index):
         (Script().launch(group=4), 0.75),
         (Script().move("ReadBuffer", ns=3 * MS), 3),
         (Script().buffer(), None),
+        (Script().call("clCreateCommandQueue", MS, result=-35), 1),
+        (Script().repeat(6, lambda s: s.frame(host_ns=2 * MS, no_profiling=True)), 10),
+        (Script().repeat(6, lambda s: s.call("clBuildProgram", 3 * MS).launch()), 15),
     ],
 )
 def test_measured_costs(tmp_path, script, cost_ms):
@@ -201,6 +237,53 @@ def test_random_launches_add_up(tmp_path, seed):
         assert (row["count"], row["total_ms"], row["slowest_ms"]) == pytest.approx(expected)
     totals = [row["total_ms"] for row in found["kernels"]]
     assert totals == sorted(totals, reverse=True)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_peak_memory_of_random_allocations(tmp_path, seed):
+    """A buffer holds its memory until its sub-buffers have been released too."""
+    rng, script = random.Random(seed), Script()
+    owners, blocks, peaks = {}, {}, {False: 0, True: 0}
+    for handle in map(hex, range(1, 200)):
+        action, roots = rng.random(), [h for h in owners if h in blocks]
+        if action < 0.35 or not roots:
+            size, imported = blocks[handle] = rng.randrange(1, 1 << 33), rng.random() < 0.3
+            owners[handle] = handle
+            script.buffer(size=size, handle=handle, imported=imported)
+        elif action < 0.5:
+            owners[handle] = rng.choice(roots)
+            script.buffer(handle=handle, call="clCreateSubBuffer", parent=owners[handle])
+        else:
+            script.release(gone := rng.choice(list(owners)))
+            del owners[gone]
+        for kind in peaks:
+            held = sum(blocks[h][0] for h in set(owners.values()) if blocks[h][1] == kind)
+            peaks[kind] = max(peaks[kind], held)
+    found = report(script.save(tmp_path))
+    assert (found["peak_memory_bytes"], found["peak_imported_bytes"]) == (peaks[False], peaks[True])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_keys_may_come_in_any_order(tmp_path, seed):
+    def shuffled(pairs):
+        return dict(rng.sample(pairs, len(pairs)))
+
+    rng, path = random.Random(seed), tmp_path / "shuffled.json"
+    for original in (FIXTURES / "version1.json", FIXTURES / "version2.json"):
+        path.write_text(json.dumps(json.loads(original.read_text(), object_pairs_hook=shuffled)))
+        assert report(path) == report(original)
+
+
+@pytest.mark.parametrize("between", ["", "\n", "\r\n\ufeff", "unclosed"])
+def test_joined_traces_add_up(tmp_path, between):
+    """Both use the same process number and handles, as two runs in a container would."""
+    whole, path = (FIXTURES / "version1.json").read_text(), tmp_path / "joined.json"
+    unclosed = whole[: whole.rindex('{"ph":"M"')]
+    path.write_text(unclosed + whole if between == "unclosed" else whole + between + whole)
+    found = report(path)
+    assert (found["call_count"], found["kernels"][0]["count"]) == (8, 2)
+    assert (found["peak_memory_bytes"], found["complete"]) == (4096, between != "unclosed")
+    assert "joined" in found["notes"][-1]
 
 
 def test_names_stay_text(tmp_path):

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 import fake_mali
 import pytest
@@ -168,6 +169,48 @@ def test_a_wasteful_program_draws_the_advice(path):
     }
 
 
+@pytest.mark.parametrize("name", ["ICD on Mali", "linked to libmali", "loader over libmali"])
+def test_imports_are_recorded(path, tmp_path, name):
+    suffix, env = route(name, tmp_path)
+    env["ASAN_OPTIONS"] = "detect_leaks=0"
+    _, events = trace(path, f"{SUBJECT}{suffix}", "imports", env=env)
+    calls = [e["args"] for e in select(events, "call", "clImportMemoryARM")]
+    assert [(args["size"], args["imported"]) for args in calls] == [(8192, True)] * 2
+    found = report(path)
+    assert (found["peak_memory_bytes"], found["peak_imported_bytes"]) == (262144, 16384)
+    assert [(item["rule"], item["count"]) for item in found["advice"]] == [("leak", 1)]
+
+
+def test_a_frame_loop_that_sets_up_in_each_frame(path):
+    trace(path, SUBJECT, "frames")
+    found = report(path)
+    counts = {item["rule"]: item["count"] for item in found["advice"]}
+    assert (counts["allocation_per_frame"], counts["compile_per_frame"]) == (6, 6)
+    assert found["peak_memory_bytes"] == 262144 + 1000
+
+
+@pytest.mark.parametrize("driver", ["mesa", "pocl"])
+def test_a_driver_without_timestamps(path, driver):
+    env = fake_mali.environment("mesa") if driver == "mesa" else fake_mali.POCL_WITHOUT_PROFILING
+    result, events = trace(path, SUBJECT, "build", "tidy", env=env)
+    assert result.stdout == run(SUBJECT, "build", "tidy", env=env).stdout
+    assert len(select(events, "call", "clCreateCommandQueue")) == 1
+    found = report(path)
+    assert (found["clock"], found["kernel_ms"], found["complete"]) == ("host", None, True)
+    assert [(row["count"], row["total_ms"]) for row in found["kernels"]] == [(10, None)]
+    assert found["devices"][0]["busy_ms"] is None
+    assert found["wait_ms"] > 0
+    assert "cannot know how long" in found["notes"][0]
+    assert found["notes"][0] in run(MALICL, "report", path).stdout
+
+
+def test_mesa_gets_no_advice_to_map(path):
+    env = {**fake_mali.environment("mesa"), "ASAN_OPTIONS": "detect_leaks=0"}
+    trace(path, SUBJECT, "build", "wasteful", env=env)
+    assert rules(path) & {"avoidable_copy", "use_host_ptr", "local_memory"} == {"local_memory"}
+    assert any("a map copies too" in note for note in report(path)["notes"])
+
+
 def test_user_events_do_not_deadlock(path):
     _, events = trace(path, SUBJECT, "build", "gated")
     opened = select(events, "call", "clSetUserEventStatus")[0]["ts"]
@@ -207,6 +250,47 @@ def test_a_crash_loses_nothing(path, death):
     assert not found["complete"]
     assert "leak" not in rules(path)
     assert found["signal"] == (signal.SIGKILL if death == "killed" else 0)
+
+
+@pytest.mark.parametrize("ending", ["killed", "quit", "quit_at_once", "quit_quickly"])
+def test_a_wrapper_does_not_hide_how_its_program_ended(path, ending):
+    env = {"ASAN_OPTIONS": "detect_leaks=0"}
+    trace(path, "sh", "-c", '"$0" "$1"; true', SUBJECT, ending, env=env)
+    found = report(path)
+    assert (found["complete"], "leak" in rules(path)) == (ending != "killed",) * 2
+    assert any("was killed" in note for note in found["notes"]) == (ending == "killed")
+
+
+def test_workers_that_leave_by_exit_are_not_lost(path):
+    trace(path, SUBJECT, "forked")
+    assert report(path)["complete"]
+
+
+@pytest.mark.parametrize(
+    ("command", "words"),
+    [
+        (["true"], "Either the program made none"),
+        (["env", "-u", "LD_PRELOAD", "-u", "OPENCL_LAYERS", SUBJECT], "replaces LD_PRELOAD"),
+        (["oclgrind", SUBJECT], "put it first"),
+    ],
+)
+def test_an_empty_trace_says_why(path, command, words):
+    if not shutil.which(command[0]):
+        pytest.skip(f"install {command[0]}")
+    result, _ = trace(path, *command, env={"ASAN_OPTIONS": "detect_leaks=0"})
+    assert words in result.stderr
+    assert words in report(path)["notes"][0]
+
+
+@pytest.mark.skipif(not shutil.which("oclgrind"), reason="install oclgrind")
+def test_oclgrind_can_be_traced_from_outside(path):
+    command = [BUILD / MALICL, "trace", "-o", path, "--", SUBJECT, "images"]
+    run(
+        shutil.which("oclgrind"),
+        *command,
+        env={"ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"},
+    )
+    assert "Oclgrind" in report(path)["devices"][0]["name"]
 
 
 def test_a_signal_reaches_the_command_and_the_trace_is_closed(path, tmp_path):
@@ -275,3 +359,38 @@ def test_a_bad_command_line_keeps_the_old_trace(tmp_path, args, status, words):
     (tmp_path / "old.json").write_text("old")
     assert words in run(MALICL, "trace", *args, status=status, cwd=tmp_path).stderr
     assert [(p.name, p.read_text()) for p in tmp_path.iterdir()] == [("old.json", "old")]
+
+
+def for_another_cpu():
+    program = bytearray(Path("/bin/true").read_bytes())
+    program[18:20] = (0x4B).to_bytes(2, "little")  # e_machine: a VAX, which nothing emulates
+    return program
+
+
+@pytest.mark.parametrize("tool", [["trace"], ["capture", "--kernel", "k"]], ids=lambda t: t[0])
+@pytest.mark.parametrize(
+    ("contents", "status", "words"),
+    [
+        (b"#!/bin/sh\r\ntrue\r\n", 126, "CRLF"),
+        (b"#!/bin/sh -e\r\ntrue\r\n", 126, "CRLF"),
+        (b"#!/usr/bin/env sh\r\ntrue\r\n", 126, "CRLF"),
+        (b"#! /no/python -u\n", 127, "its interpreter, /no/python: No such file"),
+        (b"#!/usr/bin/env no-such-python\n", 127, "is missing"),
+        (b"#!/bin/sh\n./no-such-program\n", 127, "is missing"),
+        (for_another_cpu(), 126, "not a program for this CPU"),
+        (b"MZ\x90\0\3\0", 126, "not a program for this CPU"),
+        (Path("/bin/true").read_bytes().replace(b"/ld-linux", b"/no-linux"), 127, "is missing"),
+        (Path("/bin/true").read_bytes().replace(b"libc.so", b"libq.so"), 127, "is missing"),
+    ],
+    ids=lambda value: "file" if isinstance(value, bytes | bytearray) else None,
+)
+def test_a_command_that_cannot_run_keeps_the_old_file(tmp_path, tool, contents, status, words):
+    if tool[0] not in run(MALICL, "--help").stdout:
+        pytest.skip(f"malicl {tool[0]} is not built")
+    (tmp_path / "old").write_text("old")
+    (tmp_path / "program").write_bytes(contents)
+    (tmp_path / "program").chmod(0o755)
+    result = run(MALICL, *tool, "-o", "old", "--", "./program", status=status, cwd=tmp_path)
+    assert words in result.stderr
+    assert sorted(os.listdir(tmp_path)) == ["old", "program"]
+    assert (tmp_path / "old").read_text() == "old"

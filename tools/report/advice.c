@@ -2,9 +2,10 @@
 
 #include <stdarg.h>
 #include <stdio.h>
+#include <string.h>
 
 void advisor_start(advisor *adv, const summary *sum, const mcl_trace_info *info) {
-    const rule *const lists[] = {general_rules, mali_rules};
+    const rule *const lists[] = {general_rules, loop_rules, mali_rules};
     *adv = (advisor){sum, info, .findings.value_size = sizeof(finding)};
     for (size_t i = 0; i < MCL_COUNT(lists); i++)
         for (const rule *row = lists[i]; row->id && adv->rule_count < MAX_RULES; row++) {
@@ -16,7 +17,8 @@ void advisor_start(advisor *adv, const summary *sum, const mcl_trace_info *info)
 cl_int advisor_watch(advisor *adv, const mcl_trace_record *record) {
     for (size_t i = 0; i < adv->rule_count; i++) {
         adv->table = &adv->tables[i];
-        MCL_TRY(adv->rules[i]->watch(adv, adv->rules[i], record));
+        if (adv->rules[i]->watch)
+            MCL_TRY(adv->rules[i]->watch(adv, adv->rules[i], record));
     }
     return CL_SUCCESS;
 }
@@ -61,7 +63,8 @@ cl_int advisor_file(advisor *adv, const finding *one, finding **found) {
 bool finding_say(finding *found, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(found->evidence, sizeof found->evidence, format, arguments);
+    const size_t used = strlen(found->evidence);
+    vsnprintf(found->evidence + used, sizeof found->evidence - used, format, arguments);
     va_end(arguments);
     return true;
 }

@@ -21,7 +21,7 @@ typedef struct finding {
 
 struct rule {
     const char *id;
-    cl_int (*watch)(advisor *adv, const rule *self, const mcl_trace_record *record);
+    cl_int (*watch)(advisor *adv, const rule *self, const mcl_trace_record *record); /* optional */
     cl_int (*conclude)(advisor *adv, const rule *self); /* optional: files findings at the end */
     bool (*judge)(const advisor *adv, finding *found);  /* writes the evidence if it stands */
     const char *cost;                                   /* what `cost_ns` is the time of */
@@ -29,11 +29,11 @@ struct rule {
     size_t state_size; /* of the values in its table */
 };
 
-/* Both end with {0}. */
-extern const rule general_rules[], mali_rules[];
+/* Each ends with {0}. */
+extern const rule general_rules[], loop_rules[], mali_rules[];
 
 enum {
-    MAX_RULES = 16
+    MAX_RULES = 24
 };
 
 struct advisor {
@@ -57,7 +57,7 @@ void advisor_free(advisor *adv);
 /* For rules: counts one more case. Texts are compared by address. `found` may be NULL. */
 cl_int advisor_file(advisor *adv, const finding *one, finding **found);
 
-/* For rules: writes the evidence, and returns true. */
+/* For rules: adds to the evidence, and returns true. */
 bool finding_say(finding *found, const char *format, ...) MCL_PRINTF(2, 3);
 
 /* 0 if the driver chose it. */

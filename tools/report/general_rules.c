@@ -2,89 +2,23 @@
 #include "advice.h"
 
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
 
 #define MILLISECOND 1000000u
 
-static const char *after(const char *text, const char *start) {
-    const size_t size = strlen(start);
-    return strncmp(text, start, size) == 0 ? text + size : NULL;
-}
-
-/* Leaks. Records are not in time order across threads, so references are added up, not replayed. */
-
-static const struct object_kind {
-    const char *release, *noun;
-    const char *made_by[5]; /* parts of the names of the calls that make one */
-} object_kinds[] = {
-    {"Event", "event", {"clEnqueue", "Event"}},
-    {"MemObject", "memory object", {"Buffer", "Image", "Pipe", "Texture", "Renderbuffer"}},
-    {"Kernel", "kernel", {"CreateKernel", "CloneKernel"}},
-    {"Program", "program", {"Program"}},
-    {"CommandQueue", "queue", {"CommandQueue"}},
-    {"Context", "context", {"Context"}},
-    {"Sampler", "sampler", {"Sampler"}},
-    {"SVM", "SVM allocation", {"SVMAlloc"}},
-};
-
-typedef struct references {
-    int64_t count;
-    uint64_t bytes;
-} references;
-
-/* The index of the kind that the call makes, retains or releases; past the table if none. */
-static size_t kind_of(const char *name, const char *counted) {
-    size_t kind = 0;
-    for (; kind < MCL_COUNT(object_kinds); kind++) {
-        const struct object_kind *row = &object_kinds[kind];
-        if (counted && strcmp(counted, row->release) == 0)
-            return kind;
-        for (size_t i = 0; !counted && i < MCL_COUNT(row->made_by) && row->made_by[i]; i++)
-            if (strstr(name, row->made_by[i]))
-                return kind;
-    }
-    return kind;
-}
-
-static cl_int watch_references(advisor *adv, const rule *self, const mcl_trace_record *record) {
-    (void)self;
-    const mcl_trace_call *call = &record->call;
-    const char *released = strcmp(call->name, "clSVMFree") ? after(call->name, "clRelease") : "SVM";
-    const char *counted = released ? released : after(call->name, "clRetain");
-    const uint64_t handle = counted ? call->object : call->created;
-    if (!handle || (counted && call->failed))
-        return CL_SUCCESS;
-    const uint64_t key[] = {kind_of(call->name, counted), record->process, handle};
-    if (key[0] == MCL_COUNT(object_kinds))
-        return CL_SUCCESS;
-    references *held = mcl_dict_get(adv->table, key, sizeof key);
-    if (!held)
-        return FAIL_NO_MEMORY();
-    held->count += released ? -1 : 1;
-    if (record->is_memory && !record->is_transfer)
-        held->bytes = record->memory.size;
-    if (held->count == 0)
-        mcl_dict_remove(adv->table, held);
-    return CL_SUCCESS;
-}
+/* Leaks. */
 
 static cl_int find_leaks(advisor *adv, const rule *self) {
-    for (const references *held = NULL; (held = mcl_dict_next(adv->table, held));) {
-        const uint64_t *key = mcl_dict_key(adv->table, held);
-        const finding one = {self, object_kinds[key[0]].noun, .bytes = held->bytes};
-        if (held->count > 0)
-            MCL_TRY(advisor_file(adv, &one, NULL));
-    }
+    for (const object *held = NULL; (held = mcl_dict_next(&adv->sum->objects.alive, held));)
+        if (held->references > 0)
+            MCL_TRY(advisor_file(adv, &(finding){self, held->noun, .bytes = held->size}, NULL));
     return CL_SUCCESS;
 }
 
 /* A program that was killed had no chance to release anything. */
 static bool judge_leak(const advisor *adv, finding *found) {
     return adv->info->complete && finding_say(found, "%" PRIu64 " never released", found->count) &&
-           (found->bytes == 0 ||
-            finding_say(found, "%" PRIu64 " never released, of %" PRIu64 " bytes in all",
-                        found->count, found->bytes));
+           (found->bytes == 0 || finding_say(found, ", of %" PRIu64 " bytes in all", found->bytes));
 }
 
 /* Failures. Asking for devices or properties that may not be there is how one finds out. */
@@ -100,12 +34,14 @@ static cl_int watch_failures(advisor *adv, const rule *self, const mcl_trace_rec
     return advisor_file(adv, &one, NULL);
 }
 
+/* So is asking for a queue with profiling, if the program then gets one without. */
 static bool judge_failure(const advisor *adv, finding *found) {
-    (void)adv;
-    if (found->seen[0] == 0)
-        return finding_say(found, "%" PRIu64 " failed with %s", found->count, found->detail);
-    return finding_say(found, "%" PRIu64 " failed with %s (%d)", found->count, found->detail,
-                       (cl_int)found->seen[0]);
+    const cl_int status = (cl_int)found->seen[0];
+    const tally *calls = summary_find_call(adv->sum, found->subject);
+    if (status == CL_INVALID_QUEUE_PROPERTIES && calls->count > calls->failed)
+        return false;
+    finding_say(found, "%" PRIu64 " failed with %s", found->count, found->detail);
+    return status == 0 || finding_say(found, " (%d)", status);
 }
 
 /* Repeated builds. */
@@ -164,9 +100,7 @@ static cl_int watch_finishes(advisor *adv, const rule *self, const mcl_trace_rec
 }
 
 static bool judge_finishes(const advisor *adv, finding *found) {
-    uint64_t launches = 0;
-    for (const tally *row = NULL; (row = mcl_dict_next(&adv->sum->kernels, row));)
-        launches += row->count;
+    const uint64_t launches = adv->sum->launches;
     return found->count >= 8 && found->count * 2 >= launches &&
            finding_say(found, "%" PRIu64 " of %" PRIu64 " launches had a clFinish of their own",
                        found->count, launches);
@@ -176,7 +110,7 @@ static bool judge_finishes(const advisor *adv, finding *found) {
 
 static cl_int watch_writes(advisor *adv, const rule *self, const mcl_trace_record *record) {
     if (!record->is_transfer || !record->call.blocking ||
-        !after(record->call.name, "clEnqueueWrite"))
+        !strstr(record->call.name, "clEnqueueWrite"))
         return CL_SUCCESS;
     const finding one = {self, record->call.name, .bytes = record->transfer.bytes,
                          .cost_ns = call_ns(record)};
@@ -236,24 +170,25 @@ static cl_int watch_sizes(advisor *adv, const rule *self, const mcl_trace_record
     return advisor_file(adv, &one, NULL);
 }
 
-/* The last step of a reduction is small too, and harmless beside the steps before it. */
+/* The last step of a reduction is small too, and harmless beside the steps before it. Without
+ * times, only the number of launches can show that small ones are the program's main work. */
 static bool judge_sizes(const advisor *adv, finding *found) {
+    const summary *sum = adv->sum;
     if ((found->count < 8 && found->cost_ns < 10 * MILLISECOND) ||
-        found->cost_ns < adv->sum->kernel_ns / 4)
+        (sum->kernel_ns ? found->cost_ns < sum->kernel_ns / 4 : found->count <= sum->launches / 2))
         return false;
-    char groups[48] = "";
+    finding_say(found, "%" PRIu64 " too small for %" PRIu64 " compute units (work-items: %" PRIu64,
+                found->count, found->seen[2], found->seen[0]);
     if (found->seen[1])
-        snprintf(groups, sizeof groups, ", work-groups: %" PRIu64, found->seen[1]);
-    return finding_say(
-        found, "%" PRIu64 " too small for %" PRIu64 " compute units (work-items: %" PRIu64 "%s)",
-        found->count, found->seen[2], found->seen[0], groups);
+        finding_say(found, ", work-groups: %" PRIu64, found->seen[1]);
+    return finding_say(found, ")");
 }
 
 const rule general_rules[] = {
-    {"leak", watch_references, find_leaks, judge_leak, "",
+    {"leak", NULL, find_leaks, judge_leak, "",
      "Release each object once for its creation and once for each retain. An enqueue's event "
      "counts.",
-     sizeof(references)},
+     0},
     {"failed_call", watch_failures, NULL, judge_failure, "in those calls",
      "Check each status. What a failed call should have done has not been done.", 0},
     {"repeated_build", watch_builds, NULL, judge_builds, "building again",

@@ -1,6 +1,7 @@
 /* Advice for a Mali, or another device whose memory is the host's. */
 #include "advice.h"
 
+#include <malicl/budget.h>
 #include <malicl/mali.h>
 
 #include <inttypes.h>
@@ -10,10 +11,11 @@ enum {
     /* Less than these is not worth a change. */
     LEAST_COPY_BYTES = 64 << 10,
     LEAST_INITIAL_COPY_BYTES = 1 << 20,
-    LEAST_LOCAL_BYTES = 256,
-    /* Half of the shortest job time-out, which is Panfrost's. */
-    LONG_KERNEL_NS = 250000000
+    LEAST_LOCAL_BYTES = 256
 };
+
+/* Launches that were sliced by the budget overshoot it now and then. */
+#define LONG_KERNEL_MS (2.5 * MCL_BUDGET_MS)
 
 static bool is_unified(const mcl_trace_device *device) {
     return device->unified_memory || mcl_mali_identify(device->name).arch != MCL_MALI_NONE;
@@ -21,6 +23,11 @@ static bool is_unified(const mcl_trace_device *device) {
 
 static bool is_unified_gpu(const mcl_trace_device *device) {
     return !(device->type & CL_DEVICE_TYPE_CPU) && is_unified(device);
+}
+
+/* Where a map copies too, as on Mesa, another kind of memory would save nothing. */
+static bool has_zero_copy(const mcl_trace_device *device) {
+    return is_unified(device) && !maps_copy(device);
 }
 
 static cl_int watch_copies(advisor *adv, const rule *self, const mcl_trace_record *record) {
@@ -33,7 +40,7 @@ static cl_int watch_copies(advisor *adv, const rule *self, const mcl_trace_recor
         one.cost_ns = call_ns(record);
     else
         return CL_SUCCESS;
-    return is_unified(record->device) ? advisor_file(adv, &one, NULL) : CL_SUCCESS;
+    return has_zero_copy(record->device) ? advisor_file(adv, &one, NULL) : CL_SUCCESS;
 }
 
 static bool judge_copies(const advisor *adv, finding *found) {
@@ -44,7 +51,7 @@ static bool judge_copies(const advisor *adv, finding *found) {
 }
 
 static cl_int watch_host_pointers(advisor *adv, const rule *self, const mcl_trace_record *record) {
-    if (!(record->memory.flags & CL_MEM_USE_HOST_PTR) || !is_unified(record->device))
+    if (!(record->memory.flags & CL_MEM_USE_HOST_PTR) || !has_zero_copy(record->device))
         return CL_SUCCESS;
     return advisor_file(adv, &(finding){self, record->call.name, .bytes = record->memory.size},
                         NULL);
@@ -100,7 +107,8 @@ static bool judge_groups(const advisor *adv, finding *found) {
 
 static cl_int watch_long_kernels(advisor *adv, const rule *self, const mcl_trace_record *record) {
     const uint64_t ns = device_ns(record);
-    if (!record->is_dispatch || ns < LONG_KERNEL_NS || !is_unified_gpu(record->device))
+    if (!record->is_dispatch || (double)ns / 1e6 < LONG_KERNEL_MS ||
+        !is_unified_gpu(record->device))
         return CL_SUCCESS;
     finding *found;
     MCL_TRY(advisor_file(adv, &(finding){self, .subject = record->dispatch.kernel_name}, &found));
@@ -127,6 +135,8 @@ const rule mali_rules[] = {
     {"partial_warp", watch_groups, NULL, judge_groups, "as the idle lanes' share of its time",
      "Make the work-group a multiple of the warp; round the launch up and guard its tail.", 0},
     {"long_kernel", watch_long_kernels, NULL, judge_long_kernels, "",
-     "Split the launch into bands with a global offset. That keeps the display alive too.", 0},
+     "Split the launch into bands with a global offset, as mcl_launch does with slice_items = "
+     "mcl_budget_items(...). That keeps the display alive too.",
+     0},
     {0},
 };

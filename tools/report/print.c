@@ -3,7 +3,7 @@
 
 #include "sheet.h"
 
-#include <malicl/scope.h>
+#include <layer_run.h>
 
 #include <math.h>
 #include <stdio.h>
@@ -61,8 +61,15 @@ static double ratio(uint64_t part, uint64_t whole) {
     return whole ? (double)part / (double)whole : (double)NAN;
 }
 
+/* The total time of some commands, or NAN if there were commands and none of them was timed. */
+static double measured(uint64_t total_ns, const mcl_dict *tallies) {
+    return total_ns || tallies->count == 0 ? (double)total_ns : (double)NAN;
+}
+
 static void print_totals(printer *p, const mcl_trace_info *info) {
     const summary *sum = p->sum;
+    const object_table *memory = &sum->objects;
+    const bool untimed = sum->kernel_ns + sum->transfer_ns == 0;
     const cell facts[] = {
         TEXT("program", "Program", info->program),
         TEXT("format", NULL, info->format == MCL_TRACE_ATP ? "atp" : "json"),
@@ -73,8 +80,14 @@ static void print_totals(printer *p, const mcl_trace_info *info) {
         MS("build_ms", "  host: building", sum->build_ns),
         MS("wait_ms", "  host: waiting", sum->wait_ns),
         MS("other_call_ms", "  host: other calls", sum->other_call_ns),
-        MS("kernel_ms", "  device: kernels", sum->kernel_ns),
-        MS("transfer_ms", "  device: transfers", sum->transfer_ns),
+        MS("kernel_ms", "  device: kernels", measured(sum->kernel_ns, &sum->kernels)),
+        MS("transfer_ms", "  device: transfers", measured(sum->transfer_ns, &sum->transfers)),
+        TEXT("clock", "Clock", untimed ? "host" : "device"),
+        sum->has_hsa
+            ? (cell)NUMBER("peak_memory_bytes", NULL, NAN) /* frees are not matched up */
+            : (cell)COUNT("peak_memory_bytes", "Peak device memory, B", memory->peak_bytes),
+        COUNT("peak_imported_bytes", memory->peak_imported ? "Peak imported memory, B" : NULL,
+              memory->peak_imported),
         {0},
     };
     sheet_facts(&p->out, facts);
@@ -89,12 +102,13 @@ static cl_int print_devices(printer *p) {
     sheet_begin_table(&p->out, "devices", width);
     for (const device_use *use; (use = *uses++);) {
         const uint64_t elapsed_ns = p->sum->last_ns - p->sum->first_ns;
+        const double known = use->interval_count ? 1 : (double)NAN;
         const cell cells[] = {
             TEXT("name", "Device", use->name),
             COUNT("commands", "commands", use->commands),
-            MS("busy_ms", "busy ms", use->busy_ns),
-            NUMBER("busy_percent", "% of all", 100 * ratio(use->busy_ns, elapsed_ns)),
-            MS("span_ms", "span ms", use->span_ns),
+            MS("busy_ms", "busy ms", known * (double)use->busy_ns),
+            NUMBER("busy_percent", "% of all", known * 100 * ratio(use->busy_ns, elapsed_ns)),
+            MS("span_ms", "span ms", known * (double)use->span_ns),
             NUMBER("busy_percent_of_span", "% of span", 100 * ratio(use->busy_ns, use->span_ns)),
             {0},
         };
@@ -172,14 +186,40 @@ static cl_int print_advice(printer *p, const mcl_dict *findings) {
     MCL_TRY(sort(p, findings, by_cost, &sorted));
     sheet_begin_table(&p->out, "advice", 0);
     if (!p->out.json)
-        puts(p->sum->first_ns == p->sum->last_ns && p->sum->call_count == 0
-                 ? "\nNo OpenCL call was recorded."
-             : *sorted ? "\nAdvice"
-                       : "\nNo advice.");
+        puts(*sorted ? "\nAdvice" : "\nNo advice.");
     for (; *sorted; sorted++)
         print_finding(&p->out, *sorted);
     sheet_end_table(&p->out);
     return CL_SUCCESS;
+}
+
+static void print_note(sheet *out, bool applies, const char *text) {
+    if (applies && out->json)
+        json_string(&out->writer, NULL, text);
+    else if (applies)
+        printf("\nNote: %s\n", text);
+}
+
+/* What the report cannot know, and why. */
+static void print_notes(sheet *out, const summary *sum, const mcl_trace_info *info) {
+    sheet_begin_table(out, "notes", 0);
+    print_note(out, sum->call_count + sum->launches == 0, layer_explain_silence(info->program));
+    print_note(
+        out, sum->unprofiled,
+        "The driver refused profiling, so its commands have no device times. The report "
+        "cannot know how long those kernels and transfers ran, how busy the device was, or "
+        "whether a kernel came near a job time-out. Their time shows as the host's waiting.");
+    print_note(out, sum->maps_copy,
+               "This is Mesa's driver, on which a map copies too. So there is no advice to "
+               "replace reads and writes with maps.");
+    print_note(out, info->lost_processes,
+               "A process of the command was killed, replaced itself with exec, or was still "
+               "running at the end.");
+    print_note(out, !info->complete,
+               "The trace is not complete, so the report cannot know what was leaked.");
+    print_note(out, info->trace_count > 1,
+               "Several traces were joined into this file. The report adds them up.");
+    sheet_end_table(out);
 }
 
 static cl_int print_all(printer *p, const advisor *adv) {
@@ -188,6 +228,7 @@ static cl_int print_all(printer *p, const advisor *adv) {
     MCL_TRY(print_tallies(p, "calls", "Call", &p->sum->calls));
     MCL_TRY(print_tallies(p, "kernels", "Kernel", &p->sum->kernels));
     MCL_TRY(print_tallies(p, "transfers", "Transfer", &p->sum->transfers));
+    print_notes(&p->out, p->sum, adv->info);
     MCL_TRY(print_advice(p, &adv->findings));
     sheet_end(&p->out);
     if (fflush(stdout) != 0 || ferror(stdout))
@@ -196,8 +237,9 @@ static cl_int print_all(printer *p, const advisor *adv) {
 }
 
 cl_int print_report(const advisor *adv, bool json, size_t top) {
-    printer p = {.out.json = json, .sum = adv->sum, .top = top};
+    printer p = {.sum = adv->sum, .top = top};
     MCL_TRY(mcl_scope_create(NULL, &p.scope));
+    p.out = sheet_begin(json);
     const cl_int status = print_all(&p, adv);
     mcl_scope_destroy(p.scope);
     return status;

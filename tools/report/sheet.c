@@ -1,9 +1,5 @@
 #include "sheet.h"
 
-#include "json_writer.h"
-
-#include <malicl/trace.h>
-
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -20,19 +16,15 @@ void sheet_put_text(const char *text) {
         putchar(*at < ' ' || *at == 0x7f ? '?' : *at);
 }
 
-static void put_json_member(const cell *value, const char *before) {
-    static char quoted[6 * MCL_TRACE_MAX_TEXT + 3];
-    printf("%s\"%s\": ", before, value->key);
+static void put_json_member(json_writer *writer, const cell *value) {
     if (value->type == CELL_TEXT)
-        fwrite(quoted, 1, json_quote(quoted, sizeof quoted, value->text), stdout);
+        json_string(writer, value->key, value->text);
     else if (value->type == CELL_COUNT)
-        printf("%" PRIu64, value->count);
+        json_count(writer, value->key, value->count);
     else if (value->type == CELL_BOOL)
-        fputs(value->count ? "true" : "false", stdout);
-    else if (isfinite(value->number))
-        printf("%.6f", value->number);
+        json_bool(writer, value->key, value->count);
     else
-        fputs("null", stdout);
+        json_number(writer, value->key, value->number);
 }
 
 /* A negative width aligns to the left, as in printf. */
@@ -53,14 +45,17 @@ static void put_value(const cell *value, int width) {
     }
 }
 
-static const char *before_member(sheet *out) {
-    return out->members++ ? ",\n  " : "{\n  ";
+sheet sheet_begin(bool json) {
+    sheet out = {json, .writer = {stdout, .line_depth = 2, .digits = 13}};
+    if (json)
+        json_begin_object(&out.writer, NULL);
+    return out;
 }
 
 void sheet_facts(sheet *out, const cell *cells) {
     for (; cells->key; cells++)
         if (out->json) {
-            put_json_member(cells, before_member(out));
+            put_json_member(&out->writer, cells);
         } else if (cells->label) {
             printf("%-*s", LABEL_WIDTH, cells->label);
             put_value(cells, cells->type == CELL_TEXT ? 0 : COLUMN_WIDTH);
@@ -72,7 +67,7 @@ void sheet_begin_table(sheet *out, const char *key, size_t name_width) {
     out->rows = 0;
     out->name_width = (int)mcl_size_max(LABEL_WIDTH, mcl_size_min(name_width, MAX_NAME_WIDTH));
     if (out->json)
-        printf("%s\"%s\": [", before_member(out), key);
+        json_begin_array(&out->writer, key);
 }
 
 static void put_line(const sheet *out, const cell *cells, bool labels) {
@@ -88,10 +83,10 @@ static void put_line(const sheet *out, const cell *cells, bool labels) {
 void sheet_row(sheet *out, const cell *cells) {
     const bool first = out->rows++ == 0;
     if (out->json) {
-        fputs(first ? "\n    {" : ",\n    {", stdout);
-        for (const cell *at = cells; at->key; at++)
-            put_json_member(at, at == cells ? "" : ", ");
-        putchar('}');
+        json_begin_object(&out->writer, NULL);
+        for (; cells->key; cells++)
+            put_json_member(&out->writer, cells);
+        json_end(&out->writer);
         return;
     }
     if (first) {
@@ -101,12 +96,12 @@ void sheet_row(sheet *out, const cell *cells) {
     put_line(out, cells, false);
 }
 
-void sheet_end_table(const sheet *out) {
+void sheet_end_table(sheet *out) {
     if (out->json)
-        fputs(out->rows ? "\n  ]" : "]", stdout);
+        json_end(&out->writer);
 }
 
-void sheet_end(const sheet *out) {
+void sheet_end(sheet *out) {
     if (out->json)
-        puts("\n}");
+        json_finish(&out->writer);
 }

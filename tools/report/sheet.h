@@ -2,6 +2,7 @@
 #ifndef REPORT_SHEET_H
 #define REPORT_SHEET_H
 
+#include <json_writer.h>
 #include <malicl/base.h>
 
 typedef enum cell_type {
@@ -23,9 +24,12 @@ typedef struct cell {
 
 typedef struct sheet {
     bool json;
-    size_t members, rows;
+    json_writer writer;
+    size_t rows;
     int name_width; /* of a table's first column */
 } sheet;
+
+sheet sheet_begin(bool json);
 
 /* Members of the report itself: a line each. */
 void sheet_facts(sheet *out, const cell *cells);
@@ -33,9 +37,9 @@ void sheet_facts(sheet *out, const cell *cells);
 /* `name_width` is the longest text in the first column. An empty table is only seen in JSON. */
 void sheet_begin_table(sheet *out, const char *key, size_t name_width);
 void sheet_row(sheet *out, const cell *cells);
-void sheet_end_table(const sheet *out);
+void sheet_end_table(sheet *out);
 
-void sheet_end(const sheet *out);
+void sheet_end(sheet *out);
 
 /* Prints text from a trace, with nothing in it that could steer a terminal. */
 void sheet_put_text(const char *text);

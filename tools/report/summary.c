@@ -1,14 +1,20 @@
 #include "summary.h"
 
 #include <malicl/error.h>
+#include <malicl/import.h>
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 summary summary_start(void) {
     const mcl_dict tallies = {.value_size = sizeof(tally)};
-    return (summary){
-        tallies, tallies, tallies, {.value_size = sizeof(device_use)}, .first_ns = UINT64_MAX};
+    return (summary){tallies,
+                     tallies,
+                     tallies,
+                     {.value_size = sizeof(device_use)},
+                     object_table_start(),
+                     .first_ns = UINT64_MAX};
 }
 
 void summary_free(summary *sum) {
@@ -18,20 +24,28 @@ void summary_free(summary *sum) {
     mcl_dict_clear(&sum->kernels);
     mcl_dict_clear(&sum->transfers);
     mcl_dict_clear(&sum->devices);
+    object_table_free(&sum->objects);
 }
 
 bool is_mapping(const char *call_name) {
     return strstr(call_name, "Map") || strstr(call_name, "Unmap");
 }
 
+bool is_compile(const char *call_name) {
+    return strcmp(call_name, "clBuildProgram") == 0 || strcmp(call_name, "clCompileProgram") == 0 ||
+           strcmp(call_name, "clLinkProgram") == 0;
+}
+
 /* Mali's drivers do part of their compiling when a kernel is created. */
-static bool is_build(const char *name) {
-    static const char *const names[] = {"clBuildProgram", "clCompileProgram", "clLinkProgram",
-                                        "clCreateKernel", "clCreateKernelsInProgram"};
-    for (size_t i = 0; i < MCL_COUNT(names); i++)
-        if (strcmp(name, names[i]) == 0)
-            return true;
-    return false;
+static bool is_build(const char *call_name) {
+    return is_compile(call_name) || strstr(call_name, "clCreateKernel");
+}
+
+bool maps_copy(const mcl_trace_device *device) {
+    mcl_device_info info = {.unified_memory = true};
+    snprintf(info.name, sizeof info.name, "%s", device->name);
+    snprintf(info.platform_name, sizeof info.platform_name, "%s", device->platform_name);
+    return mcl_map_copies(&info);
 }
 
 /* Adds the record to the row of that name, and of those ends if it is a transfer. */
@@ -64,7 +78,12 @@ static cl_int add_to_device(summary *sum, const mcl_trace_device *device, interv
     device_use *use = mcl_dict_get(&sum->devices, device->name, strlen(device->name));
     if (!use)
         return FAIL_NO_MEMORY();
-    if (use->commands == use->capacity) {
+    use->name = device->name;
+    if (use->commands++ == 0)
+        sum->maps_copy |= maps_copy(device);
+    if (time.ended_ns == 0)
+        return CL_SUCCESS;
+    if (use->interval_count == use->capacity) {
         const size_t capacity = 2 * use->capacity + 16;
         interval *larger = reallocarray(use->intervals, capacity, sizeof *larger);
         if (!larger)
@@ -72,8 +91,7 @@ static cl_int add_to_device(summary *sum, const mcl_trace_device *device, interv
         use->intervals = larger;
         use->capacity = capacity;
     }
-    use->name = device->name;
-    use->intervals[use->commands++] = time;
+    use->intervals[use->interval_count++] = time;
     return CL_SUCCESS;
 }
 
@@ -90,14 +108,18 @@ cl_int summary_add(summary *sum, const mcl_trace_record *record) {
         MCL_TRY(
             add_to_row(sum, &sum->kernels, &(tally){.name = record->dispatch.kernel_name}, ran));
         sum->kernel_ns += device_ns(record);
+        sum->launches++;
     } else if (record->is_transfer) {
         const mcl_trace_transfer *moved = &record->transfer;
         const tally one = {call->name, moved->source, moved->destination, .bytes = moved->bytes};
         MCL_TRY(add_to_row(sum, &sum->transfers, &one, ran));
         sum->transfer_ns += device_ns(record);
     }
-    return ran.ended_ns && *record->device->name ? add_to_device(sum, record->device, ran)
-                                                 : CL_SUCCESS;
+    sum->unprofiled += record->command.no_profiling;
+    sum->has_hsa |= record->api == MCL_TRACE_HSA;
+    if ((record->is_dispatch || record->is_transfer) && *record->device->name)
+        MCL_TRY(add_to_device(sum, record->device, ran));
+    return object_table_add(&sum->objects, record);
 }
 
 static int by_start(const void *a, const void *b) {
@@ -107,14 +129,45 @@ static int by_start(const void *a, const void *b) {
 
 /* Time in which commands overlap counts once. */
 static void measure_use(device_use *use) {
-    qsort(use->intervals, (size_t)use->commands, sizeof *use->intervals, by_start);
-    uint64_t reached = 0;
-    for (const interval *at = use->intervals; at < use->intervals + use->commands; at++)
-        if (at->ended_ns > reached) {
-            use->busy_ns += at->ended_ns - (at->started_ns > reached ? at->started_ns : reached);
-            reached = at->ended_ns;
-        }
-    use->span_ns = reached - use->intervals[0].started_ns;
+    qsort(use->intervals, use->interval_count, sizeof *use->intervals, by_start);
+    interval *last = use->intervals;
+    for (const interval *at = last + 1; at < use->intervals + use->interval_count; at++)
+        if (at->started_ns > last->ended_ns)
+            *++last = *at;
+        else if (at->ended_ns > last->ended_ns)
+            last->ended_ns = at->ended_ns;
+    use->interval_count = (size_t)(last - use->intervals) + 1;
+    use->span_ns = last->ended_ns - use->intervals[0].started_ns;
+    for (const interval *at = use->intervals; at <= last; at++)
+        use->busy_ns += at->ended_ns - at->started_ns;
+}
+
+const tally *summary_find_call(const summary *sum, const char *name) {
+    const char *key[] = {name, NULL, NULL};
+    return mcl_dict_find(&sum->calls, key, sizeof key);
+}
+
+static uint64_t overlap_ns(interval a, interval b) {
+    const uint64_t start = a.started_ns > b.started_ns ? a.started_ns : b.started_ns;
+    const uint64_t end = a.ended_ns < b.ended_ns ? a.ended_ns : b.ended_ns;
+    return end > start ? end - start : 0;
+}
+
+uint64_t summary_idle_ns(const summary *sum, const mcl_trace_device *device, interval time) {
+    const device_use *use = mcl_dict_find(&sum->devices, device->name, strlen(device->name));
+    const size_t count = use ? use->interval_count : 0;
+    uint64_t idle_ns = overlap_ns(time, time);
+    size_t at = 0;
+    for (size_t high = count; at < high;) {
+        const size_t middle = at + (high - at) / 2;
+        if (use->intervals[middle].ended_ns <= time.started_ns)
+            at = middle + 1;
+        else
+            high = middle;
+    }
+    for (; at < count && use->intervals[at].started_ns < time.ended_ns; at++)
+        idle_ns -= overlap_ns(time, use->intervals[at]);
+    return idle_ns;
 }
 
 void summary_finish(summary *sum) {
@@ -125,5 +178,6 @@ void summary_finish(summary *sum) {
             sum->build_ns += row->total_ns;
     sum->other_call_ns -= sum->build_ns < sum->other_call_ns ? sum->build_ns : sum->other_call_ns;
     for (device_use *use = NULL; (use = mcl_dict_next(&sum->devices, use));)
-        measure_use(use);
+        if (use->interval_count)
+            measure_use(use);
 }
