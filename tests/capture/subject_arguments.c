@@ -113,6 +113,30 @@ static cl_int image_over_buffer(subject *s) {
                       MCL_ARGS(mcl_arg_mem(image), mcl_arg_mem(*s->argument ? storage : s->data)));
 }
 
+/* Memory that holds 0, 1, 2... is imported. The argument says what the kernel gets of it: the
+ * "whole", a "part", or an "image" over a part, as a decoder's plane would be. */
+static cl_int imported(subject *s) {
+    static _Alignas(4096) cl_uint frame[(5 << 18) + 3];
+    for (cl_uint i = 0; i < MCL_COUNT(frame); i++)
+        frame[i] = i;
+    cl_mem mem;
+    cl_kernel kernel;
+    MCL_TRY(mcl_import_host(s->rt, frame, &(mcl_import_desc){.size = sizeof frame}, &mem));
+    if (*s->argument != 'w')
+        MCL_TRY(sub_buffer(s, mem, 2, 10, &mem));
+    if (*s->argument != 'i') {
+        MCL_TRY(subject_kernel(s, "step_up", &kernel));
+        return mcl_launch(s->rt, kernel, &(mcl_launch_desc){.global = {WORDS}},
+                          MCL_ARGS(mcl_arg_mem(mem), mcl_arg_uint(1)));
+    }
+    const mcl_image_desc desc = {
+        5, WORDS, {CL_RGBA, CL_UNSIGNED_INT8}, .buffer = mem, .row_pitch = 64 * 4};
+    MCL_TRY(mcl_image_create(s->rt, &desc, &mem));
+    MCL_TRY(subject_kernel(s, "sample_rows", &kernel));
+    return mcl_launch(s->rt, kernel, &(mcl_launch_desc){.global = {WORDS}},
+                      MCL_ARGS(mcl_arg_mem(mem), mcl_arg_mem(s->data)));
+}
+
 static cl_int volume(subject *s) {
     const cl_image_desc shape = {CL_MEM_OBJECT_IMAGE3D, 2, 2, 2, .image_array_size = 0};
     const cl_image_format format = {CL_RGBA, CL_FLOAT};
@@ -200,10 +224,17 @@ static cl_int large(subject *s) {
 }
 
 const scenario argument_scenarios[] = {
-    {"everything", everything}, {"shared", shared},
-    {"scale", scale},           {"image_over_buffer", image_over_buffer},
-    {"volume", volume},         {"svm", svm},
-    {"pipe", with_pipe},        {"cloned", cloned},
-    {"own_source", own_source}, {"from_binary", from_binary},
-    {"large", large},           {0},
+    {"everything", everything},
+    {"shared", shared},
+    {"scale", scale},
+    {"image_over_buffer", image_over_buffer},
+    {"volume", volume},
+    {"svm", svm},
+    {"pipe", with_pipe},
+    {"cloned", cloned},
+    {"own_source", own_source},
+    {"from_binary", from_binary},
+    {"large", large},
+    {"imported", imported},
+    {0},
 };

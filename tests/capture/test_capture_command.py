@@ -168,10 +168,11 @@ def test_a_binary_replays_here_or_with_its_source_supplied(path, tmp_path):
     assert replay(path, "--source", tmp_path / "k.cl")["verified"]
 
 
-def test_included_files_are_named_as_a_limit(path, tmp_path):
+@pytest.mark.parametrize("directive", ["\n  # include", "\ufeff#include", "/* a */ #\\\r\ninclude"])
+def test_included_files_are_named_as_a_limit(path, tmp_path, directive):
     header = tmp_path / "three.h"
     header.write_text("#define THREE 3\n")
-    result = capture(path, "step_up", "own_source", f'\n  # include "{header}"\n{STEP_UP}')
+    result = capture(path, "step_up", "own_source", f'{directive} "{header}"\n{STEP_UP}')
     assert "includes other files" in result.stderr
     header.unlink()
     report = replay(path)

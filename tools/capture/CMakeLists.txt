@@ -22,7 +22,7 @@ foreach(name capture launch_dimensions)
 endforeach()
 
 set(dependencies "${PROTOBUF_C_LIBRARY}" ZLIB::ZLIB m)
-malicl_add_library(capture SOURCES ${sources} PUBLIC malicl::common PRIVATE ${dependencies})
+malicl_add_library(capture SOURCES ${sources} KERNELS src/copy_rows.cl PUBLIC malicl::common PRIVATE ${dependencies})
 
 malicl_add_command(capture "save one kernel launch of any program"
     SOURCES commands/capture_command.c LIBRARIES support_cli malicl::capture malicl_layer_run)

@@ -1,12 +1,5 @@
 #include "describe.h"
 
-void *mcl_message_create(mcl_scope *scope, const ProtobufCMessageDescriptor *type) {
-    void *message = mcl_scope_alloc(scope, 1, type->sizeof_message);
-    if (message)
-        protobuf_c_message_init(type, message);
-    return message;
-}
-
 static cl_int describe_device(mcl_runtime *rt, Malicl__Launch *launch) {
     Malicl__Device *device = mcl_message_create(rt->scope, &malicl__device__descriptor);
     if (!device)
@@ -49,9 +42,11 @@ cl_int mcl_describe(const mcl_live_launch *live, mcl_description *description) {
     mcl_scope *scope = description->rt->scope;
     Malicl__Launch *launch = &description->launch;
     cl_kernel typed;
+    cl_mem *mems;
     MCL_QUERY_TEXT(scope, launch->kernel, clGetKernelInfo, live->kernel, CL_KERNEL_FUNCTION_NAME);
     MCL_TRY(describe_device(description->rt, launch));
     MCL_TRY(describe_range(scope, &live->range, launch));
     MCL_TRY(mcl_describe_program(live, description, &typed));
-    return mcl_describe_args(live, typed, description);
+    MCL_TRY(mcl_describe_args(live, typed, description, &mems));
+    return mcl_describe_memory(mems, description);
 }

@@ -1,4 +1,4 @@
-#include "describe.h"
+#include "description.h"
 
 #include <string.h>
 
@@ -78,16 +78,16 @@ static cl_int describe_arg(mcl_scope *scope, const mcl_arg *arg, Malicl__Argumen
     }
 }
 
-cl_int mcl_describe_args(const mcl_live_launch *live, cl_kernel typed,
-                         mcl_description *description) {
+cl_int mcl_describe_args(const mcl_live_launch *live, cl_kernel typed, mcl_description *description,
+                         cl_mem **mems) {
     mcl_scope *scope = description->rt->scope;
     Malicl__Launch *launch = &description->launch;
     if (live->arg_count > MCL_CAPTURE_MAX_ARGS)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "the kernel is past the limit of %d arguments",
                         MCL_CAPTURE_MAX_ARGS);
-    cl_mem *mems = mcl_scope_alloc(scope, live->arg_count, sizeof *mems);
+    *mems = mcl_scope_alloc(scope, live->arg_count, sizeof **mems);
     launch->arguments = mcl_scope_alloc(scope, live->arg_count, sizeof *launch->arguments);
-    if (!mems || !launch->arguments)
+    if (!*mems || !launch->arguments)
         return CL_OUT_OF_HOST_MEMORY;
 
     for (cl_uint i = 0; i < live->arg_count; i++) {
@@ -98,9 +98,9 @@ cl_int mcl_describe_args(const mcl_live_launch *live, cl_kernel typed,
         launch->arguments[launch->n_arguments++] = saved;
         if (typed)
             MCL_TRY(apply_declaration(scope, typed, i, &arg, saved));
-        const cl_int status = describe_arg(scope, &arg, saved, &mems[i]);
+        const cl_int status = describe_arg(scope, &arg, saved, &(*mems)[i]);
         if (status != CL_SUCCESS)
             return MCL_FAIL(status, "argument %u: %s", i, mcl_error_message());
     }
-    return mcl_describe_memory(mems, description);
+    return CL_SUCCESS;
 }

@@ -1,6 +1,6 @@
 /* Finds which arguments share memory. Each is traced to a range of the object that owns its
  * storage, and ranges that overlap become one block. So the unused rest of a pool is left out. */
-#include "describe.h"
+#include "description.h"
 
 #define QUERY_MEM(mem, property, value)                                                            \
     MCL_TRY_CL(clGetMemObjectInfo(mem, property, sizeof(value), &(value), NULL))
@@ -124,6 +124,9 @@ static cl_int find_region(const span *hull, mcl_region *region) {
         *region = (mcl_region){
             .mem = hull->mem, .width = (size_t)image->width, .height = (size_t)image->height};
         region->size = region->width * region->height * mcl_image_format_size(format);
+        region->under = hull->root_is_buffer ? hull->root : NULL;
+        region->offset = hull->start;
+        region->row_pitch = (size_t)image->row_pitch;
     } else if (hull->mem) {
         *region = (mcl_region){.mem = hull->mem, .size = hull->end - hull->start};
     } else if (hull->root_is_buffer) {

@@ -1,4 +1,4 @@
-#include "describe.h"
+#include "description.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,13 +17,27 @@ static const char enqueues_kernels[] =
     "The source enqueues kernels from the device. A replay makes no on-device queue, so those "
     "kernels do not run.";
 
-static bool includes_files(const char *source) {
-    for (const char *line = source; line; line = strchr(line, '\n')) {
-        line += strspn(line, " \t\r\n");
-        if (*line == '#' && strncmp(line + 1 + strspn(line + 1, " \t"), "include", 7) == 0)
+/* Passes over what may stand before the # of a directive, and between that and its name. */
+static const char *skip_blanks(const char *at) {
+    for (;;) {
+        at += strspn(at, " \t\v\f\xef\xbb\xbf"); /* the last three are a byte-order mark */
+        const char *comment_end = strncmp(at, "/*", 2) == 0 ? strstr(at + 2, "*/") : NULL;
+        if (comment_end)
+            at = comment_end + 2;
+        else if (at[0] == '\\' && (at[1] == '\r' || at[1] == '\n'))
+            at += at[1] == '\r' && at[2] == '\n' ? 3 : 2;
+        else
+            return at;
+    }
+}
+
+static bool includes_files(const char *source, const char *options) {
+    for (const char *line = source; line; line = strpbrk(line, "\r\n")) {
+        line = skip_blanks(line + strspn(line, "\r\n"));
+        if (*line == '#' && strncmp(skip_blanks(line + 1), "include", 7) == 0)
             return true;
     }
-    return false;
+    return strncmp(options, "-include", 8) == 0 || strstr(options, " -include");
 }
 
 static ProtobufCBinaryData text_bytes(const char *text) {
@@ -90,7 +104,7 @@ cl_int mcl_describe_program(const mcl_live_launch *live, mcl_description *descri
     launch->program = saved;
     saved->source = text_bytes(source);
     saved->options = text_bytes(options);
-    if (!*source || includes_files(source)) {
+    if (!*source || includes_files(source, options)) {
         launch->limits[launch->n_limits++] = (char *)(*source ? has_includes : no_source);
         MCL_TRY(read_binary(rt, program, &saved->binary));
     }
