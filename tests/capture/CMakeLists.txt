@@ -20,6 +20,7 @@ malicl_add_program(capture_subject tests capture_subject KERNELS subject.cl
     SOURCES subject.c subject_arguments.c subject_order.c LIBRARIES malicl::common)
 malicl_add_python_test(capture_command NEEDS malicl_cli sample_hello_world)
 malicl_add_python_test(replay_command NEEDS malicl_cli)
+malicl_add_python_test(replay_tune NEEDS malicl_cli)
 
 find_path(CLBLAST_INCLUDE_DIR clblast_c.h)
 find_library(CLBLAST_LIBRARY clblast)

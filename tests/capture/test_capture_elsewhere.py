@@ -100,6 +100,34 @@ def test_an_image_over_a_buffer_needs_that_feature_only_if_it_is_shared(path):
     assert "no images over buffers" in replay_error(path, status=77, env=mesa)
 
 
+@pytest.mark.parametrize(
+    ("view", "kernel", "before"),
+    [
+        ("whole", "step_up", range((5 << 18) + 3)),
+        ("part", "step_up", range(512, 512 + 2560)),
+        ("image", "sample_rows", [512 + 64 * y + x for y in range(37) for x in range(5)]),
+    ],
+)
+def test_an_import_that_only_a_kernel_can_read(path, view, kernel, before):
+    command = ["capture", "--kernel", kernel, "-o", path, "--", SUBJECT, "imported", view]
+    _, seen = fake_mali.run_on("g610", "tools/malicl", *command)
+    assert (seen["imports"], seen["misuses"]) == (1, 0)
+    after = [3 * w + 1 if i < 37 and view != "image" else w for i, w in enumerate(before)]
+    assert words(path) == [list(before), after]
+    assert replay(path)["verified"]
+
+
+def test_a_driver_without_timestamps(path):
+    env = fake_mali.POCL_WITHOUT_PROFILING
+    capture(path, "step_up", "three_steps", env=env)
+    report = replay(path, env=env)
+    assert (report["clock"], report["verified"]) == ("host", True)
+    assert report["kernel_ms"] > 0
+    assert "captured_ms" not in report
+    assert replay(path, "--tune", "--local", "auto", env=env)["clock"] == "host"
+    assert replay(path)["clock"] == "device"
+
+
 def test_a_binary_is_not_offered_to_another_device(path):
     source = "kernel void step_up(global uint *data, uint amount) { data[0] = amount; }"
     capture(path, "step_up", "from_binary", source)

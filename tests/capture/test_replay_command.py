@@ -1,5 +1,6 @@
 """malicl replay, mostly on captures of the subject program."""
 
+import json
 import shutil
 import struct
 
@@ -105,6 +106,43 @@ def test_the_padding_of_a_typedef_of_three_lanes_is_not_compared(path, lanes, di
     assert "element 1, lane 2" in report["first_difference"]
 
 
+@pytest.mark.parametrize("declared", [b"uchar*", b"char4*"])
+def test_floats_that_are_passed_as_bytes(path, declared):
+    source = """kernel void step_up(global uchar *data, uint amount) {
+        ((global float *)data)[get_global_id(0)] = 1.5f;
+    }"""
+    capture(path, "step_up", "own_source", source)
+    path = with_output(path, path.parent, 0, 8, struct.pack("<f", 1.5000001))
+    launch, *rest = (piece[2] for piece in pieces(path))
+    path.write_bytes(seal(launch.replace(b"uchar*", declared), *rest))
+    assert "add --type float" in replay_error(path, "--tolerance", 1e-6)
+    assert replay(path, "--tolerance", 1e-6, "--type", "float")["verified"]
+    assert "captured 1.50000012, replayed 1.5" in replay_error(path, "--type", "float")
+
+
+def test_a_type_that_does_not_apply_is_not_ignored_in_silence():
+    message = replay_error(FIXTURE, "--type", "int", "--repeat", 0, status=0)
+    assert "--type does not apply to out, which is declared as float*" in message
+
+
+@pytest.mark.parametrize("mode", [[], ["--tune", "--local", "auto"]])
+def test_printf_stays_out_of_the_json(path, mode):
+    source = """kernel void step_up(global uint *data, uint amount) {
+        if (get_global_id(0) == 3) printf("word %u\\n", data[3]++);
+    }"""
+    capture(path, "step_up", "own_source", source)
+    result = run("tools/malicl", "replay", path, "--json", *mode)
+    assert json.loads(result.stdout)["verified"]
+    assert "word 3\n" in result.stderr
+
+
+def test_the_captured_time_is_not_offered_as_a_baseline(scale):
+    output = run("tools/malicl", "replay", scale).stdout
+    assert "captured ms" not in output
+    assert "a single run, perhaps cold" in output
+    assert replay(scale)["captured_ms"] > 0
+
+
 def test_integer_pixels_are_exact_whatever_the_tolerance(everything, tmp_path):
     path = with_output(everything, tmp_path, 3, (2 * 16 + 7) * 4 + 2, bytes([201, 10]))
     report = replay(path, "--tolerance", 1, status=1)
@@ -125,6 +163,7 @@ def test_the_source_can_be_written_out_edited_and_swapped_in(scale, tmp_path):
     )
     swap = ["--source", edited, "--options", "-DGROUP=8"]
     assert replay(scale, *swap, "--local", 8, "--global", 40)["verified"]
+    assert replay(scale, *swap, "--local", 8, "--round-up")["verified"]
     assert replay(scale, *swap, status=1)["differences"] == 37
 
     edited.write_text("kernel void scale(global float *in) { }")
@@ -140,7 +179,9 @@ def test_a_launch_that_changed_nothing_draws_a_warning(scale, tmp_path):
 
 
 def test_a_work_group_that_cannot_be_names_its_limit(scale):
-    assert "does not divide the global size 37x1x1" in replay_error(scale, "--local", 8)
+    message = replay_error(scale, "--local", 8)
+    assert "does not divide the global size 37x1x1" in message
+    assert "--round-up" in message
     assert "CL_DEVICE_MAX_WORK_ITEM_SIZES" in replay_error(scale, "--local", 1 << 20)
 
 
@@ -195,6 +236,12 @@ def test_files_that_cannot_be_replayed(tmp_path):
         "--repeat 9999999",
         "--type real",
         "second",
+        "--define A=1,2",
+        "--seconds 5",
+        "--tune --define A",
+        "--tune --define =1",
+        "--tune --seconds 0",
+        "--tune --describe",
     ],
 )
 def test_bad_usage(arguments):

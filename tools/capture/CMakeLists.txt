@@ -22,13 +22,15 @@ foreach(name capture launch_dimensions)
 endforeach()
 
 set(dependencies "${PROTOBUF_C_LIBRARY}" ZLIB::ZLIB m)
-malicl_add_library(capture SOURCES ${sources} KERNELS src/copy_rows.cl PUBLIC malicl::common PRIVATE ${dependencies})
+malicl_add_library(capture SOURCES ${sources} KERNELS src/copy_rows.cl
+    PUBLIC malicl::common PRIVATE ${dependencies})
 
 malicl_add_command(capture "save one kernel launch of any program"
-    SOURCES commands/capture_command.c LIBRARIES support_cli malicl::capture malicl_layer_run)
+    SOURCES commands/capture_command.c LIBRARIES malicl_layer_run)
 malicl_add_command(replay "run a captured launch, check it and time it"
-    SOURCES commands/replay_command.c commands/description.c
-    LIBRARIES support_cli malicl::capture)
+    SOURCES commands/defines.c commands/description.c commands/replay_command.c commands/tune.c
+    commands/tune_space.c LIBRARIES malicl::capture malicl::tune malicl_dict)
+target_include_directories(malicl_replay_command PRIVATE src)
 
 include(../layer/AddLayer.cmake)
 file(GLOB layer_sources CONFIGURE_DEPENDS layer/*.c)
@@ -45,6 +47,4 @@ target_link_options(malicl_capture_layer PRIVATE ${wraps})
 foreach(target malicl_capture malicl_capture_layer)
     target_include_directories(${target} SYSTEM PRIVATE "${generated}" "${PROTOBUF_C_INCLUDE_DIR}")
 endforeach()
-foreach(target malicl_capture malicl_capture_command malicl_replay_command)
-    target_compile_definitions(${target} PRIVATE _GNU_SOURCE= _FILE_OFFSET_BITS=64)
-endforeach()
+target_compile_definitions(malicl_capture PRIVATE _GNU_SOURCE= _FILE_OFFSET_BITS=64)

@@ -1,6 +1,6 @@
 #include "description.h"
 
-#include "../src/element.h"
+#include "element.h"
 
 #include <string.h>
 
@@ -9,11 +9,28 @@ enum {
     TEXT_SIZE = 640
 };
 
-static void describe_sizes(report *out, const char *key, const size_t sizes[3], cl_uint count) {
+void describe_sizes(report *out, const char *key, const size_t sizes[3], cl_uint count) {
     char text[80] = "";
     for (size_t d = 0, used = 0; d < count; d++)
         used += (size_t)snprintf(text + used, sizeof text - used, "%s%zu", d ? "," : "", sizes[d]);
-    report_text(out, key, "%s", text);
+    report_text(out, key, "%s", sizes[0] || strcmp(key, "local") != 0 ? text : "auto");
+}
+
+void describe_replay(report *out, const mcl_runtime *rt, const mcl_capture *capture) {
+    char device[512];
+    report_text(out, "kernel", "%s", capture->kernel);
+    report_text(out, "device", "%s", mcl_device_describe(&rt->device, device, sizeof device));
+    report_text(out, "captured_on", "%s", capture->device.name);
+    report_text(out, "clock", "%s", mcl_clock_name(mcl_runtime_clock(rt)));
+}
+
+void describe_captured_time(report *out, const char *key, const mcl_capture *capture) {
+    if (capture->kernel_ms <= 0)
+        return;
+    if (out->json)
+        report_number(out, key, capture->kernel_ms);
+    report_text(out, "captured_run", "a single run, perhaps cold, took %.4g ms: it is no baseline",
+                capture->kernel_ms);
 }
 
 /* As numbers if its type is built in, or else as bytes. */
@@ -75,13 +92,9 @@ void describe_capture(report *out, const mcl_capture *capture) {
     report_count(out, "binary_bytes", capture->binary_size);
     describe_sizes(out, "offset", capture->offset, capture->dimensions);
     describe_sizes(out, "global", capture->global, capture->dimensions);
-    if (capture->local[0])
-        describe_sizes(out, "local", capture->local, capture->dimensions);
-    else
-        report_text(out, "local", "auto");
+    describe_sizes(out, "local", capture->local, capture->dimensions);
     report_text(out, "status", "%s", mcl_error_name(capture->status));
-    if (capture->kernel_ms > 0)
-        report_number(out, "kernel_ms", capture->kernel_ms);
+    describe_captured_time(out, "kernel_ms", capture);
 
     report_list_begin(out, "arguments");
     for (size_t i = 0; i < capture->arg_count; i++)

@@ -1,24 +1,25 @@
-/* malicl replay: runs a capture, or describes it. */
-#include "../src/element.h"
+/* malicl replay: runs a capture, tunes it or describes it. */
 #include "description.h"
+#include "tune.h"
 
 #include <command.h>
-#include <malicl/replay.h>
-#include <options.h>
 
 #include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 static const char usage[] =
     "Usage: malicl replay FILE [OPTION]...\n"
     "Runs a captured launch, compares its outputs with the captured ones, and times it.\n"
-    "This runs the code in FILE: replay only what you would run as a program.\n\n";
+    "This runs the code in FILE: replay only what you would run as a program.\n";
 
 typedef struct settings {
     const char *file, *device, *source_output;
-    bool describe, help;
+    bool describe, tune;
+    tune_request search;
     mcl_replay_desc replay;
     report out;
 } settings;
@@ -62,6 +63,19 @@ static cl_int option_type(const char *text, void *value) {
     return option_text(text, value);
 }
 
+static cl_int option_define(const char *text, void *value) {
+    const size_t length = strcspn(text, "=");
+    if (length == 0 || !text[length] || !text[length + 1])
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "a name and its values, such as ROWS=1,2,4");
+    return option_text(text, value);
+}
+
+static cl_int option_seconds(const char *text, void *value) {
+    if (option_number(text, value) != CL_SUCCESS || *(double *)value <= 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "a number above 0");
+    return CL_SUCCESS;
+}
+
 static cl_int put_text(FILE *stream, void *text) {
     fputs(text, stream);
     return CL_SUCCESS;
@@ -80,10 +94,7 @@ static cl_int write_source(const settings *given, const mcl_capture *capture) {
 static void print_results(settings *given, const mcl_runtime *rt, const mcl_capture *capture,
                           const mcl_replay_report *result) {
     report *out = &given->out;
-    char device[512];
-    report_text(out, "kernel", "%s", capture->kernel);
-    report_text(out, "device", "%s", mcl_device_describe(&rt->device, device, sizeof device));
-    report_text(out, "captured_on", "%s", capture->device.name);
+    describe_replay(out, rt, capture);
     report_text(out, "program", "%s",
                 result->from_binary  ? "the captured binary"
                 : given->replay.path ? given->replay.path
@@ -91,9 +102,9 @@ static void print_results(settings *given, const mcl_runtime *rt, const mcl_capt
     if (given->replay.repeat) {
         report_number(out, "kernel_ms", result->kernel_ms);
         report_number(out, "fastest_ms", result->fastest_ms);
+        report_count(out, "warm_runs", given->replay.repeat);
     }
-    if (capture->kernel_ms > 0)
-        report_number(out, "captured_ms", capture->kernel_ms);
+    describe_captured_time(out, "captured_ms", capture);
     if (result->compared)
         report_count(out, "differences", result->differences);
     else
@@ -108,7 +119,20 @@ static void print_results(settings *given, const mcl_runtime *rt, const mcl_capt
     report_bool(out, "verified", result->compared && result->differences == 0);
 }
 
-static void print_warnings(const mcl_capture *capture) {
+/* An output that is declared as numbers of another type is compared as that type. */
+static void warn_of_type(const mcl_capture *capture, const mcl_capture_arg *arg, const char *type) {
+    if (!mcl_capture_arg_is_memory(arg) || !capture->blocks[arg->block].changed)
+        return;
+    const mcl_element declared = mcl_element_of_name(arg->type), chosen = mcl_element_of_name(type);
+    if (arg->kind == MCL_CAPTURE_ARG_IMAGE ||
+        (declared.size > 1 && (declared.class != chosen.class || declared.size != chosen.size)))
+        fprintf(stderr, "malicl replay: --type does not apply to %s, which is declared as %s.\n",
+                arg->name, arg->type);
+}
+
+static void print_warnings(const mcl_capture *capture, const mcl_replay_desc *desc) {
+    for (size_t i = 0; desc->element_type && i < capture->arg_count; i++)
+        warn_of_type(capture, &capture->args[i], desc->element_type);
     for (size_t i = 0; i < capture->limit_count; i++)
         fprintf(stderr, "malicl replay: %s\n", capture->limits[i]);
     bool changed = false;
@@ -120,6 +144,26 @@ static void print_warnings(const mcl_capture *capture) {
               stderr);
 }
 
+/* Bytes are integers, so a tolerance seems to be ignored where they hold floats. */
+static bool needs_type(const mcl_capture_arg *arg, const mcl_replay_desc *desc) {
+    return desc->tolerance + desc->absolute_tolerance > 0 && !desc->element_type &&
+           arg->kind != MCL_CAPTURE_ARG_IMAGE && strstr(arg->type, "char");
+}
+
+static void close_stream(void *stream) {
+    fclose(stream);
+}
+
+/* Drivers print a kernel's text to descriptor 1, some of them as late as at exit. So that
+ * descriptor becomes standard error for good, and the JSON goes to a copy of it. */
+static cl_int reserve_output(mcl_scope *scope, report *out) {
+    const int copy = dup(STDOUT_FILENO);
+    out->stream = copy < 0 ? NULL : fdopen(copy, "w");
+    if (!out->stream || dup2(STDERR_FILENO, STDOUT_FILENO) < 0)
+        return MCL_FAIL(MCL_ERROR_IO, "cannot use standard output: %s", strerror(errno));
+    return mcl_scope_own(scope, out->stream, close_stream);
+}
+
 static void release_runtime(void *rt) {
     mcl_runtime_destroy(rt);
 }
@@ -127,23 +171,39 @@ static void release_runtime(void *rt) {
 static cl_int replay(mcl_scope *scope, settings *given, const mcl_capture *capture) {
     mcl_runtime *rt;
     mcl_replay_report result;
-    print_warnings(capture);
+    print_warnings(capture, &given->replay);
+    if (given->out.json)
+        MCL_TRY(reserve_output(scope, &given->out));
+    if (given->tune)
+        return tune_capture(capture, given->device, &given->replay, &given->search, &given->out);
     MCL_TRY(mcl_runtime_create(&(mcl_runtime_desc){.device = given->device}, &rt));
     MCL_TRY(mcl_scope_own(scope, rt, release_runtime));
     const cl_int status = mcl_capture_replay(rt, capture, &given->replay, &result);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
-        return MCL_FAIL(status, "%s; --local sets another", mcl_error_message());
+        return MCL_FAIL(status, "%s; --local sets another%s", mcl_error_message(),
+                        strstr(mcl_error_message(), "does not divide")
+                            ? ", and --round-up suits a kernel that guards its tail"
+                            : "");
     if (status != CL_SUCCESS && status != MCL_ERROR_WRONG_RESULT)
         return status;
     print_results(given, rt, capture, &result);
     MCL_TRY(report_end(&given->out));
-    return status ? MCL_FAIL(status, "the outputs differ: %s", mcl_error_message()) : CL_SUCCESS;
+    if (status == CL_SUCCESS)
+        return CL_SUCCESS;
+    return MCL_FAIL(status, "the outputs differ: %s%s", mcl_error_message(),
+                    needs_type(&capture->args[result.first_arg], &given->replay)
+                        ? ". If those bytes hold floats, add --type float"
+                        : "");
 }
 
 static cl_int run(mcl_scope *scope, settings *given) {
     mcl_capture *capture;
     if (!given->file)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "name a capture to replay");
+    if (!given->tune && (given->search.define_count || given->search.seconds > 0))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--define and --seconds need --tune");
+    if (given->tune && (given->describe || given->source_output))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--describe and --write-source do not go with --tune");
     MCL_TRY(mcl_capture_open(scope, given->file, &capture));
     if (!given->describe && !given->source_output)
         return replay(scope, given, capture);
@@ -168,40 +228,34 @@ int replay_command(int argc, char **argv) {
         {"--options", "TEXT", option_text, &desc->options, "other build options"},
         {"--local", "X,Y,Z", option_local, desc, "another work-group size; auto: the driver's"},
         {"--global", "X,Y,Z", option_sizes, desc->global, "another global size"},
+        {"--round-up", NULL, option_flag, &desc->round_up,
+         "round it up to whole work-groups, for a kernel that guards its tail"},
         {"--repeat", "N", option_repeat, &desc->repeat, "timed runs (default 5)"},
         {"--tolerance", "X", option_tolerance, &desc->tolerance,
          "relative error allowed in floats (default: none)"},
         {"--abs-tolerance", "X", option_tolerance, &desc->absolute_tolerance,
          "absolute error allowed on top of that"},
         {"--type", "TYPE", option_type, &desc->element_type,
-         "compare buffers of structs or unknown types as this"},
+         "compare buffers of bytes, structs or unknown types as this"},
+        {"--tune", NULL, option_flag, &given.tune, "search for the fastest correct variant"},
+        {"--define", "NAME=V1,V2", option_append,
+         OPTION_LIST(given.search.defines, &given.search.define_count, option_define),
+         "with --tune: values to try for a -D; may be repeated"},
+        {"--seconds", "N", option_seconds, &given.search.seconds,
+         "with --tune: how long to search (default 60)"},
         {"--describe", NULL, option_flag, &given.describe, "print what FILE holds; run nothing"},
         {"--write-source", "OUT.cl", option_text, &given.source_output,
          "write out its source; run nothing"},
         {"--json", NULL, option_flag, &given.out.json, "print one JSON object"},
-        {"-h, --help", NULL, option_flag, &given.help, "show this"},
         {0},
     };
-    const option_row *const tables[] = {options, NULL};
-    cl_int status = options_parse(argc, argv, tables, &given.file);
-    if (status == CL_SUCCESS && given.help) {
-        fputs(usage, stdout);
-        options_print_help(tables);
-        return EXIT_SUCCESS;
-    }
-
+    const command_syntax syntax = {usage, options, .operand = &given.file};
     mcl_scope *scope = NULL;
+    cl_int status = command_parse(argc, argv, &syntax);
     if (status == CL_SUCCESS)
         status = mcl_scope_create(NULL, &scope);
     if (status == CL_SUCCESS)
         status = run(scope, &given);
     mcl_scope_destroy(scope);
-    if (status == CL_SUCCESS)
-        return EXIT_SUCCESS;
-    fprintf(stderr, "malicl replay: %s\n", mcl_error_message());
-    if (status == SAMPLE_BAD_USAGE) {
-        fputs("Try malicl replay --help\n", stderr);
-        return EXIT_BAD_USAGE;
-    }
-    return status == MCL_ERROR_UNSUPPORTED ? EXIT_UNSUPPORTED : EXIT_FAILURE;
+    return command_exit_status("replay", &syntax, status);
 }

@@ -1,7 +1,5 @@
 #include "compare.h"
 
-#include "element.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -11,21 +9,20 @@ typedef struct arg_comparison {
     mcl_comparison *all;
     const mcl_capture_arg *arg;
     size_t index;
-    uint8_t *captured;   /* a slab; allocated for the first, which is the largest */
-    mcl_element element; /* found at the first unequal byte, since that can take a build */
+    uint8_t *captured; /* a slab; allocated for the first, which is the largest */
 } arg_comparison;
 
 static mcl_element find_element(const arg_comparison *job) {
     const mcl_capture *capture = job->all->capture;
-    const char *fallback = job->all->desc->element_type;
+    const char *chosen = job->all->desc->element_type;
     if (job->arg->kind == MCL_CAPTURE_ARG_IMAGE)
         return mcl_element_of_image(job->arg->image.format);
     mcl_element element = mcl_element_of_name(job->arg->type);
     if (element.class == MCL_ELEMENT_UNKNOWN && capture->source)
         element =
             mcl_element_of_typedef(job->rt, capture->source, capture->options, job->arg->type);
-    return element.class == MCL_ELEMENT_UNKNOWN && fallback ? mcl_element_of_name(fallback)
-                                                            : element;
+    /* A pointer to bytes may be to anything: OpenCV passes every picture as uchar *. */
+    return element.size == 1 && chosen ? mcl_element_of_name(chosen) : element;
 }
 
 static void describe_place(const arg_comparison *job, mcl_element element, size_t offset,
@@ -89,9 +86,10 @@ static cl_int compare_slab(void *user, size_t at, void *data, size_t size) {
     if (memcmp(job->captured, data, size) == 0)
         return CL_SUCCESS;
 
-    if (job->element.size == 0)
-        job->element = find_element(job);
-    mcl_element element = job->element;
+    mcl_element *known = &job->all->elements[job->index];
+    if (known->size == 0)
+        *known = find_element(job);
+    mcl_element element = *known;
     for (size_t i = 0; i < size; i += element.size) {
         const uint8_t *captured = job->captured + i, *replayed = (uint8_t *)data + i;
         if (size - i < element.size) /* a buffer need not end on a whole element */

@@ -2,6 +2,7 @@
 #ifndef MALICL_CAPTURE_COMPARE_H
 #define MALICL_CAPTURE_COMPARE_H
 
+#include "element.h"
 #include "region.h"
 
 #include <malicl/replay.h>
@@ -10,7 +11,9 @@ typedef struct mcl_comparison {
     const mcl_capture *capture;
     const mcl_replay_desc *desc;
     mcl_replay_report *report; /* counts and errors add up in it */
-    char first[512];           /* the first difference, in words */
+    mcl_element
+        *elements;   /* of each argument; found at its first unequal byte, by a build if need be */
+    char first[512]; /* the first difference, in words */
 } mcl_comparison;
 
 /* Compares one memory argument, whose contents are now in `region`. A difference is no failure. */

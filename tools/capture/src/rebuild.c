@@ -133,16 +133,16 @@ static cl_int create_arg(mcl_runtime *rt, const mcl_capture *capture, mcl_region
     }
 }
 
-cl_int mcl_rebuild_args(mcl_runtime *rt, const mcl_capture *capture, cl_kernel kernel,
+cl_int mcl_rebuild_args(mcl_runtime *rt, const mcl_capture *capture, mcl_arg **args,
                         mcl_region **blocks) {
-    mcl_arg *args = mcl_scope_alloc(rt->scope, capture->arg_count, sizeof *args);
+    *args = mcl_scope_alloc(rt->scope, capture->arg_count, sizeof **args);
     *blocks = mcl_scope_alloc(rt->scope, capture->block_count, sizeof **blocks);
-    if (!args || !*blocks)
+    if (!*args || !*blocks)
         return CL_OUT_OF_HOST_MEMORY;
     for (size_t i = 0; i < capture->arg_count; i++) {
-        const cl_int status = create_arg(rt, capture, *blocks, &capture->args[i], &args[i]);
+        const cl_int status = create_arg(rt, capture, *blocks, &capture->args[i], &(*args)[i]);
         if (status != CL_SUCCESS)
             return MCL_FAIL(status, "argument %zu: %s", i, mcl_error_message());
     }
-    return mcl_kernel_set_args(kernel, args, capture->arg_count);
+    return CL_SUCCESS;
 }

@@ -9,8 +9,8 @@
 cl_int mcl_rebuild_kernel(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
                           cl_kernel *kernel, bool *from_binary);
 
-/* Creates the blocks, still empty, and sets the kernel's arguments. */
-cl_int mcl_rebuild_args(mcl_runtime *rt, const mcl_capture *capture, cl_kernel kernel,
+/* Creates the arguments, and the blocks under them, which are still empty. */
+cl_int mcl_rebuild_args(mcl_runtime *rt, const mcl_capture *capture, mcl_arg **args,
                         mcl_region **blocks);
 
 #endif

@@ -1,0 +1,103 @@
+"""malicl replay --tune, on kernels whose variants are known to be right, wrong or slow."""
+
+import json
+import re
+
+import pytest
+from capture_files import capture, replay, replay_error
+from programs import run
+
+# SPIN is wasted work. Each MODE from 1 up fails in a way of its own.
+SOURCE = """
+#ifndef SPIN
+#define SPIN 0
+#endif
+kernel void step_up(global volatile uint *data, uint amount) {
+    const uint i = get_global_id(0);
+    if (i >= 37) return;
+#if MODE == 1
+    return;
+#elif MODE == 2
+    this does not build
+#elif MODE == 3
+    *(global volatile uint *)(size_t)amount = 0;
+#elif MODE == 4
+    while (i == 0 && data[0] == 0) {}
+#endif
+    for (int turn = 0; turn < SPIN; turn++) data[i] = data[i];
+    data[i] = data[i] * 3 + amount;
+}"""
+
+
+@pytest.fixture(scope="module")
+def launch(tmp_path_factory):
+    path = tmp_path_factory.mktemp("captures") / "step_up.capture"
+    capture(path, "step_up", "own_source", SOURCE)
+    return path
+
+
+def tune(path, *arguments, **options):
+    """The report, and what was printed of each variant."""
+    result = run("tools/malicl", "replay", path, "--tune", "--json", *arguments, **options)
+    return json.loads(result.stdout), result.stderr
+
+
+def test_the_fastest_right_variant_wins(launch):
+    report, _ = tune(
+        *(launch, "--local", "auto", "--options", "-D SPIN=300000 -DSPINS=2 -DMODE=0"),
+        *("--define", "SPIN=0,300000", "--define", "MODE=0,1,2"),
+    )
+    assert (report["tried"], report["rejected"], report["improved"]) == (6, 4, True)
+    best = report["best"]
+    assert (best["options"].split(), best["local"]) == (
+        ["-DSPINS=2", "-DSPIN=0", "-DMODE=0"],
+        "auto",
+    )
+    assert 0 < best["kernel_ms"] < report["default_ms"]
+    assert replay(launch, "--options", best["options"], "--local", best["local"])["verified"]
+
+
+def test_a_define_replaces_the_captured_one(path):
+    capture(path, "scale", "scale")
+    report, _ = tune(path, "--local", 1, "--define", "REAL=int,float")
+    assert (report["tried"], report["rejected"]) == (2, 1)
+    assert (report["best"]["options"].strip(), report["best"]["local"]) == ("-DREAL=float", "1")
+
+
+@pytest.mark.parametrize(("flags", "sizes"), [([], "auto 37"), (["--round-up"], "auto 8 16 32 64")])
+def test_work_groups_divide_the_launch_unless_it_may_be_rounded_up(launch, flags, sizes):
+    report, progress = tune(launch, *flags)
+    assert set(re.findall(r"local=(\w+)", progress)) == set(sizes.split())
+    assert report["rejected"] == 0
+    assert report["best"]["local"] in sizes.split()
+
+
+def test_a_required_work_group_follows_its_define(launch, tmp_path):
+    edited = tmp_path / "edited.cl"
+    attribute = "__attribute__((reqd_work_group_size(GROUP, 1, 1)))"
+    edited.write_text(SOURCE.replace("kernel void", f"kernel {attribute} void"))
+    report, _ = tune(launch, "--source", edited, "--define", "GROUP=1,37,8")
+    assert (report["tried"], report["rejected"]) == (3, 1)
+    assert report["best"]["options"].strip() == f"-DGROUP={report['best']['local']}"
+
+
+def test_the_search_outlives_a_variant_that_crashes_or_hangs(launch):
+    report, progress = tune(launch, "--local", "auto", "--define", "MODE=3,4", "--seconds", 200)
+    assert "MODE=3: crashed" in progress
+    assert "MODE=4: did not end" in progress
+    assert (report["tried"], report["rejected"], report["verified"]) == (3, 2, True)
+
+
+def test_the_budget_ends_the_search(launch):
+    assert tune(launch, "--define", "SPIN=0,1,2,3", "--seconds", 0.001)[0]["tried"] == 1
+
+
+def test_a_default_that_is_wrong_ends_the_search(launch):
+    report, message = tune(launch, "--options", "-DMODE=1", status=1)
+    assert not report["verified"]
+    assert "the default variant fails: argument 0 (data), element 0" in message
+
+
+@pytest.mark.parametrize("define", ["A B=1,2", "A=1 -w,2", 'A="1",2'])
+def test_a_define_cannot_add_other_options(launch, define):
+    assert "A" in replay_error(launch, "--tune", "--define", define, status=2)
