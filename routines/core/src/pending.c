@@ -30,18 +30,21 @@ static void drop(pending_list *list, pending_command *command) {
     free(command);
 }
 
-cl_event mcl_pending_prune(pending_list *list) {
+bool mcl_pending_prune(pending_list *list) {
     pending_command *command = TAILQ_FIRST(list), *next;
     for (; command && has_ended(command); command = next) {
         next = TAILQ_NEXT(command, link);
         drop(list, command);
     }
+    return command != NULL;
+}
+
+cl_event mcl_pending_newest(pending_list *list) {
     /* A cancelled command ends at once, while those before it may still be running. */
-    for (command = command ? TAILQ_LAST(list, pending_list) : NULL; command && has_ended(command);
-         command = next) {
-        next = TAILQ_PREV(command, pending_list, link);
-        drop(list, command);
-    }
+    const pending_command *command =
+        mcl_pending_prune(list) ? TAILQ_LAST(list, pending_list) : NULL;
+    while (command && has_ended(command))
+        command = TAILQ_PREV(command, pending_list, link);
     return command ? command->event : NULL;
 }
 

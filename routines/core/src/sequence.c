@@ -16,7 +16,7 @@ typedef struct wait_list {
 cl_int mcl_sequence_begin(mcl_plan *plan, const mcl_call *call, mcl_sequence *sequence) {
     /* Events cost time, so a plain call on an in-order queue has none. One that can be cancelled
      * holds them all, because PoCL crashes when it cancels a command whose event nobody holds. */
-    const bool behind_others = mcl_pending_prune(&plan->state->held) != NULL;
+    const bool behind_others = mcl_pending_prune(&plan->state->held);
     *sequence = (mcl_sequence){.plan = plan,
                                .call = *call,
                                .needs_events = plan->out_of_order || call->event ||
@@ -37,7 +37,7 @@ static cl_int gather_waits(const mcl_sequence *sequence, wait_list *waits) {
     if (!sequence->call.in_turn || sequence->has_turn)
         return CL_SUCCESS;
 
-    cl_event previous = mcl_pending_prune(&plan->state->turns);
+    cl_event previous = mcl_pending_newest(&plan->state->turns);
     if (!previous)
         return CL_SUCCESS;
     cl_event *events = calloc((size_t)waits->count + 1, sizeof *events);

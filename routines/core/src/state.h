@@ -42,9 +42,12 @@ cl_int mcl_pending_create(const void *bytes, size_t size, pending_command **comm
 /* Adds a command to a list, which retains `event`. */
 void mcl_pending_add(pending_list *list, pending_command *command, cl_event event);
 
-/* Drops the commands at both ends that have completed or failed. Returns the event of the newest
- * that is left, or NULL. */
-cl_event mcl_pending_prune(pending_list *list);
+/* Drops the oldest commands that have completed or failed, and returns whether any are left. A
+ * cancelled command stays until those before it end, because PoCL then touches its event again. */
+bool mcl_pending_prune(pending_list *list);
+
+/* Prunes the list, and returns the event of the newest command that has not ended, or NULL. */
+cl_event mcl_pending_newest(pending_list *list);
 
 /* Empties a list. A command's bytes are freed only when it has ended. */
 void mcl_pending_clear(pending_list *list);
