@@ -129,6 +129,12 @@ static void a_cancelled_call_does_not_stop_later_ones(void **state) {
     assert_int_equal(sum_after(f, done), 7);
 }
 
+static cl_uint holders_of(cl_event event) {
+    cl_uint count;
+    assert_ok(clGetEventInfo(event, CL_EVENT_REFERENCE_COUNT, sizeof count, &count, NULL));
+    return count;
+}
+
 static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
     const fixture *f = *state;
     cl_event slow = new_gate(f), cancel = new_gate(f), cancelled = NULL, done = NULL;
@@ -137,7 +143,9 @@ static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
     assert_ok(clSetUserEventStatus(cancel, -1));
     assert_ends(f, cancelled);
     assert_ok(call(f, 7, NULL, &done));
+    const cl_uint holders = holders_of(cancelled);
     assert_ok(clSetUserEventStatus(slow, CL_COMPLETE));
+    assert_true(holders > 1); /* the plan must keep it until `slow` ends */
     assert_int_equal(sum_after(f, done), 5 * 3 + 7);
 }
 
