@@ -53,6 +53,8 @@ static cl_int add_seeds(search *s) {
             point; /* mcl_tune_load knows no seeds, so a stored winner must be in the space */
         MCL_TRY(mcl_tune_grid_find(&s->grid, s->desc->seeds[i], s->desc->no_store, &point));
         mcl_tune_walk_add(&s->walk, &point);
+        if (i < s->desc->sure_seed_count)
+            s->incumbents = s->walk.count;
     }
     return CL_SUCCESS;
 }

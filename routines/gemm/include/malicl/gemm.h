@@ -53,7 +53,8 @@ typedef enum mcl_gemm_kernel {
     MCL_GEMM_IMAGE,  /* the same, with B packed into an image */
     MCL_GEMM_LOCAL,  /* the operands go through local memory, which suits discrete GPUs */
     MCL_GEMM_THIN,   /* work-items share each sum, for matrix-vector products and their like */
-    MCL_GEMM_BLOCK   /* each work-item computes a cache-sized block, which suits CPUs */
+    MCL_GEMM_BLOCK,  /* each work-item computes a cache-sized block, which suits CPUs */
+    MCL_GEMM_STREAM  /* a CPU's way with a few rows or columns: it reads the long matrix in order */
 } mcl_gemm_kernel;
 
 /* Returns "auto", "naive", "tile" and so on, or NULL for a value past the last. */

@@ -122,6 +122,7 @@ typedef struct mcl_tune_desc {
      * values must be in the space, unless `no_store` is set. */
     const char *const *seeds;
     size_t seed_count;
+    size_t sure_seed_count; /* so many of the first seeds are timed whatever the budget */
 
     /* A Mali's driver kills a job that runs too long, and a bad variant can be many times slower
      * than the default. With `can_slice`, the kernel finds its place by get_global_id alone (or

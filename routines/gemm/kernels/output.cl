@@ -1,0 +1,254 @@
+/* How finished sums become elements of C, in the pass that computes them.
+ *
+ * Build options, where absent means 0:
+ *     C_TYPE       an mcl_gemm_type
+ *     C_ALIGNED    1 if C takes whole, aligned runs
+ *     RUN          the neighbours in a row of C that are stored together: 4 (the default), 8 or 16
+ *     FUSED        1 if there is a bias, an activation or a quantisation, and then:
+ *     ACTIVATION   an mcl_gemm_activation, where ReLU is given as a clamp
+ *     HALF_BIAS    1 if the bias is fp16
+ *     BY_ROW       1 if the caller's columns are the rows here, as in a column-major product */
+#ifndef RUN
+#define RUN 4
+#endif
+#ifndef FUSED
+#define FUSED 0
+#endif
+#if FORM == BYTE_QUADS && !FUSED && !defined(C_TYPE)
+#define C_TYPE 4
+#endif
+#define OF_RUN(name) JOIN(name, RUN)
+typedef OF_RUN(TOTAL) totals;
+typedef OF_RUN(float) floats;
+
+#if C_TYPE == 0
+#define RESULT float
+#elif C_TYPE == 1
+#define RESULT ushort
+#elif C_TYPE == 2
+#define RESULT char
+#elif C_TYPE == 3
+#define RESULT uchar
+#else
+#define RESULT uint
+#endif
+typedef RESULT result;
+typedef OF_RUN(RESULT) results;
+
+#if C_ALIGNED
+typedef results stored_results;
+#define WHOLE(room) true
+#else
+typedef results __attribute__((aligned(sizeof(result)))) stored_results;
+#define WHOLE(room) ((room) >= RUN)
+#endif
+
+/* Long runs are for CPUs, where a loop at the edge compiles much faster than unrolled code. */
+#if RUN == 4
+#define AT_EDGE UNROLL
+#else
+#define AT_EDGE ROLLED
+#endif
+
+#if HALF_BIAS
+#define BIAS ushort
+#else
+#define BIAS TOTAL
+#endif
+
+/* The host's epilogue_numbers. */
+typedef struct {
+    uint bias_offset, scales_offset, zeros_offset;
+    uint a_sums_offset, a_sums_stride, b_sums_offset, b_sums_stride;
+    uint a_zero, b_zero, k; /* the zero points are those of the int8 values that are summed */
+    uint zeros_unsigned;
+    int int_low, int_high;
+    float low, high; /* in steps of c_scale */
+    float a_scale, c_scale, c_zero;
+} epilogue;
+
+/* The kernels' common arguments, and the same as a list to pass on. Absent vectors are null. */
+#define PLAIN_ARGS                                                                                 \
+    uint m, uint n, float alpha, float beta, global result *restrict c, uint c_offset, uint ldc,   \
+        uint c_batch_stride
+#define PLAIN m, n, alpha, beta, c, c_offset, ldc, c_batch_stride
+#if FUSED
+#define OUTPUT_ARGS                                                                                \
+    PLAIN_ARGS, global const BIAS *restrict bias, global const float *restrict scales,             \
+        global const uchar *restrict zeros, global const uint *restrict a_sums,                    \
+        global const uint *restrict b_sums, epilogue e
+#define OUTPUT PLAIN, bias, scales, zeros, a_sums, b_sums, e
+#else
+#define OUTPUT_ARGS PLAIN_ARGS
+#define OUTPUT PLAIN
+#endif
+
+#if C_TYPE == 1 || HALF_BIAS
+FROM_HALVES(from_halves, RUN)
+#endif
+
+/* Reads a run of C, or only the `room` elements that are left in its row. */
+INLINE results read_run(global const result *from, int room) {
+    if (WHOLE(room))
+        return *(global const stored_results *)from;
+    result some[RUN] = {0};
+    AT_EDGE
+    for (int i = 0; i < RUN - 1; i++)
+        if (i < room)
+            some[i] = from[i];
+    return (results)(OF_RUN(LIST)(some, 0));
+}
+
+INLINE void write_run(global result *to, int room, results values) {
+    if (WHOLE(room)) {
+        *(global stored_results *)to = values;
+        return;
+    }
+    result some[RUN];
+    OF_RUN(SPREAD)(some, values);
+    AT_EDGE
+    for (int i = 0; i < RUN - 1; i++)
+        if (i < room)
+            to[i] = some[i];
+}
+
+/* alpha * sums + beta * C. With beta 0 the old value is not read, as BLAS requires: 0 * NaN would
+ * be NaN. Integers have a beta only where one part of k is added to the parts before it. */
+INLINE totals blend(global const result *old, int room, totals sums, float alpha, float beta) {
+#if FORM == BYTE_QUADS && C_TYPE == 4
+    return beta == 0 ? sums : sums + read_run(old, room);
+#elif FORM == BYTE_QUADS
+    return sums;
+#else
+    floats product = alpha * sums;
+#if C_TYPE == 1
+    if (beta != 0)
+        product += beta * from_halves(read_run(old, room));
+#else
+    if (beta != 0)
+        product += beta * read_run(old, room);
+#endif
+    return product;
+#endif
+}
+
+INLINE results narrow(floats y) {
+#if C_TYPE == 1 && FP16
+    return OF_RUN(as_ushort)(OF_RUN(convert_half)(y));
+#elif C_TYPE == 1
+    results bits;
+    JOIN(OF_RUN(vstore_half), _rte)(y, 0, (half *)&bits);
+    return bits;
+#elif C_TYPE == 0
+    return y;
+#else
+    return JOIN(JOIN(convert_, OF_RUN(RESULT)), _sat)(y);
+#endif
+}
+
+#if FUSED
+/* Defines a function that gives a vector's value for each result of a run: the one for its row, or
+ * those for its columns, of which `room` exist. */
+#define RUN_READER(name, type)                                                                     \
+    INLINE OF_RUN(type)                                                                            \
+        name(global const type *vector, bool by_row, uint row, uint col, int room) {               \
+        typedef OF_RUN(type) __attribute__((aligned(sizeof(type)))) loose;                         \
+        if (by_row)                                                                                \
+            return vector[row];                                                                    \
+        if (WHOLE(room))                                                                           \
+            return *(global const loose *)(vector + col);                                          \
+        type some[RUN] = {0};                                                                      \
+        AT_EDGE                                                                                    \
+        for (int i = 0; i < RUN - 1; i++)                                                          \
+            if (i < room)                                                                          \
+                some[i] = vector[col + i];                                                         \
+        return (OF_RUN(type))(OF_RUN(LIST)(some, 0));                                              \
+    }
+RUN_READER(read_bias, BIAS)
+#ifndef BY_ROW
+#define BY_ROW 0
+#endif
+
+INLINE floats activate(floats x, float low, float high, float step) {
+#if ACTIVATION == 2 /* unlike clamp(), this keeps a NaN */
+    return x < low ? low : x > high ? high : x;
+#elif ACTIVATION == 3
+    /* The normal distribution's tail, within 1e-7, by Abramowitz and Stegun's formula 26.2.17. */
+    const floats real = x * step, t = 1 / (1 + 0.2316419f * fabs(real));
+    const floats tail =
+        exp(-0.5f * real * real) * t *
+        (0.127414796f +
+         t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702714f))));
+    return x * (x < 0 ? tail : 1 - tail);
+#elif ACTIVATION == 4
+    return x / (1 + exp(-x * step));
+#else
+    return x;
+#endif
+}
+#endif
+
+#if FUSED && FORM == BYTE_QUADS
+RUN_READER(read_zeros, uchar)
+RUN_READER(read_scales, float)
+
+/* The sum of (a - za)(b - zb) is that of ab, less zb times that of a, less za times that of b - zb.
+ * So the main loop never sees a zero point. */
+INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals sums) {
+    totals b_zero = e.b_zero;
+    if (zeros) {
+        const uint top = e.zeros_unsigned ? 0 : 0x80;
+        b_zero = OF_RUN(convert_uint)(read_zeros(zeros + e.zeros_offset, BY_ROW, row, col, room));
+        b_zero = (b_zero ^ top) - 128;
+    }
+    if (a_sums)
+        sums -= b_zero * read_bias(a_sums + (e.a_sums_offset + batch * e.a_sums_stride), !BY_ROW,
+                                   row, col, room);
+    if (b_sums)
+        sums -= e.a_zero * (read_bias(b_sums + (e.b_sums_offset + batch * e.b_sums_stride), BY_ROW,
+                                      row, col, room) -
+                            e.k * b_zero);
+    if (bias)
+        sums += read_bias(bias + e.bias_offset, BY_ROW, row, col, room);
+#if C_TYPE == 4
+    return OF_RUN(as_uint)(clamp(OF_RUN(as_int)(sums), e.int_low, e.int_high));
+#else
+    floats scale = alpha;
+    if (scales)
+        scale =
+            e.a_scale * read_scales(scales + e.scales_offset, BY_ROW, row, col, room) / e.c_scale;
+    const floats y =
+        activate(OF_RUN(convert_float)(OF_RUN(as_int)(sums)) * scale, e.low, e.high, e.c_scale);
+    return narrow(C_TYPE == 2 || C_TYPE == 3 ? rint(y) + e.c_zero : y);
+#endif
+}
+#else
+INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals values) {
+#if FUSED && HALF_BIAS
+    if (bias)
+        values += from_halves(read_bias(bias + e.bias_offset, BY_ROW, row, col, room));
+#elif FUSED
+    if (bias)
+        values += read_bias(bias + e.bias_offset, BY_ROW, row, col, room);
+#endif
+#if FORM == BYTE_QUADS
+    return values;
+#elif FUSED
+    return narrow(activate(values, e.low, e.high, 1));
+#else
+    return narrow(values);
+#endif
+}
+#endif
+
+/* Stores `room` neighbours in a row of C, or a whole run if there is room for one. */
+INLINE void store_some(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals sums) {
+    global result *to = c + (c_offset + batch * c_batch_stride + row * ldc + col);
+    write_run(to, room, finish(OUTPUT, batch, row, col, room, blend(to, room, sums, alpha, beta)));
+}
+
+/* Stores as much of a run as lies inside C. */
+INLINE void store(OUTPUT_ARGS, uint batch, uint row, uint col, totals sums) {
+    if (row < m && col < n)
+        store_some(OUTPUT, batch, row, col, n - col, sums);
+}

@@ -1,0 +1,182 @@
+/* Matrix-vector products, and others with a few rows or a small C. Each element of B is used only
+ * a few times, so the speed is that of reading B once, and there are too few results to give every
+ * work-item its own. GROUP_Y work-items, the "lanes", therefore share each sum. They take turns
+ * along k, and meet once at the end, in a fixed order. Dimension 2 can split k between groups too.
+ *
+ * Neighbouring work-items always read neighbouring memory. With B_ACROSS they lie across the lines
+ * of B, and otherwise along k. A product with a few columns comes here with A and B SWAPPED.
+ *
+ * Build options: ROWS and COLS, the results of a work-item; GROUP_X work-items across C; GROUP_Y;
+ * DEPTH, the unrolling; A_ALONG_K, B_ALONG_K and B_ACROSS, as in tile.cl; SWAPPED;
+ * A_DENSE, 1 if A is ROWS lines side by side, with no padding;
+ * A_ONES, 1 if A is all ones and has no buffer, which gives the sums of B's lines. */
+#define ITEMS (GROUP_X * GROUP_Y)
+#define BLOCK_COLS (GROUP_X * COLS)
+#define PRAGMA(text) _Pragma(#text)
+#define UNROLL_BY(count) PRAGMA(unroll count)
+#define UNROLL_DEPTH UNROLL_BY(DEPTH)
+#define ONES 0x01010101
+
+#if B_ACROSS
+/* A step is one word of k, for vectors of neighbouring lines. */
+#define STEP PER_WORD
+#define SUMS (COLS / VECTOR)
+typedef wordv partial;
+
+INLINE void take_step(partial sums[ROWS][SUMS], global const element *a, const uint *a_at,
+                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
+                      int count) {
+    word from_a[ROWS];
+    UNROLL
+    for (uint r = 0; r < ROWS; r++)
+        from_a[r] = A_ONES ? ONES : widen1(load_word(a + a_at[r], a_k_stride, count, A_FLIP));
+    UNROLL
+    for (uint v = 0; v < SUMS; v++) {
+        const wordv from_b =
+            widen(load_across(b + b_at[0] + v * VECTOR, b_k_stride, count, B_FLIP));
+        UNROLL
+        for (uint r = 0; r < ROWS; r++)
+            sums[r][v] = multiply_add(from_a[r], from_b, sums[r][v]);
+    }
+}
+
+INLINE total lane_total(const partial *sums, uint col) {
+    word lanes[VECTOR];
+    spread(lanes, sums[col / VECTOR]);
+    return total_of1(lanes[col % VECTOR]);
+}
+#else
+/* A step is a vector of words along k. A vector unit keeps a sum for each of its lanes. */
+#define STEP (VECTOR * PER_WORD)
+#define SUMS COLS
+#if SIMD
+typedef wordv partial;
+#define add_products multiply_add
+#else
+typedef word partial;
+
+INLINE partial add_products(wordv a, wordv b, partial sum) {
+    word x[VECTOR], y[VECTOR];
+    spread(x, a);
+    spread(y, b);
+    UNROLL
+    for (uint i = 0; i < VECTOR; i++)
+        sum = multiply_add1(x[i], y[i], sum);
+    return sum;
+}
+#endif
+
+INLINE void load_rows(wordv *rows, global const element *a, const uint *at, uint k_stride,
+                      int count) {
+    if (A_DENSE && count == STEP) {
+        word all[ROWS * VECTOR], row[VECTOR];
+        UNROLL
+        for (uint r = 0; r < ROWS; r++)
+            spread(all + r * VECTOR, widen(load_along(a + r * VECTOR, 1, true, STEP, 0)));
+        UNROLL
+        for (uint r = 0; r < ROWS; r++) {
+            UNROLL
+            for (uint i = 0; i < VECTOR; i++)
+                row[i] = all[i * ROWS + r];
+            rows[r] = (wordv)(LANES(row));
+        }
+        return;
+    }
+    UNROLL
+    for (uint r = 0; r < ROWS; r++)
+        rows[r] =
+            A_ONES ? (wordv)ONES : widen(load_along(a + at[r], k_stride, A_ALONG_K, count, A_FLIP));
+}
+
+INLINE void take_step(partial sums[ROWS][SUMS], global const element *a, const uint *a_at,
+                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
+                      int count) {
+    wordv from_a[ROWS];
+    load_rows(from_a, a, a_at, a_k_stride, count);
+    UNROLL
+    for (uint i = 0; i < COLS; i++) {
+        const wordv from_b = widen(load_along(b + b_at[i], b_k_stride, B_ALONG_K, count, B_FLIP));
+        UNROLL
+        for (uint r = 0; r < ROWS; r++)
+            sums[r][i] = add_products(from_a[r], from_b, sums[r][i]);
+    }
+}
+
+INLINE total lane_total(const partial *sums, uint col) {
+#if SIMD
+    word lanes[VECTOR];
+    total sum = 0;
+    spread(lanes, sums[col]);
+    UNROLL
+    for (uint i = 0; i < VECTOR; i++)
+        sum += total_of1(lanes[i]);
+    return sum;
+#else
+    return total_of1(sums[col]);
+#endif
+}
+#endif
+
+/* At the edge, the lines that are read together move left, and some are computed twice. */
+INLINE uint first_line(uint col, uint lines) {
+    return B_ACROSS ? min(col, lines - COLS) : col;
+}
+
+/* Each part of k, `part_depth` long, writes its own m x n matrix, one after another in `c`. */
+kernel __attribute__((reqd_work_group_size(ITEMS, 1, 1))) void
+NAMED(thin)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint part_depth,
+            uint part_count) {
+    local total shared[ROWS * BLOCK_COLS][GROUP_Y | 1]; /* an odd pitch uses every memory bank */
+    const uint a_lines = SWAPPED ? n : m, b_lines = SWAPPED ? m : n;
+    const uint item = get_local_id(0), z = get_global_id(2);
+    const uint block_col = (uint)get_global_id(0) / ITEMS * BLOCK_COLS;
+    const uint row = (uint)get_global_id(1) * ROWS, batch = z / part_count, part = z % part_count;
+    const uint x = B_ACROSS ? item % GROUP_X : item / GROUP_Y;
+    const uint lane = B_ACROSS ? item / GROUP_X : item % GROUP_Y;
+    const uint col = first_line(block_col + x * COLS, b_lines);
+
+    uint a_at[ROWS], b_at[COLS];
+    UNROLL
+    for (uint r = 0; r < ROWS; r++)
+        a_at[r] = min(row + r, a_lines - 1) * a_line_stride;
+    UNROLL
+    for (uint i = 0; i < COLS; i++)
+        b_at[i] = B_ACROSS ? col : min(col + i, b_lines - 1) * b_line_stride;
+    a_k_stride = A_ALONG_K ? 1 : A_DENSE ? ROWS : a_k_stride;
+    b_k_stride = B_ALONG_K ? 1 : b_k_stride;
+    const uint first_k = part * part_depth + lane * STEP;
+    a += a_offset + batch * a_batch_stride + first_k * a_k_stride;
+    b += b_offset + batch * b_batch_stride + first_k * b_k_stride;
+
+    partial sums[ROWS][SUMS] = {{(partial)0}};
+    int left = min(depth - part * part_depth, part_depth) - lane * STEP;
+    UNROLL_DEPTH
+    for (; left >= STEP; left -= GROUP_Y * STEP) {
+        take_step(sums, a, a_at, a_k_stride, b, b_at, b_k_stride, STEP);
+        a += GROUP_Y * STEP * a_k_stride;
+        b += GROUP_Y * STEP * b_k_stride;
+    }
+    if (STEP > 1 && left > 0)
+        take_step(sums, a, a_at, a_k_stride, b, b_at, b_k_stride, left);
+
+    UNROLL
+    for (uint r = 0; r < ROWS; r++) {
+        UNROLL
+        for (uint i = 0; i < COLS; i++)
+            shared[(r * GROUP_X + x) * COLS + i][lane] = lane_total(sums[r], i);
+    }
+    barrier(CLK_LOCAL_MEM_FENCE);
+
+    c_offset += part * m * ldc;
+    ROLLED
+    for (uint i = item; i < ROWS * BLOCK_COLS; i += ITEMS) {
+        const uint a_line = row + i / BLOCK_COLS, start = block_col + i % BLOCK_COLS / COLS * COLS;
+        const uint b_line = first_line(start, b_lines) + i % COLS;
+        if (a_line >= a_lines || b_line >= b_lines || b_line < start)
+            continue;
+        total sum = 0;
+        for (uint other = 0; other < GROUP_Y; other++)
+            sum += shared[i][other];
+        store_some(OUTPUT, batch, SWAPPED ? b_line : a_line, SWAPPED ? a_line : b_line, 1, sum);
+    }
+}

@@ -1,0 +1,253 @@
+/* The element types. The host puts this text, and then output.cl, before each kernel.
+ *
+ * Every kernel sees a row-major product. A "line" is a row of op(A) or a column of op(B): the k
+ * elements that meet in one dot product. Element (line, k) of an operand is at
+ *     offset + line * line_stride + k * k_stride
+ * and one of the two strides is 1. Indices are 32-bit, which halves Mali's address arithmetic.
+ *
+ * The kernels compute on 32-bit "words". A word is one float, or two halves, or four bytes that
+ * are neighbours along k, and one instruction multiplies two words and adds them to a sum. So a
+ * tile takes the same registers and loads in every type, and covers 1, 2 or 4 times as much of k.
+ *
+ * Build options, where absent means 0:
+ *     FORM         one of the four forms below
+ *     DOT          the dot product for bytes: 0 plain C, 1 Khronos's, 2 Arm's
+ *     FP16         1 if the device has cl_khr_fp16
+ *     SIMD         1 where a work-item runs on a vector unit: on CPUs and Midgard
+ *     VECTOR       the words in a vector: 4 (the default), 8 or 16
+ *     ALIGN        the bytes to which the operands' runs are aligned, if more than an element's
+ *     A_UNSIGNED, B_UNSIGNED   1 for uint8, which is read as int8 with 128 taken off */
+#define FLOATS 0     /* float32 */
+#define HALVES 1     /* fp16, widened to float and summed in float */
+#define HALF_PAIRS 2 /* fp16, summed in two halves: one for even k, one for odd */
+#define BYTE_QUADS 3 /* 8-bit integers, summed in 32 bits */
+
+#ifndef FORM
+#define FORM FLOATS
+#endif
+#ifndef VECTOR
+#define VECTOR 4
+#endif
+#ifndef ALIGN
+#define ALIGN 1
+#endif
+#if A_UNSIGNED
+#define A_FLIP 0x80808080
+#else
+#define A_FLIP 0
+#endif
+#if B_UNSIGNED
+#define B_FLIP 0x80808080
+#else
+#define B_FLIP 0
+#endif
+
+#if FP16 || FORM == HALF_PAIRS
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
+#endif
+#if DOT == 2
+#pragma OPENCL EXTENSION cl_arm_integer_dot_product_accumulate_int8 : enable
+#endif
+
+/* Every loop of fixed length asks to be unrolled, and every helper to be inlined: only then do
+ * Arm's older compilers keep the arrays in registers. */
+#define UNROLL _Pragma("unroll")
+#define ROLLED _Pragma("unroll 1")
+#define INLINE static inline __attribute__((always_inline))
+#define JOIN_(a, b) a##b
+#define JOIN(a, b) JOIN_(a, b)
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+#define DIV_UP(a, b) (((a) + (b)-1) / (b))
+
+/* ELEMENT is what a matrix holds, and RAW is a word as it lies in memory. TOTAL is a finished sum.
+ * A kernel is named for its type, as in BLAS, so that a trace tells the types apart. */
+/* clang-format off */
+#if FORM == FLOATS
+#define ELEMENT float
+#define RAW     float
+#define WORD    float
+#define TOTAL   float
+#define PER_WORD 1
+#define NAMED(name) sgemm_##name
+#elif FORM == HALVES
+#define ELEMENT ushort
+#define RAW     ushort
+#define WORD    float
+#define TOTAL   float
+#define PER_WORD 1
+#define NAMED(name) hgemm_##name
+#elif FORM == HALF_PAIRS
+#define ELEMENT ushort
+#define RAW     uint
+#define WORD    uint
+#define TOTAL   float
+#define PER_WORD 2
+#define NAMED(name) hgemm_##name
+#else
+#define ELEMENT uchar
+#define RAW     uint
+#define WORD    uint
+#define TOTAL   uint /* unsigned, so that a sum past 32 bits wraps around */
+#define PER_WORD 4
+#define NAMED(name) igemm_##name
+#endif
+/* clang-format on */
+typedef ELEMENT element;
+typedef RAW raw;
+typedef WORD word;
+typedef TOTAL total;
+typedef JOIN(RAW, VECTOR) rawv;
+typedef JOIN(WORD, VECTOR) wordv;
+typedef JOIN(TOTAL, VECTOR) totalv;
+
+#define OPERAND_ARGS(x)                                                                            \
+    global const element *restrict x, uint x##_offset, uint x##_line_stride, uint x##_k_stride,    \
+        uint x##_batch_stride
+
+/* A vector from an array, and back. Unrolled loops can index the array. */
+#define LIST4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
+#define LIST8(a, i) LIST4(a, i), LIST4(a, (i) + 4)
+#define LIST16(a, i) LIST8(a, i), LIST8(a, (i) + 8)
+#define LANES(array) JOIN(LIST, VECTOR)(array, 0)
+#define SPREAD4(a, v) ((a)[0] = (v).s0, (a)[1] = (v).s1, (a)[2] = (v).s2, (a)[3] = (v).s3)
+#define SPREAD8(a, v) (SPREAD4(a, (v).lo), SPREAD4((a) + 4, (v).hi))
+#define SPREAD16(a, v) (SPREAD8(a, (v).lo), SPREAD8((a) + 8, (v).hi))
+
+INLINE void spread(word *to, wordv words) {
+    JOIN(SPREAD, VECTOR)(to, words);
+}
+
+/* Defines a function that turns the bits of `n` halves into floats. */
+#if FP16
+#define FROM_HALVES(name, n)                                                                       \
+    INLINE JOIN(float, n) name(JOIN(ushort, n) bits) {                                             \
+        return JOIN(convert_float, n)(JOIN(as_half, n)(bits));                                     \
+    }
+#else
+#define FROM_HALVES(name, n)                                                                       \
+    INLINE JOIN(float, n) name(JOIN(ushort, n) bits) {                                             \
+        return JOIN(vload_half, n)(0, (const half *)&bits);                                        \
+    }
+#endif
+
+#if FORM == HALVES
+FROM_HALVES(widen1, )
+FROM_HALVES(widen4, 4)
+FROM_HALVES(widen, VECTOR)
+#else
+#define widen1(bits) (bits)
+#define widen4(bits) (bits)
+#define widen(bits) (bits)
+#endif
+
+#if FORM == BYTE_QUADS
+#define FLIPPED(bits, flip) ((bits) ^ (flip))
+#else
+#define FLIPPED(bits, flip) (bits)
+#endif
+
+/* Vectors at addresses that are not their own. Mesa turns vload4 into four loads, but a load of
+ * such a type into one. */
+#define LOOSE(type) __attribute__((aligned(MAX(sizeof(element), MIN(ALIGN, sizeof(type))))))
+typedef rawv LOOSE(rawv) loose_words;
+typedef JOIN(ELEMENT, VECTOR) LOOSE(JOIN(ELEMENT, VECTOR)) loose_elements;
+
+/* One word of a line, of which `count` elements are left. Those that are not there are zeros. */
+INLINE raw load_word(global const element *from, uint k_stride, int count, uint flip) {
+#if PER_WORD == 1
+    return count > 0 ? *from : 0;
+#else
+    if (ALIGN >= 4 && k_stride == 1 && count >= PER_WORD)
+        return *(global const uint *)from ^ flip;
+    uint bits = 0;
+    UNROLL
+    for (int i = 0; i < PER_WORD; i++)
+        if (i < count)
+            bits |= (uint)(element)(from[i * k_stride] ^ flip) << 32 / PER_WORD * i;
+    return bits;
+#endif
+}
+
+/* The next VECTOR words of a line, of which `count` elements are left. */
+INLINE rawv load_along(global const element *from, uint k_stride, bool along_k, int count,
+                       uint flip) {
+    if (along_k && count >= VECTOR * PER_WORD)
+        return FLIPPED(*(global const loose_words *)from, flip);
+    raw words[VECTOR];
+    UNROLL
+    for (int i = 0; i < VECTOR; i++)
+        words[i] = load_word(from + i * PER_WORD * k_stride, k_stride, count - i * PER_WORD, flip);
+    return (rawv)(LANES(words));
+}
+
+/* One word of each of VECTOR neighbouring lines, of which `count` elements, 1 or more, are left. */
+INLINE rawv load_across(global const element *from, uint k_stride, int count, uint flip) {
+    JOIN(ELEMENT, VECTOR) rows[PER_WORD];
+    UNROLL
+    for (int i = 0; i < PER_WORD; i++, from += k_stride)
+        rows[i] = i == 0 || i < count ? *(global const loose_elements *)from : (element)flip;
+#if PER_WORD == 1
+    return rows[0];
+#elif PER_WORD == 2
+    return upsample(rows[1], rows[0]);
+#else
+    return upsample(upsample(rows[3], rows[2]), upsample(rows[1], rows[0])) ^ flip;
+#endif
+}
+
+INLINE word multiply_add1(word a, word b, word sum) {
+#if FORM == HALF_PAIRS
+    return as_uint(as_half2(sum) + as_half2(a) * as_half2(b));
+#elif FORM == BYTE_QUADS && DOT == 1
+    return sum + dot_4x8packed_ss_int(a, b);
+#elif FORM == BYTE_QUADS && DOT == 2
+    return arm_dot_acc(as_char4(a), as_char4(b), as_int(sum));
+#elif FORM == BYTE_QUADS /* NVIDIA's compiler makes one instruction of this */
+    const char4 x = as_char4(a), y = as_char4(b);
+    return sum + (x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w);
+#else
+    return sum + a * b;
+#endif
+}
+
+/* The same for each lane. */
+INLINE wordv multiply_add(wordv a, wordv b, wordv sums) {
+#if PER_WORD == 1
+    return sums + a * b;
+#elif FORM == HALF_PAIRS && SIMD && VECTOR == 4
+    return as_uint4(as_half8(sums) + as_half8(a) * as_half8(b));
+#elif FORM == BYTE_QUADS && SIMD && !DOT
+#define BYTE(v, i) (JOIN(as_int, VECTOR)((v) << 8 * (3 - (i))) >> 24)
+    return sums + JOIN(as_uint, VECTOR)((BYTE(a, 0) * BYTE(b, 0) + BYTE(a, 1) * BYTE(b, 1)) +
+                                        (BYTE(a, 2) * BYTE(b, 2) + BYTE(a, 3) * BYTE(b, 3)));
+#else
+    word x[VECTOR], y[VECTOR], z[VECTOR];
+    spread(x, a);
+    spread(y, b);
+    spread(z, sums);
+    UNROLL
+    for (int i = 0; i < VECTOR; i++)
+        z[i] = multiply_add1(x[i], y[i], z[i]);
+    return (wordv)(LANES(z));
+#endif
+}
+
+#if FORM == HALF_PAIRS
+INLINE total total_of1(word sum) {
+    return (float)as_half2(sum).x + (float)as_half2(sum).y;
+}
+
+INLINE totalv total_of(wordv sums) {
+    word lanes[VECTOR];
+    total totals[VECTOR];
+    spread(lanes, sums);
+    UNROLL
+    for (int i = 0; i < VECTOR; i++)
+        totals[i] = total_of1(lanes[i]);
+    return (totalv)(LANES(totals));
+}
+#else
+#define total_of1(sum) (sum)
+#define total_of(sums) (sums)
+#endif
