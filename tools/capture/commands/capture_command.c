@@ -73,6 +73,7 @@ static cl_int run(settings *given, capture_request **request) {
     /* A program that comes from a cache of binaries has no source to save. */
     setenv("MALICL_NO_CACHE", "1", 1);
     setenv("PYOPENCL_NO_CACHE", "1", 1);
+    setenv("OPENCV_OPENCL_CACHE_ENABLE", "0", 1);
     MCL_TRY(layer_run(&given->command));
     return (*request)->seen ? CL_SUCCESS : layer_check_started(&given->command);
 }
