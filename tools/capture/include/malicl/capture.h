@@ -1,4 +1,4 @@
-/* Captures: one kernel launch with its program and its data, in one file. See docs/capture.md. */
+/* Captures: one kernel launch with its program and its data, in one file. See docs/tools.md. */
 #ifndef MALICL_CAPTURE_H
 #define MALICL_CAPTURE_H
 
