@@ -1,6 +1,8 @@
 """Fails if a ctest run skipped something that expected-skips.txt does not list.
 
-Usage: check_skips.py PLACE BUILD/Testing/Temporary/LastTest.log
+Usage: check_skips.py PLACE RESULTS.xml
+
+The results are those of `ctest --output-junit`.
 """
 
 from __future__ import annotations
@@ -10,32 +12,31 @@ import sys
 from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from pathlib import Path
+from xml.etree import ElementTree
 
 EXPECTED = Path(__file__).with_name("expected-skips.txt")
-TEST = re.compile(r"^\d+/\d+ Test: (\S+)$(.*?)^<end of output>$(.*?) end time: ", re.M | re.S)
 # How pytest, cmocka, malicl::testing and malicl_add_skipped_test report one skip.
-SKIP = re.compile(r"^(?:SKIPPED \[\d+\] |\[  SKIPPED \] (?=\w+$)|(?:\S+ +)?skipped: ).*", re.M)
+SKIP = re.compile(r"^(?:SKIPPED \[\d+\] |\[  SKIPPED \] (?=\w+$)|.*\bskipped: ).*", re.M)
 
 
-def skips(log: str) -> Iterator[tuple[str, str]]:
+def skips(results: str) -> Iterator[tuple[str, str]]:
     """Each skip, as the name of its test and the line that reports it."""
-    tests = TEST.findall(log)
+    tests = ElementTree.parse(results).findall("testcase")
     if not tests:
-        sys.exit("check_skips: the log holds no test")
-    for name, text, outcome in tests:
-        output = text.partition("\nOutput:\n")[2]
+        sys.exit(f"check_skips: {results} holds no test")
+    for test in tests:
+        output = test.findtext("system-out", "")
         lines = sorted(set(SKIP.findall(output)))
-        # ctest's log calls a skipped test failed. Real failures have stopped CI before this.
-        if not lines and "Test Passed." not in outcome:
+        if not lines and test.get("status") != "run":
             lines = [output.strip().rpartition("\n")[2]]
-        yield from ((name, line) for line in lines)
+        yield from ((test.attrib["name"], line) for line in lines)
 
 
-def main(place: str, log: str) -> int:
+def main(place: str, results: str) -> int:
     lines = [line for line in EXPECTED.read_text().splitlines() if line and line[0] != "#"]
     rules = [line.split(maxsplit=2) for line in lines]
     status = 0
-    for test, line in skips(Path(log).read_text(errors="replace")):
+    for test, line in skips(results):
         expected = any(
             place in places.split(",") and fnmatchcase(test, pattern) and words in line
             for places, pattern, words in rules

@@ -56,13 +56,9 @@ fetch_intel_runtime() {
     fi
 }
 
-# check_skips PLACE FOLDER fails if the last ctest run in FOLDER skipped what PLACE should not skip.
-check_skips() {
-    /usr/bin/python3 .ci/check_skips.py "$1" "$2/Testing/Temporary/LastTest.log"
-}
-
-# run_tests PLACE FOLDER [CTEST OPTION]...
+# run_tests PLACE FOLDER [CTEST OPTION]... also fails if a test skips what PLACE should not skip.
 run_tests() {
-    ctest --test-dir "$2" -j "$(nproc)" --output-on-failure --no-tests=error "${@:3}"
-    check_skips "$1" "$2"
+    ctest --test-dir "$2" -j "$(nproc)" --output-on-failure --no-tests=error \
+        --output-junit results.xml --test-output-size-passed 10000000 "${@:3}"
+    /usr/bin/python3 .ci/check_skips.py "$1" "$2/results.xml"
 }

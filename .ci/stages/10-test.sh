@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# The README's test command, with warnings as errors.
+# What `./quickstart.sh test` does, with warnings as errors.
 set -euo pipefail
 source .ci/common.sh
 fetch build
-./quickstart.sh test
-check_skips pocl build
+run_tests pocl build

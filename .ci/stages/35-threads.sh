@@ -12,8 +12,7 @@ cmake --build build-tsan --target "${targets[@]}"
 # The driver is not instrumented, so its own accesses and locks cannot be judged.
 export TSAN_OPTIONS="halt_on_error=1 ignore_noninstrumented_modules=1"
 # Older ThreadSanitizers cannot start under the wide address randomisation of newer kernels.
-fixed=(setarch "$(uname -m)" --addr-no-randomize)
-"${fixed[@]}" true 2>/dev/null || fixed=()
-"${fixed[@]}" ctest --test-dir build-tsan --output-on-failure --no-tests=error -L threads \
-    --repeat until-fail:3
-check_skips pocl build-tsan
+if setarch "$(uname -m)" --addr-no-randomize true 2>/dev/null; then
+    ctest() { setarch "$(uname -m)" --addr-no-randomize ctest "$@"; }
+fi
+run_tests pocl build-tsan -L threads --repeat until-fail:3

@@ -42,8 +42,8 @@ def test_only_listed_skips_are_accepted(tmp_path, place, name, output, exit_stat
         f"add_test({name} sh -c \"echo '{output}' && exit {exit_status}\")\n"
         f"set_tests_properties({name} PROPERTIES SKIP_RETURN_CODE 77)\n"
     )
-    run("/usr/bin/env", "ctest", cwd=tmp_path)
-    log = tmp_path / "Testing/Temporary/LastTest.log"
+    run("/usr/bin/env", "ctest", "--output-junit", "results.xml", cwd=tmp_path)
+    log = tmp_path / "results.xml"
     result = run(sys.executable, SOURCE / ".ci/check_skips.py", place, log, status=status)
     assert (output in result.stdout) == (output != "all is well")
 
