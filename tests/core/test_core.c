@@ -16,7 +16,7 @@ typedef struct fixture {
 
 static mcl_variant variant_of(const char *name, int factor) {
     mcl_variant variant = {.sources = {first_half, second_half}, .name = name};
-    mcl_variant_define(&variant, "FACTOR", factor);
+    mcl_variant_define(&variant, "FACTOR", (size_t)factor);
     return variant;
 }
 

@@ -3,7 +3,6 @@
 #include "state.h"
 
 #include <stdlib.h>
-#include <string.h>
 
 #include "nothing.cl.h"
 
@@ -78,8 +77,9 @@ static cl_int launch_kernel(const mcl_sequence *sequence, cl_kernel kernel, mcl_
     desc->wait_list = waits.events;
     desc->wait_count = waits.count;
     cl_int status = mcl_launch(sequence->plan->rt, kernel, desc, args, arg_count);
-    if (refuses_group(status) && desc->local[0]) {
-        memset(desc->local, 0, sizeof desc->local);
+    /* A group that mcl_launch chose could round up an axis that counts a batch, so this halves. */
+    while (refuses_group(status) && (desc->local[0] > 1 || desc->local[1] > 1)) {
+        desc->local[desc->local[1] >= desc->local[0]] /= 2;
         status = mcl_launch(sequence->plan->rt, kernel, desc, args, arg_count);
     }
     free(waits.owned);

@@ -4,24 +4,39 @@
 
 #include <string.h>
 
-void mcl_variant_define(mcl_variant *variant, const char *name, long long value) {
-    const size_t used = strlen(variant->options);
-    snprintf(variant->options + used, sizeof variant->options - used, "%s-D%s=%lld",
-             used ? " " : "", name, value);
+/* Every call of a routine comes here a dozen times, and snprintf would take as long as a launch.
+ * Options that do not fit leave the text full, which `compile` refuses. */
+void mcl_variant_define(mcl_variant *variant, const char *name, size_t value) {
+    char digits[24] = "", *first = digits + sizeof digits - 1;
+    do
+        *--first = (char)('0' + value % 10);
+    while (value /= 10);
+    char *to = strchr(variant->options, '\0');
+    const char *const end = variant->options + sizeof variant->options - 1;
+    const char *const parts[] = {*variant->options ? " -D" : "-D", name, "=", first};
+    for (size_t i = 0; i < MCL_COUNT(parts); i++)
+        for (const char *from = parts[i]; *from && to < end;)
+            *to++ = *from++;
+    *to = '\0';
+}
+
+char *mcl_variant_source(mcl_scope *scope, const mcl_variant *variant) {
+    size_t count = 0, size = 1;
+    while (count < MCL_VARIANT_MAX_SOURCES && variant->sources[count])
+        size += strlen(variant->sources[count++]);
+    char *source = mcl_scope_alloc(scope, size, 1), *end = source;
+    for (size_t i = 0; source && i < count; i++)
+        end = stpcpy(end, variant->sources[i]);
+    return source;
 }
 
 static cl_int compile(mcl_runtime *rt, const mcl_variant *variant, cl_program *program) {
     if (strlen(variant->options) + 1 == sizeof variant->options)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "the build options of %s are cut short",
                         variant->name);
-    size_t count = 0, size = 1;
-    while (count < MCL_VARIANT_MAX_SOURCES && variant->sources[count])
-        size += strlen(variant->sources[count++]);
-    char *source = mcl_scope_alloc(rt->scope, size, 1), *end = source;
+    char *source = mcl_variant_source(rt->scope, variant);
     if (!source)
         return CL_OUT_OF_HOST_MEMORY;
-    for (size_t i = 0; i < count; i++)
-        end = stpcpy(end, variant->sources[i]);
 
     const mcl_program_desc desc = {.source = source, .options = variant->options};
     const cl_int status = mcl_program_create(rt, &desc, program);

@@ -47,7 +47,10 @@ typedef struct mcl_variant {
 } mcl_variant;
 
 /* Adds "-DNAME=value" to the variant's options. */
-void mcl_variant_define(mcl_variant *variant, const char *name, long long value);
+void mcl_variant_define(mcl_variant *variant, const char *name, size_t value);
+
+/* Joins the variant's sources in memory that `scope` owns. Returns NULL if there is none left. */
+char *mcl_variant_source(mcl_scope *scope, const mcl_variant *variant);
 
 /* Gives the variant's kernel, which the plan builds on first use and then keeps. Kernels of the
  * same sources and options share one program. */
@@ -83,7 +86,7 @@ typedef struct mcl_sequence {
 cl_int mcl_sequence_begin(mcl_plan *plan, const mcl_call *call, mcl_sequence *sequence);
 
 /* Launches a variant. The sequence sets the wait list, event and kernel_ms of `launch`. Unless the
- * kernel requires it, `launch->local` is a preference, which is dropped if the driver refuses. */
+ * kernel requires it, `launch->local` is a preference, which shrinks if the driver refuses it. */
 cl_int mcl_sequence_launch(mcl_sequence *sequence, const mcl_variant *variant,
                            const mcl_launch_desc *launch, const mcl_arg *args, size_t arg_count);
 
