@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
-"""Times malicl::resize beside Pillow, OpenCV's OpenCL path and the device's own copy.
+"""Times malicl::resize beside Pillow, OpenCV and the device's own copy.
 
 Every contender is timed by the wall clock, warm, on pictures that are already where it needs them.
 A figure is the median of --repeat runs, from the best of --rounds in which contenders take turns.
+
+On a CPU, every contender gets every core. Pillow has no threads of its own, so each core scales a
+picture, and the time is divided by their number. If Pillow-SIMD is installed, it is what is timed.
+On a GPU, the peer is OpenCV's OpenCL path, or a copy of as many bytes as the two pictures have.
 """
 
 from __future__ import annotations
@@ -13,11 +17,13 @@ import os
 import statistics
 import subprocess
 import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Callable
 
 import numpy as np
+import PIL
 from PIL import Image
 
 HD, FULL_HD, UHD, UHD_8K = (1280, 720), (1920, 1080), (3840, 2160), (7680, 4320)
@@ -35,17 +41,22 @@ class Case:
 
 
 CPU_CASES = [
-    Case(name, UHD, HD, pixels, "Pillow", None if pixels == "L" else 3)
+    Case(name, UHD, HD, pixels, "Pillow")
     for name in ("bilinear", "lanczos")
     for pixels in ("RGB", "RGBA", "L")
+] + [
+    Case("box", UHD, HD, "RGB", "OpenCV"),
+    Case("box", UHD, (1366, 768), "RGB", "OpenCV"),
+    Case("sampler", UHD, HD, "RGB", "OpenCV"),
 ]
 GPU_CASES = [
     Case("sampler", UHD, HD, "RGBA", "OpenCV", 1.5),
     Case("sampler", UHD_8K, UHD, "RGBA", "OpenCV", 1.5),
     Case("sampler", FULL_HD, UHD, "RGBA", "OpenCV", 1.5),
-    Case("bilinear", UHD_8K, UHD, "RGB", "copy", 0.5),
-    Case("bilinear", UHD_8K, UHD, "RGBA", "copy", 0.5),
-    Case("lanczos", UHD_8K, UHD, "RGBA", "copy"),
+    Case("bilinear", UHD_8K, UHD, "RGB", "copy", 0.75),
+    Case("bilinear", UHD_8K, UHD, "RGBA", "copy", 0.75),
+    Case("lanczos", UHD_8K, UHD, "RGB", "copy", 0.22),
+    Case("lanczos", UHD_8K, UHD, "RGBA", "copy", 0.22),
 ]
 
 
@@ -66,13 +77,29 @@ def noise(size: tuple[int, int]) -> Any:
     return np.random.default_rng(1).integers(0, 256, (size[1], size[0], 4), np.uint8)
 
 
-def time_pillow(case: Case, repeat: int) -> float:
-    picture = Image.fromarray(noise(case.source)).convert(case.pixels)
+def time_pillow(case: Case, repeat: int) -> tuple[str, float]:
+    cores = len(os.sched_getaffinity(0))
+    pictures = [Image.fromarray(noise(case.source)).convert(case.pixels) for _ in range(cores)]
     method = getattr(Image, case.filter.upper())
-    return median_ms(lambda: picture.resize(case.target, method), repeat)
+    with ThreadPoolExecutor(cores) as pool:
+        ms = median_ms(
+            lambda: list(pool.map(lambda picture: picture.resize(case.target, method), pictures)),
+            repeat,
+        )
+    name = "Pillow-SIMD" if "post" in PIL.__version__ else "Pillow"
+    return f"{name} {PIL.__version__}", ms / cores
 
 
-def time_opencv(case: Case, device: str, repeat: int) -> float:
+def time_opencv_on_cpu(case: Case, repeat: int) -> tuple[str, float]:
+    import cv2
+
+    source, target = noise(case.source), noise(case.target)
+    method = cv2.INTER_AREA if case.filter == "box" else cv2.INTER_LINEAR
+    ms = median_ms(lambda: cv2.resize(source, case.target, target, interpolation=method), repeat)
+    return f"OpenCV {cv2.__version__}", ms
+
+
+def time_opencv_on_gpu(case: Case, device: str, repeat: int) -> tuple[str, float]:
     os.environ.setdefault("OPENCV_OPENCL_DEVICE", f":GPU:{device}")
     os.environ.setdefault("OPENCV_OPENCL_RUNTIME", "libOpenCL.so.1")  # the loader that malicl has
     import cv2
@@ -87,7 +114,7 @@ def time_opencv(case: Case, device: str, repeat: int) -> float:
             cv2.resize(source, case.target, target, interpolation=cv2.INTER_LINEAR)
         cv2.ocl.finish()
 
-    return median_ms(calls, repeat) / GPU_BATCH
+    return f"OpenCV {cv2.__version__}", median_ms(calls, repeat) / GPU_BATCH
 
 
 def run_malicl(options: argparse.Namespace, *arguments: str) -> dict[str, Any]:
@@ -104,22 +131,27 @@ def measure(case: Case, options: argparse.Namespace, batch: int) -> dict[str, An
     arguments = [f"--from={size_text(case.source)}", f"--to={size_text(case.target)}"]
     arguments += [f"--filter={case.filter}", f"--batch={batch}"]
     arguments += {"RGBA": [], "RGB": ["--premultiplied"], "L": ["--channels=1"]}[case.pixels]
+    if batch == 1:  # a CPU has no texture unit, and reads images slowly
+        arguments.append("--buffers")
     ours, theirs = [], []
     for _ in range(options.rounds):
         result = run_malicl(options, *arguments)
         ours.append(result["kernel_ms"])
         if case.peer == "Pillow":
             theirs.append(time_pillow(case, options.repeat))
+        elif case.peer == "OpenCV" and result["device_is_cpu"]:
+            theirs.append(time_opencv_on_cpu(case, options.repeat))
         elif case.peer == "OpenCV":
-            theirs.append(time_opencv(case, result["device"], options.repeat))
-        else:  # the time that the copy takes over as many bytes as the two pictures have
-            theirs.append(result["kernel_ms"] * result["gb_per_s"] / result["copy_gb_per_s"])
+            theirs.append(time_opencv_on_gpu(case, result["device"], options.repeat))
+        else:
+            theirs.append(("copy", ours[-1] * result["gb_per_s"] / result["copy_gb_per_s"]))
+    peer, peer_ms = min(theirs)
     return {
         "case": f"{case.filter} {size_text(case.source)} to {size_text(case.target)} {case.pixels}",
         "malicl_ms": min(ours),
-        "peer": case.peer,
-        "peer_ms": min(theirs),
-        "ratio": min(theirs) / min(ours),
+        "peer": peer,
+        "peer_ms": peer_ms,
+        "ratio": peer_ms / min(ours),
         "goal": case.goal,
     }
 
@@ -143,7 +175,7 @@ def main() -> None:
     for row in rows:
         verdict = "met" if row["ratio"] >= (row["goal"] or 0) else "MISSED"
         goal = f"   goal {row['goal']}x {verdict}" if row["goal"] else ""
-        peer = f"{row['peer']:6} {row['peer_ms']:8.3f} ms"
+        peer = f"{row['peer']:24} {row['peer_ms']:8.3f} ms"
         print(f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {peer} {row['ratio']:6.2f}x{goal}")
 
 

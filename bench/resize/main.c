@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-static size_t from[2] = {3840, 2160}, to[2] = {1280, 720}, channels = 4, batch = 1;
+static size_t from[2] = {3840, 2160}, to[2] = {1280, 720}, channels = 4, batch = 1, tune_seconds;
 static mcl_resize_filter filter;
 static bool images, buffers, premultiplied;
 
@@ -32,8 +32,9 @@ static cl_int enqueue_copies(void *user) {
 
 /* Every channel is random, alpha too, which is the slowest case. */
 static cl_int make_picture(mcl_runtime *rt, bool image, const size_t size[2], cl_mem *mem) {
+    static const cl_channel_order orders[] = {[1] = CL_R, [2] = CL_RG, [4] = CL_RGBA};
     const mcl_image_desc as_image = {
-        .width = size[0], .height = size[1], .format = {channels == 1 ? CL_R : CL_RGBA, 0}};
+        .width = size[0], .height = size[1], .format = {orders[channels], CL_UNORM_INT8}};
     const mcl_buffer_desc as_buffer = {.size = size[0] * size[1] * channels};
     MCL_TRY(image ? mcl_image_create(rt, &as_image, mem) : mcl_buffer_create(rt, &as_buffer, mem));
     mcl_mapping mapping;
@@ -71,6 +72,17 @@ static cl_int verify(mcl_runtime *rt, const mcl_resize_desc *desc, const job *j,
     return reference_check(rt->scope, desc, &pixels[0], &pixels[1], &checked);
 }
 
+static cl_int tune(sample *s, const mcl_resize_desc *desc) {
+    const mcl_tune_desc options = {.seconds = (double)tune_seconds, .observe = mcl_tune_print};
+    mcl_tune_report result;
+    MCL_TRY(mcl_resize_tune(s->rt, desc, &options, &result));
+    report_count(s->out, "variants_tried", result.tried);
+    report_count(s->out, "variants_wrong", result.wrong);
+    report_text(s->out, "best_variant", "%s", result.best.parameters);
+    report_number(s->out, "speed_over_default", result.default_ms / result.best_ms);
+    return CL_SUCCESS;
+}
+
 static cl_int run(sample *s, void *settings) {
     (void)settings;
     const mcl_resize_desc desc = {
@@ -83,10 +95,12 @@ static cl_int run(sample *s, void *settings) {
         .memory = images    ? MCL_RESIZE_IMAGES
                   : buffers ? MCL_RESIZE_BUFFERS
                             : MCL_RESIZE_BEST_MEMORY,
-        .premultiplied = premultiplied || channels == 1,
+        .premultiplied = premultiplied,
     };
     job j = {0};
     double copy_gbs, ms;
+    if (tune_seconds)
+        MCL_TRY(tune(s, &desc));
     MCL_TRY(mcl_resize_plan_create(s->rt, &desc, &j.plan));
     MCL_TRY(measure_copy(s, &copy_gbs));
     const bool in_images = mcl_resize_plan_memory(j.plan) == MCL_RESIZE_IMAGES;
@@ -94,6 +108,7 @@ static cl_int run(sample *s, void *settings) {
     MCL_TRY(make_picture(s->rt, in_images, to, &j.dst));
     MCL_TRY(sample_time(s, &ms, enqueue_scalings, &j));
     s->kernel_ms = ms / (double)batch;
+    s->clock = MCL_CLOCK_HOST; /* as the peers are timed */
 
     const double bytes = (double)((from[0] * from[1] + to[0] * to[1]) * channels);
     report_text(s->out, "memory", "%s", in_images ? "images" : "buffers");
@@ -113,11 +128,13 @@ int main(int argc, char **argv) {
         {"--from", "WxH", option_extent, from, "the source's size (default: 3840x2160)"},
         {"--to", "WxH", option_extent, to, "the target's size (default: 1280x720)"},
         {"--filter", "NAME", parse_filter, &filter, "as for image_scaling"},
-        {"--channels", "N", option_positive, &channels, "1 or 4 (default)"},
+        {"--channels", "N", option_positive, &channels, "1 to 4 (default: 4)"},
         {"--premultiplied", NULL, option_flag, &premultiplied, "filter alpha as any channel"},
         {"--images", NULL, option_flag, &images, "use images, whatever the plan would choose"},
         {"--buffers", NULL, option_flag, &buffers, "or buffers"},
         {"--batch", "N", option_positive, &batch, "calls between two waits (default: 1)"},
+        {"--tune", "SECONDS", option_positive, &tune_seconds,
+         "first search for the best kernel settings, and store them"},
         {0},
     };
     const sample_desc desc = {

@@ -1,6 +1,7 @@
-malicl_add_library(resize
-    SOURCES enqueue.c passes.c plan.c tables.c tuning.c
-    KERNELS nearest.cl one_pass.cl sampler.cl two_pass.cl
-    PUBLIC malicl::common PRIVATE m)
+file(GLOB sources CONFIGURE_DEPENDS src/*.c)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
+malicl_add_library(resize SOURCES ${sources} KERNELS ${kernels}
+    PUBLIC malicl::common malicl::tune PRIVATE malicl::core m)
+target_include_directories(malicl_resize PRIVATE ../core/kernels)
 # A fused multiply-add would move the edges of a filter's window on Arm, but not on x86.
-set_source_files_properties(tables.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)
+set_source_files_properties(src/tables.c PROPERTIES COMPILE_OPTIONS -ffp-contract=off)

@@ -21,7 +21,7 @@ static double shape(mcl_resize_filter filter, double x) {
     const double t = fabs(x);
     switch (filter) {
     case MCL_RESIZE_BOX:
-        return x > -0.5 && x <= 0.5;
+        return 1;
     case MCL_RESIZE_BICUBIC:
         return t < 1 ? 1 + t * t * (1.5 * t - 2.5) : (t < 2) * -0.5 * (t - 1) * (t - 2) * (t - 2);
     case MCL_RESIZE_LANCZOS:
@@ -29,6 +29,13 @@ static double shape(mcl_resize_filter filter, double x) {
     default:
         return fmax(1 - t, 0);
     }
+}
+
+/* The first pixel whose centre is inside box i. The box ends where the next one starts. */
+static size_t box_start(size_t i, double ratio) {
+    const volatile double centre = ((double)i + 0.5) * ratio; /* rounded, never fused */
+    const double stretch = fmax(ratio, 1), at = floor(centre - stretch / 2 + 0.5);
+    return (size_t)at + ((at - centre + 0.5) * (1 / stretch) <= -0.5);
 }
 
 static cl_int make_axis(mcl_scope *scope, mcl_resize_filter filter, size_t from, size_t to,
@@ -47,8 +54,11 @@ static cl_int make_axis(mcl_scope *scope, mcl_resize_filter filter, size_t from,
     for (size_t i = 0; i < to; i++) {
         double *weights = a->weights + i * a->width, total = 0;
         const volatile double centre = ((double)i + 0.5) * ratio; /* rounded, never fused */
-        const size_t begin = (size_t)fmax(centre - reach + 0.5, 0);
-        const size_t end = (size_t)(centre + reach + 0.5);
+        size_t begin = (size_t)fmax(centre - reach + 0.5, 0), end = (size_t)(centre + reach + 0.5);
+        if (filter == MCL_RESIZE_BOX) {
+            begin = box_start(i, ratio);
+            end = ratio > 1 ? box_start(i + 1, ratio) : begin + 1;
+        }
         const bool nearest = filter == MCL_RESIZE_NEAREST;
         a->first[i] = mcl_size_min(nearest ? (size_t)position : begin, from - a->width);
         position += ratio;
@@ -67,10 +77,10 @@ static cl_int make_axis(mcl_scope *scope, mcl_resize_filter filter, size_t from,
 
 static colour fetch(const mcl_pixels *pixels, size_t x, size_t y, bool premultiply) {
     const uint8_t *p = (uint8_t *)pixels->data + y * pixels->row_pitch + x * pixels->channels;
-    if (pixels->channels == 1)
-        return (colour){{p[0]}};
-    const double opacity = premultiply ? p[3] / 255.0 : 1;
-    return (colour){{p[0] * opacity, p[1] * opacity, p[2] * opacity, p[3]}};
+    colour value = {{0}};
+    for (size_t c = 0; c < pixels->channels; c++)
+        value.c[c] = premultiply && c < 3 ? p[c] * (p[3] / 255.0) : p[c];
+    return value;
 }
 
 static void add(colour *sum, colour value, double weight) {
@@ -122,7 +132,8 @@ static cl_int check_column(const comparison *k, size_t x) {
 cl_int reference_check(mcl_scope *scope, const mcl_resize_desc *desc, const mcl_pixels *src,
                        const mcl_pixels *dst, size_t *checked) {
     comparison k = {.src = src, .dst = dst};
-    k.premultiply = !desc->premultiplied && desc->filter != MCL_RESIZE_SAMPLER;
+    k.premultiply =
+        src->channels == 4 && !desc->premultiplied && desc->filter != MCL_RESIZE_SAMPLER;
     /* Nothing is rounded here. On the device each step is, and ringing enlarges the early ones. */
     k.tolerance = desc->filter == MCL_RESIZE_NEAREST ? 0 : k.premultiply ? 3.5 : 2;
     MCL_TRY(make_axis(scope, desc->filter, src->width, dst->width, &k.x));

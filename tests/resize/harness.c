@@ -16,13 +16,12 @@ typedef struct picture {
 /* A buffer ends with its last pixel, so that Oclgrind sees any access past that. */
 static cl_int create(mcl_runtime *rt, picture *p) {
     if (p->image) {
-        const mcl_image_desc desc = {.width = p->width,
-                                     .height = p->height,
-                                     .format = {p->channels == 1 ? CL_R : CL_RGBA, 0}};
+        const mcl_image_desc desc = {
+            .width = p->width, .height = p->height, .format = resize_image_format(p->channels)};
         return mcl_image_create(rt, &desc, &p->mem);
     }
-    p->offset = p->height % 4 * p->channels;
-    p->pitch = (p->width + p->height % 3) * p->channels;
+    p->offset = p->height % 4 * resize_unit(p->channels);
+    p->pitch = p->width * p->channels + p->height % 3 * resize_unit(p->channels);
     const size_t size = p->offset + (p->height - 1) * p->pitch + p->width * p->channels;
     return mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, &p->mem);
 }
@@ -56,10 +55,26 @@ static cl_int fetch(mcl_runtime *rt, const picture *p, uint8_t *pixels) {
     return mcl_unmap(rt, &mapping);
 }
 
-static cl_int scale_in(mcl_runtime *rt, const mcl_resize_desc *desc, const resize_tuning *tuning,
+cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_device_family family,
+                    mcl_resize_plan **plan) {
+    static const char *const names[MCL_FAMILY_COUNT] = {"Mali-T860", "Mali-G52", "Mali-G610", "",
+                                                        ""};
+    mcl_runtime *disguised;
+    MCL_TRY(mcl_runtime_nest(rt, &disguised));
+    disguised->device.mali = mcl_mali_identify(names[family]);
+    disguised->device.type = family == MCL_FAMILY_CPU ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+    disguised->device.dedicated_local_memory = family == MCL_FAMILY_DISCRETE;
+    mcl_resize_desc untuned = *desc;
+    untuned.no_tuning = true;
+    MCL_TRY(mcl_resize_plan_create(disguised, &untuned, plan));
+    if ((*plan)->base.family != family)
+        return MCL_FAIL(CL_INVALID_DEVICE, "the disguise failed");
+    (*plan)->tuning.one_pass.busy_items = 0;
+    return mcl_resize_plan_set_tuning(*plan, &(*plan)->tuning);
+}
+
+static cl_int scale_in(mcl_runtime *rt, mcl_resize_plan *plan, const mcl_resize_desc *desc,
                        const uint8_t *src, uint8_t *dst) {
-    mcl_resize_plan *plan;
-    MCL_TRY(mcl_resize_plan_create_tuned(rt, desc, tuning, &plan));
     picture from = {.width = desc->src_width, .height = desc->src_height};
     picture to = {.width = desc->dst_width, .height = desc->dst_height};
     from.channels = to.channels = desc->channels;
@@ -73,28 +88,20 @@ static cl_int scale_in(mcl_runtime *rt, const mcl_resize_desc *desc, const resiz
                                   .src_row_pitch = from.pitch,
                                   .dst = to.mem,
                                   .dst_offset = to.offset,
-                                  .dst_row_pitch = to.pitch};
+                                  .dst_row_pitch = to.pitch,
+                                  .src_width = from.width,
+                                  .src_height = from.height,
+                                  .dst_width = to.width,
+                                  .dst_height = to.height};
     MCL_TRY(mcl_resize_enqueue(plan, &args));
-    mcl_resize_plan_destroy(plan); /* with its work still in the queue */
     return fetch(rt, &to, dst);
 }
 
-cl_int harness_scale(mcl_runtime *rt, const mcl_resize_desc *desc, const char *tuning,
-                     const uint8_t *src, uint8_t *dst) {
-    const resize_tuning *named = tuning ? NULL : mcl_resize_tuning_for(&rt->device);
-    for (size_t i = 0; tuning && mcl_resize_tuning_at(i); i++)
-        if (strcmp(mcl_resize_tuning_at(i)->name, tuning) == 0)
-            named = mcl_resize_tuning_at(i);
-    if (!named)
-        return MCL_FAIL(CL_INVALID_VALUE, "there is no tuning row %s", tuning);
-
-    /* Small pictures are to get the tall strips and the slices that large ones do. */
-    resize_tuning row = *named;
-    row.one_pass.busy_items = 0;
-    row.slice_reads = row.slice_reads ? 4000 : 0;
+cl_int harness_scale(mcl_resize_plan *plan, const mcl_resize_desc *desc, const uint8_t *src,
+                     uint8_t *dst) {
     mcl_runtime *nested;
-    MCL_TRY(mcl_runtime_nest(rt, &nested));
-    const cl_int status = scale_in(nested, desc, &row, src, dst);
+    MCL_TRY(mcl_runtime_nest(plan->base.rt, &nested));
+    const cl_int status = scale_in(nested, plan, desc, src, dst);
     mcl_runtime_destroy(nested);
     return status;
 }
@@ -107,10 +114,17 @@ static cl_int allocate(mcl_scope *scope, size_t width, size_t height, size_t cha
     return pixels->data ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
 
-cl_int harness_check(mcl_runtime *rt, const mcl_resize_desc *desc, const char *tuning) {
+cl_int harness_check(mcl_resize_plan *plan, size_t width, size_t height, size_t new_width,
+                     size_t new_height) {
+    mcl_scope *scope = plan->base.rt->scope;
+    mcl_resize_desc desc = plan->desc;
+    desc.src_width = width;
+    desc.src_height = height;
+    desc.dst_width = new_width;
+    desc.dst_height = new_height;
     mcl_pixels src, dst;
-    MCL_TRY(allocate(rt->scope, desc->src_width, desc->src_height, desc->channels, &src));
-    MCL_TRY(allocate(rt->scope, desc->dst_width, desc->dst_height, desc->channels, &dst));
+    MCL_TRY(allocate(scope, width, height, desc.channels, &src));
+    MCL_TRY(allocate(scope, new_width, new_height, desc.channels, &dst));
     /* A quarter of the bytes are 0 and a quarter 255, for ringing and for both ends of alpha. */
     uint32_t seed = (uint32_t)(src.width + dst.height);
     for (size_t i = 0; i < src.height * src.row_pitch; i++) {
@@ -120,15 +134,13 @@ cl_int harness_check(mcl_runtime *rt, const mcl_resize_desc *desc, const char *t
     }
 
     size_t checked;
-    mcl_resize_desc judged = *desc;
-    judged.premultiplied |= desc->channels == 1;
-    cl_int status = harness_scale(rt, desc, tuning, src.data, dst.data);
+    cl_int status = harness_scale(plan, &desc, src.data, dst.data);
     if (status == CL_SUCCESS)
-        status = reference_check(rt->scope, &judged, &src, &dst, &checked);
+        status = reference_check(scope, &desc, &src, &dst, &checked);
     if (status != CL_SUCCESS)
         mcl_error_set("%s, %zux%zu to %zux%zu, %zu channels, memory %d, row %s: %s",
-                      mcl_resize_filter_name(desc->filter), src.width, src.height, dst.width,
-                      dst.height, src.channels, (int)desc->memory, tuning ? tuning : "own",
-                      mcl_error_message());
+                      mcl_resize_filter_name(desc.filter), src.width, src.height, dst.width,
+                      dst.height, src.channels, (int)desc.memory,
+                      mcl_device_family_name(plan->base.family), mcl_error_message());
     return status;
 }

@@ -1,16 +1,22 @@
-/* Runs malicl::resize on host pixels, as any device's tuning row would. */
+/* Runs the routine on host pixels, with the tuning row of any family of devices. */
 #ifndef RESIZE_HARNESS_H
 #define RESIZE_HARNESS_H
 
+#include "plan.h"
 #include "reference.h"
-#include "tuning.h"
 
-/* `src` and `dst` have no padding. Buffers get an offset and a pitch, which must stay untouched.
- * `tuning` names a row, or is NULL for the device's own. */
-cl_int harness_scale(mcl_runtime *rt, const mcl_resize_desc *desc, const char *tuning,
-                     const uint8_t *src, uint8_t *dst);
+/* Makes the plan that a device of this family would get, with the tall strips of a large picture.
+ */
+cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_device_family family,
+                    mcl_resize_plan **plan);
 
-/* The same on random pixels, checked against the sample's reference. */
-cl_int harness_check(mcl_runtime *rt, const mcl_resize_desc *desc, const char *tuning);
+/* Scales between the sizes of `desc`. `src` and `dst` have no padding. On the device, buffers get
+ * an offset and a pitch, and writing outside the picture is MCL_ERROR_WRONG_RESULT. */
+cl_int harness_scale(mcl_resize_plan *plan, const mcl_resize_desc *desc, const uint8_t *src,
+                     uint8_t *dst);
+
+/* Scales random pixels between two sizes, and compares the result with the sample's reference. */
+cl_int harness_check(mcl_resize_plan *plan, size_t width, size_t height, size_t new_width,
+                     size_t new_height);
 
 #endif

@@ -12,10 +12,15 @@ static size_t next_number(void) {
     return word ? strtoul(word, NULL, 10) : 0;
 }
 
-static cl_int serve(mcl_runtime *rt, char *line) {
+/* One plan serves a run of lines that differ only in their sizes. */
+static cl_int serve(mcl_runtime *rt, char *line, mcl_resize_plan **plan) {
     mcl_resize_desc desc = {0};
     MCL_TRY(mcl_resize_filter_parse(strtok(line, " "), &desc.filter));
-    const char *tuning = strtok(NULL, " ");
+    const char *row = strtok(NULL, " ");
+    mcl_device_family family = MCL_FAMILY_CPU;
+    for (int i = 0; i < MCL_FAMILY_COUNT; i++)
+        if (strcmp(mcl_device_family_name((mcl_device_family)i), row) == 0)
+            family = (mcl_device_family)i;
     desc.memory = (mcl_resize_memory)next_number();
     desc.channels = next_number();
     desc.src_width = next_number();
@@ -23,12 +28,19 @@ static cl_int serve(mcl_runtime *rt, char *line) {
     desc.dst_width = next_number();
     desc.dst_height = next_number();
 
+    const mcl_resize_desc *old = *plan ? &(*plan)->desc : NULL;
+    if (!old || (*plan)->base.family != family || old->filter != desc.filter ||
+        old->memory != desc.memory || old->channels != desc.channels) {
+        mcl_resize_plan_destroy(*plan);
+        MCL_TRY(harness_plan(rt, &desc, family, plan));
+    }
+
     const size_t in = desc.src_width * desc.src_height * desc.channels;
     const size_t out = desc.dst_width * desc.dst_height * desc.channels;
     uint8_t *pixels = mcl_scope_alloc(rt->scope, in + out, 1);
     if (!pixels || fread(pixels, 1, in, stdin) != in)
         return MCL_FAIL(MCL_ERROR_IO, "cannot read the pixels");
-    MCL_TRY(harness_scale(rt, &desc, tuning, pixels, pixels + in));
+    MCL_TRY(harness_scale(*plan, &desc, pixels, pixels + in));
     fwrite(pixels + in, 1, out, stdout);
     fflush(stdout);
     mcl_scope_release(rt->scope, pixels);
@@ -37,10 +49,11 @@ static cl_int serve(mcl_runtime *rt, char *line) {
 
 int main(void) {
     mcl_runtime *rt;
+    mcl_resize_plan *plan = NULL;
     char line[128];
     cl_int status = mcl_runtime_create(NULL, &rt);
     while (status == CL_SUCCESS && fgets(line, sizeof line, stdin))
-        status = serve(rt, line);
+        status = serve(rt, line, &plan);
     mcl_runtime_destroy(rt);
     if (status != CL_SUCCESS)
         fprintf(stderr, "%s\n", mcl_error_message());

@@ -35,9 +35,27 @@ def test_the_sampler_uses_images(tmp_path):
     assert (result["memory"], result["output_size"]) == ("images", "211x158")
 
 
+@pytest.mark.parametrize("memory", ["images", "buffers"])
+def test_either_memory_gives_pillows_picture(tmp_path, memory):
+    picture = Image.open(CHART).convert("RGB")
+    picture.save(path := tmp_path / "a.png")
+    result = run_json(SAMPLE, path, "-o", path, "--size=101x77", "--memory", memory)
+    assert (result["memory"], result["clock"]) == (memory, "device")
+    expected = np.asarray(picture.resize((101, 77), Image.BILINEAR))
+    assert np.abs(np.asarray(Image.open(path), int) - expected).max() <= 1
+
+
+def test_a_pixel_between_two_boxes_counts(tmp_path):
+    path = tmp_path / "a.png"
+    Image.fromarray(np.where(np.arange(17) == 8, 0, 255).astype(np.uint8)[None]).save(path)
+    run(SAMPLE, path, "-o", path, "--size=10x1", "--filter=box")
+    assert sorted(Image.open(path).tobytes()) == [128] + [255] * 9
+
+
 def test_a_panorama_past_the_image_limit(tmp_path):
     path = tmp_path / "wide.png"
     Image.open(CHART).resize((70001, 4)).save(path)
+    assert "use buffers" in run(SAMPLE, path, "-o", path, "--memory=images", status=1).stderr
     result = run_json(SAMPLE, path, "-o", path, "--filter=sampler", "--scale=0.01")
     assert (result["memory"], Image.open(path).size) == ("buffers", (700, 1))
 
@@ -46,6 +64,7 @@ def test_a_panorama_past_the_image_limit(tmp_path):
     ("arguments", "status", "words"),
     [
         (["--filter=cubic"], 2, "takes nearest, box, bilinear, bicubic, lanczos or sampler, not"),
+        (["--memory=texture"], 2, "images or buffers"),
         (["--scale=0"], 2, '--scale takes a number above 0, not "0"'),
         (["--scale=2", "--size=3x3"], 2, "not both"),
         (["--size=0x3"], 2, "0x3"),

@@ -2,48 +2,58 @@
 #include "harness.h"
 #include "test_support.h"
 
-/* Each row meets each filter once, and between them the rows go through every kind of pixel. */
+static mcl_resize_plan *plan_for(mcl_runtime *rt, size_t family, size_t filter, size_t kind,
+                                 bool images) {
+    const mcl_resize_desc desc = {
+        .src_width = 1,
+        .src_height = 1,
+        .dst_width = 1,
+        .dst_height = 1,
+        .channels = kind ? kind : 4,
+        .premultiplied = kind == 0,
+        .filter = (mcl_resize_filter)filter,
+        .memory = images && kind != 3 ? MCL_RESIZE_IMAGES : MCL_RESIZE_BUFFERS,
+    };
+    mcl_resize_plan *plan;
+    assert_ok(harness_plan(rt, &desc, (mcl_device_family)family, &plan));
+    return plan;
+}
+
+/* Each row meets each filter, and between them the rows go through every kind of pixel. */
 static void rows_filters_and_pixels(void **state) {
     uint64_t seed = 11;
-    for (size_t row = 0; mcl_resize_tuning_at(row); row++) {
+    for (size_t row = 0; row < MCL_FAMILY_COUNT; row++) {
         for (size_t filter = 0; mcl_resize_filter_name((mcl_resize_filter)filter); filter++) {
             for (size_t images = 0; images < 2; images++) {
-                const size_t kind = (row + filter + images) % 3;
-                const mcl_resize_desc desc = {
-                    .src_width = test_random_between(&seed, 5, 37),
-                    .src_height = test_random_between(&seed, 9, 37),
-                    .dst_width = test_random_between(&seed, 9, 21),
-                    .dst_height = test_random_between(&seed, 5, 21),
-                    .channels = kind == 0 ? 1 : 4,
-                    .premultiplied = kind == 1,
-                    .filter = (mcl_resize_filter)filter,
-                    .memory = images ? MCL_RESIZE_IMAGES : MCL_RESIZE_BUFFERS,
-                };
-                assert_ok(harness_check(*state, &desc, mcl_resize_tuning_at(row)->name));
+                mcl_resize_plan *plan =
+                    plan_for(*state, row, filter, (row + filter + images) % 5, images);
+                size_t sides[4];
+                for (size_t i = 0; i < 4; i++)
+                    sides[i] = test_random_between(&seed, 5, i < 2 ? 37 : 21);
+                assert_ok(harness_check(plan, sides[0], sides[1], sides[2], sides[3]));
             }
         }
     }
 }
 
-/* Pictures narrower than one load, and strips that end in the middle of a batch. */
-static void slivers(void **state) {
-    static const size_t sizes[][4] = {{1, 1, 3, 2}, {3, 2, 1, 1}, {2, 75, 3, 37}, {35, 1, 33, 2}};
-    for (size_t i = 0; i < 4 * MCL_COUNT(sizes); i++) {
-        const size_t *size = sizes[i / 4];
-        const mcl_resize_desc desc = {
-            .src_width = size[0],
-            .src_height = size[1],
-            .dst_width = size[2],
-            .dst_height = size[3],
-            .channels = i & 1 ? 1 : 4,
-            .filter = i & 2 ? MCL_RESIZE_LANCZOS : MCL_RESIZE_BILINEAR,
-            .memory = MCL_RESIZE_BUFFERS,
-        };
-        assert_ok(harness_check(*state, &desc, "discrete"));
+/* Pictures narrower than one load, strips that end in the middle of a batch, several staged
+ * work-groups, and ratios that reach each one-pass kernel. */
+static void awkward_sizes(void **state) {
+    static const size_t sizes[][4] = {{1, 1, 3, 2},   {3, 2, 1, 1},     {2, 75, 3, 37},
+                                      {35, 1, 33, 2}, {301, 5, 131, 3}, {9, 9, 6, 5},
+                                      {12, 9, 6, 4},  {17, 9, 6, 3},    {31, 9, 6, 2},
+                                      {9, 4, 4, 7},   {5, 3, 15, 9},    {23, 9, 6, 5}};
+    for (size_t i = 0; i < 12; i++) {
+        mcl_resize_plan *plan =
+            plan_for(*state, i < 8 ? MCL_FAMILY_DISCRETE : MCL_FAMILY_VALHALL,
+                     i / 4 == 1 ? MCL_RESIZE_LANCZOS : MCL_RESIZE_BILINEAR, 1 + i % 4, i > 9);
+        for (size_t k = 0; k < MCL_COUNT(sizes); k++)
+            assert_ok(harness_check(plan, sizes[k][0], sizes[k][1], sizes[k][2], sizes[k][3]));
     }
 }
 
 int main(void) {
-    const struct CMUnitTest tests[] = {device_test(rows_filters_and_pixels), device_test(slivers)};
+    const struct CMUnitTest tests[] = {device_test(rows_filters_and_pixels),
+                                       device_test(awkward_sizes)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,4 @@
-"""The contract in docs/resize.md, held against Pillow and OpenCV themselves."""
+"""The contract in docs/pictures.md, held against Pillow and OpenCV themselves."""
 
 import subprocess
 
@@ -11,7 +11,7 @@ Image = pytest.importorskip("PIL.Image", reason="install python3-pil")
 FILTERS = ["nearest", "box", "bilinear", "bicubic", "lanczos"]
 BUFFERS, IMAGES = 1, 2
 # Few enough to compile quickly. Oclgrind runs the other builds, in test_resize_kernels.c.
-PATHS = [(BUFFERS, 4), (BUFFERS, 1), (IMAGES, 4)]
+PATHS = [(BUFFERS, 4), (BUFFERS, 3), (BUFFERS, 2), (BUFFERS, 1), (IMAGES, 4)]
 
 
 @pytest.fixture(scope="module")
@@ -36,7 +36,7 @@ def noise(random, size, channels, opaque=True):
     pixels = random.integers(-128, 384, (size[1], size[0], 4)).clip(0, 255).astype(np.uint8)
     if opaque:
         pixels[..., 3] = 255
-    return pixels if channels == 4 else pixels[..., 0]
+    return pixels[..., :channels]
 
 
 def size_pairs(random):
@@ -48,7 +48,17 @@ def size_pairs(random):
 
 
 def by_pillow(pixels, size, name):
+    """Pillow takes a second channel for alpha, so it gets such pixels a channel at a time."""
+    if pixels.ndim == 3 and pixels.shape[2] < 3:
+        return np.dstack([by_pillow(plane, size, name) for plane in np.moveaxis(pixels, 2, 0)])
     return np.asarray(Image.fromarray(pixels).resize(size, getattr(Image, name.upper())))
+
+
+def pillows_boxes_are_right(source, target):
+    """Whether each source pixel is in exactly one of Pillow's boxes, when it reduces."""
+    impulses = 255 * np.eye(source, dtype=np.uint8)
+    counts = (by_pillow(impulses, (target, source), "box") > 0).sum(axis=1)
+    return target >= source or source > 255 * target or (counts == 1).all()
 
 
 def difference(got, expected):
@@ -60,6 +70,8 @@ def difference(got, expected):
 def test_two_passes_are_pillows_to_the_bit(scale, name, memory, channels):
     random = np.random.default_rng([len(name), memory, channels])
     for source, target in size_pairs(random):
+        if name == "box" and not all(map(pillows_boxes_are_right, source, target)):
+            continue
         pixels = noise(random, source, channels)
         got = scale(pixels, target, name, memory)
         assert difference(got, by_pillow(pixels, target, name)) == 0, (source, target)
@@ -69,12 +81,12 @@ def test_two_passes_are_pillows_to_the_bit(scale, name, memory, channels):
     ("row", "memory", "channels"), [("valhall", IMAGES, 4), ("discrete", BUFFERS, 4)]
 )
 def test_one_pass_is_pillows_within_a_level(scale, row, memory, channels):
-    """These sizes all come to the same build: four taps, and two open rows."""
     random = np.random.default_rng(2)
     for name, source, target in [
         ("bilinear", (256, 150), (128, 75)),
         ("bilinear", (171, 233), (93, 71)),
         ("bilinear", (100, 400), (51, 399)),
+        ("box", (300, 90), (75, 30)),
     ]:
         pixels = noise(random, source, channels)
         got = scale(pixels, target, name, memory, row)
@@ -89,7 +101,38 @@ def test_the_sampler_is_opencvs_within_two_levels(scale, memory, channels):
     for source, target in [*size_pairs(random), ((8191, 2), (7001, 3))]:
         pixels = noise(random, source, channels, opaque=False)
         expected = cv2.resize(pixels, target, interpolation=cv2.INTER_LINEAR)
-        assert difference(scale(pixels, target, "sampler", memory), expected) <= 2, (source, target)
+        got = scale(pixels, target, "sampler", memory)
+        assert difference(got, np.atleast_3d(expected)) <= 2, (source, target)
+
+
+@pytest.mark.parametrize("target", [(128, 128), (512, 512), (192, 320)])
+def test_the_sampler_on_buffers_does_not_brighten(scale, target):
+    """At these ratios, many blends end in exactly a half."""
+    pixels = np.random.default_rng(4).integers(0, 256, (256, 256, 4), np.uint8)
+    cv2 = pytest.importorskip("cv2", reason="install python3-opencv")
+    exact = cv2.resize(pixels.astype(np.float32), target, interpolation=cv2.INTER_LINEAR)
+    assert abs((scale(pixels, target, "sampler") - exact).mean()) < 0.01
+
+
+@pytest.mark.parametrize("row", ["cpu", "valhall"])
+@pytest.mark.parametrize("name", FILTERS[1:])
+def test_every_source_pixel_counts_once(scale, name, row):
+    """Each line of the source has one white pixel, on a grey that leaves room for ringing."""
+    random = np.random.default_rng(5)
+    pairs = [(13, 6), (17, 10), (500, 224), (720, 224)]
+    pairs += [(int(n * random.uniform(1.1, 5)), n) for n in random.integers(12, 90, 40).tolist()]
+    for source, target in pairs:
+        impulses = 55 + 200 * np.eye(source, dtype=np.uint8)
+        across = scale(impulses, (target, source), name, row=row)
+        down = scale(impulses, (source, target), name, row=row).T
+        for response in (across.astype(int) - 55, down.astype(int) - 55):
+            if name == "box":
+                assert ((response > 0).sum(axis=1) == 1).all(), (source, target)
+            else:  # an edge cuts the filter off, and the pixels near it make up for that
+                shares = response.sum(axis=1) / 200 * source / target
+                edge = 3 * source // target
+                assert shares.min() > 0.5, (source, target)
+                assert np.abs(shares[edge:-edge] - 1).max(initial=0) < 0.15, (source, target)
 
 
 @pytest.mark.parametrize(
