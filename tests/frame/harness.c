@@ -236,19 +236,19 @@ static void random_warp(const mcl_frame_crop *crop, const mcl_frame_args *args, 
 }
 
 static mcl_frame_crop random_crop(const mcl_frame_desc *frame, const mcl_frame_args *args,
-                                  double warp[9], uint64_t *seed) {
+                                  bool upright, double warp[9], uint64_t *seed) {
     mcl_frame_crop crop = {.width = frame->width, .height = frame->height};
     if (pick(seed, 0, 1)) {
         crop.width = pick(seed, 1, frame->width), crop.height = pick(seed, 1, frame->height);
         crop.x = pick(seed, 0, frame->width - crop.width);
         crop.y = pick(seed, 0, frame->height - crop.height);
     }
-    if (pick(seed, 0, 3) == 0) {
+    if (!upright && pick(seed, 0, 2) == 0) {
         random_warp(&crop, args, warp, seed);
         crop.warp = warp;
         return crop;
     }
-    crop.quarter_turns = (int)pick(seed, 0, 8) - 4;
+    crop.quarter_turns = upright ? 2 * (int)pick(seed, 0, 1) : (int)pick(seed, 0, 8) - 4;
     crop.mirror = pick(seed, 0, 1);
     crop.fit = (mcl_frame_fit)pick(seed, 0, MCL_FRAME_CENTRE_CROP);
     if (crop.fit == MCL_FRAME_CENTRE_CROP && pick(seed, 0, 1))
@@ -281,7 +281,9 @@ void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, siz
         /* Some frames have a side of 1 to 3, and some shrink by a whole number. */
         mcl_frame_args args = {.width = pick(&seed, 1, most), .height = pick(&seed, 1, most / 2)};
         const size_t kind = round % 6, ratio = pick(&seed, 1, 3);
-        const size_t width = kind == 1 ? ratio * args.width : pick(&seed, 1, kind == 3 ? 3 : most);
+        const size_t width = kind == 1       ? ratio * args.width
+                             : kind % 2 == 0 ? pick(&seed, 130, 300)
+                                             : pick(&seed, 1, kind == 3 ? 3 : most);
         const size_t height =
             kind == 1 ? ratio * args.height : pick(&seed, 1, kind == 5 ? 3 : most);
         const storage where = images ? IMAGES : (storage)pick(&seed, TIGHT, DECODED);
@@ -291,9 +293,9 @@ void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, siz
         mcl_frame_crop crops[MOST_CROPS] = {{0}};
         double warps[MOST_CROPS][9];
         args.crops = crops;
-        args.crop_count = desc.output == MCL_FRAME_TO_NV12 ? 1 : pick(&seed, 2, MOST_CROPS);
+        args.crop_count = desc.output == MCL_FRAME_TO_NV12 ? 1 : pick(&seed, 1, MOST_CROPS);
         for (size_t i = kind == 1; i < args.crop_count; i++)
-            crops[i] = random_crop(&src.job.frame, &args, warps[i], &seed);
+            crops[i] = random_crop(&src.job.frame, &args, kind == 0 || kind == 2, warps[i], &seed);
         pad_at_random(&desc, &args, 3, &seed);
         check_batch(own, plan, &desc, &src, args, &seed);
         mcl_runtime_destroy(own);

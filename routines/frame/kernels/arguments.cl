@@ -28,13 +28,13 @@ typedef cl_uint frame_uint;
 #define FRAME_TRANSPOSED 2 /* the output's x runs along the frame's y */
 #define FRAME_ON_GRID 4    /* every position is a whole number of eighths of a pixel */
 
-#define FRAME_WIDEST_WARP 16 /* an antialiased warp widens its filter by at most this factor */
+#define FRAME_WINDOW_BYTES 67 /* the upright kernels need rows of at least this many */
+#define FRAME_WIDEST_WARP 16  /* an antialiased warp widens its filter by at most this factor */
 
 /* A kernel reads a frame through up to three views: the luma or RGB, and one or two of chroma. */
 typedef struct frame_source {
     frame_uint offset[3], stride[3];
     int size[2], chroma_size[2];
-    int chroma_shift[2];  /* 1 if two pixels share a chroma sample, and otherwise 0 */
     int chroma_origin[2]; /* the position of the first chroma sample */
 } frame_source;
 
@@ -64,6 +64,8 @@ typedef struct frame_target {
     frame_uint chroma_offset, chroma_stride; /* of NV12 */
     int chroma_origin[2];                    /* of NV12, in half pixels from the edge */
     int size[2];
+    int rows;       /* that a work-item makes */
+    int chroma_top; /* the work-items' row where the chroma of NV12 starts */
 } frame_target;
 
 /* Each row of `matrix` makes one output channel, from 0 to 1, of three samples and a constant. */
@@ -72,6 +74,8 @@ typedef struct frame_colour {
     float pad[3];
     float gain[4], bias[4]; /* from a channel to the stored value */
     float least, most;      /* of a quantised value */
+    int keeps_luma; /* the first channel needs only the first sample, and the others do not need it
+                     */
 } frame_colour;
 
 #endif

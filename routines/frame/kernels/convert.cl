@@ -1,103 +1,181 @@
-/* The kernel for 8-bit 4:2:0 frames that are converted but not scaled. It gives what sample.cl
- * gives with far fewer instructions, so that memory sets the speed. A work-item makes a block of
- * PIXELS columns and 2 * PAIRS rows. It loads whole runs of samples, and it interpolates each row
- * of chroma across just once, for all the rows that use it.
+/* The kernel for a crop that is converted but not scaled. It gives what scale.cl gives with far
+ * fewer instructions, so that memory sets the speed. A work-item makes a block of PIXELS columns
+ * and ROWS rows, from whole runs of samples.
  *
- *   PLANAR  1 if U and V have a plane each */
+ *   ROWS  an even number */
 
 #if PIXELS == 4
-typedef uchar2 half_run;
-#define SHIFT_RIGHT(pair, run) (floatp)(pair, (run).lo)
-#define SHIFT_LEFT(run, pair) (floatp)((run).hi, pair)
+#define PER_PAIR(name) name##2
 #else
-typedef uchar8 half_run;
-#define SHIFT_RIGHT(pair, run) (floatp)(pair, (run).lo, (run).s89ab, (run).scd)
-#define SHIFT_LEFT(run, pair) (floatp)((run).s23, (run).s4567, (run).hi, pair)
+#define PER_PAIR(name) name##8
+#endif
+#if BITS == 16
+typedef PER_PAIR(ushort) half_run;
+typedef ushortp whole_run;
+#else
+typedef PER_PAIR(uchar) half_run;
+typedef ucharp whole_run;
 #endif
 
-#if ALIGNED
-#define LOAD(type, from) (*(global const type *)(from))
-#else
-#define LOAD(type, from) (((global const struct PASTE(unaligned_, type) *)(from))->value)
-#define DECLARE_UNALIGNED(type)                                                                    \
-    struct __attribute__((packed)) PASTE(unaligned_, type) {                                       \
-        type value;                                                                                \
+#define DECLARE_LOAD(type)                                                                         \
+    typedef UNALIGNED(type, ALIGNED ? sizeof(type) : SAMPLE_ALIGNMENT) stored_##type;
+#define LOAD(type, from) (((global const stored_##type *)(from))->value)
+DECLARE_LOAD(half_run)
+DECLARE_LOAD(ucharp)
+DECLARE_LOAD(ushortp)
+DECLARE_LOAD(uintp)
+DECLARE_LOAD(ushort)
+DECLARE_LOAD(uint)
+
+INLINE global const uchar *row_of(MEMORY memory, view v, int y) {
+    return memory + (v.offset + (uint)clamp(y, 0, v.height - 1) * v.stride);
+}
+
+/* Four packed samples of 10 bits: the word at their first byte has two, and the next word two. */
+INLINE uintp load_packed(global const uchar *from) {
+    uint_lanes words, shifts;
+#pragma unroll
+    for (int i = 0; i < PIXELS; i++) {
+        words.at[i] = load(from + i / 4 * 5 + i % 4 / 2, 4);
+        shifts.at[i] = i % 4 * 10 - i % 4 / 2 * 8;
     }
-DECLARE_UNALIGNED(uchar2);
-DECLARE_UNALIGNED(half_run);
-DECLARE_UNALIGNED(ucharp);
-#endif
+    return words.all >> shifts.all;
+}
 
+INLINE samples load_triples(global const uchar *from) {
+    float_lanes runs[3], channels[3];
+#pragma unroll
+    for (int i = 0; i < 3; i++)
+        runs[i].all = convert_floatp(LOAD(ucharp, from + i * PIXELS));
+#pragma unroll
+    for (int i = 0; i < 3 * PIXELS; i++)
+        channels[i % 3].at[i / 3] = runs[i / PIXELS].at[i % PIXELS];
+    return (samples){channels[0].all, channels[1].all, channels[2].all, 0.0f};
+}
+
+/* PIXELS texels of `count` samples each, from texel x of a row. */
+INLINE samples load_run(global const uchar *row, int x, int count) {
+    const int bits = count * BITS;
+    global const uchar *from = row + (uint)x * bits / 8;
+    if (bits == 24)
+        return load_triples(from);
+    return unpack(bits == 8    ? convert_uintp(LOAD(ucharp, from))
+                  : bits == 10 ? load_packed(from)
+                  : bits == 16 ? convert_uintp(LOAD(ushortp, from))
+                               : LOAD(uintp, from));
+}
+
+#if CHROMA_SAMPLES && CHROMA_ACROSS
+
+/* The chroma that the work-item's pixels share, and that of the pixels before and after them. */
 typedef struct chroma_row {
-    floatp u, v;
+    floatp pairs; /* U, V, U, V and so on */
+    float4 ends;
 } chroma_row;
 
-/* Row `y` of the chroma, with a sample for each of the pixels from `x` on. `shares` holds the
- * share of the sample before in an even pixel, and of the sample after in an odd one. */
-INLINE chroma_row read_chroma(global const uchar *second, global const uchar *third,
-                              const frame_source *source, int x, int y, float2 shares) {
-    const uint row = clamp(y, 0, source->chroma_size[1] - 1), own = x / 2;
-    const uint left = max(x / 2 - 1, 0);
-    const uint right = min(x / 2 + PIXELS / 2, source->chroma_size[0] - 1);
-    const uint u = source->offset[1] + row * source->stride[1];
-#if PLANAR
-    const uint v = source->offset[2] + row * source->stride[2];
-    ucharp pairs;
-    pairs.even = LOAD(half_run, second + (u + own));
-    pairs.odd = LOAD(half_run, third + (v + own));
-    const uchar2 before = (uchar2)(second[u + left], third[v + left]);
-    const uchar2 after = (uchar2)(second[u + right], third[v + right]);
+/* U and V of one texel. */
+INLINE float2 load_pair(global const uchar *us, global const uchar *vs, uint x) {
+    const uint bits = CHROMA_SAMPLES * BITS, at = x * bits / 8;
+    uint2 pair;
+    if (CHROMA_SAMPLES == 1)
+        pair = (uint2)(load(us + at, BITS / 8), load(vs + at, BITS / 8));
+    else if (CHROMA_SAMPLES == 4)
+        pair = (uint2)LOAD(uint, us + at) >> (LUMA_SECOND ? (uint2)(0, 16) : (uint2)(8, 24));
+    else if (BITS == 10)
+        pair = (uint2)(load(us + at, 3) >> x * bits % 8) >> (uint2)(0, BITS);
+    else
+        pair = (uint2)(BITS == 8 ? LOAD(ushort, us + at) : LOAD(uint, us + at)) >> (uint2)(0, BITS);
+    return convert_float2(as_int2(pair & MASK));
+}
+
+INLINE chroma_row read_chroma(MEMORY second, MEMORY third, const frame_source *source, int x,
+                              int y) {
+    global const uchar *us = row_of(second, view_of(source, 1, true), y);
+    global const uchar *vs = row_of(third, view_of(source, 2, true), y);
+    const float4 ends =
+        (float4)(load_pair(us, vs, max(x / 2 - 1, 0)),
+                 load_pair(us, vs, min((x + PIXELS) / 2, source->chroma_size[0] - 1)));
+#if CHROMA_SAMPLES == 1
+    whole_run pairs;
+    pairs.even = LOAD(half_run, us + (uint)x * BITS / 16);
+    pairs.odd = LOAD(half_run, vs + (uint)x * BITS / 16);
+    return (chroma_row){sample_of(convert_uintp(pairs), 0), ends};
 #else
-    const ucharp pairs = LOAD(ucharp, second + (u + 2 * own));
-    const uchar2 before = LOAD(uchar2, second + (u + 2 * left));
-    const uchar2 after = LOAD(uchar2, second + (u + 2 * right));
+    const samples run = load_run(us, x, CHROMA_SAMPLES / 2);
+    return (chroma_row){CHROMA_SAMPLES == 2 ? run.s0 : LUMA_SECOND ? run.s0 : run.s1, ends};
 #endif
-    const floatp run = convert_floatp(pairs);
-    const floatp even = run + (SHIFT_RIGHT(convert_float2(before), run) - run) * shares.x;
-    const floatp odd = run + (SHIFT_LEFT(run, convert_float2(after)) - run) * shares.y;
-    chroma_row result;
-    result.u.even = even.even;
-    result.u.odd = odd.even;
-    result.v.even = even.odd;
-    result.v.odd = odd.odd;
-    return result;
 }
 
-INLINE pixels convert_row(ucharp luma, chroma_row own, chroma_row other, float share,
-                          const frame_colour *colour) {
-    const pixels p = {convert_floatp(luma), own.u + (other.u - own.u) * share,
-                      own.v + (other.v - own.v) * share, 1.0f};
-    return to_values(apply_matrix(p, colour), colour);
+INLINE chroma_row blend_rows(chroma_row a, chroma_row b, float share) {
+    return (chroma_row){a.pairs + (b.pairs - a.pairs) * share, a.ends + (b.ends - a.ends) * share};
 }
 
-/* The crop starts at the even pixel `corner`. `shares` has the two for read_chroma, and then the
- * same two for rows. */
-kernel void frame_convert(global const uchar *restrict first, global const uchar *restrict second,
-                          global const uchar *restrict third, global uchar *restrict dst,
-                          frame_source source, frame_target target, frame_colour colour,
-                          int2 corner, float4 shares) {
-    const int x = (int)get_global_id(0) * PIXELS, top = (int)get_global_id(1) * 2 * PAIRS;
-    if (x >= target.size[0] || top >= target.size[1])
-        return;
-
-    /* The luma's loads all start before the first store has to wait for one. */
-    const int2 from = corner + (int2)(x, top);
-    ucharp luma[2 * PAIRS];
+/* U (k = 0) or V for each pixel. `shares` holds the share of the sample before in an even pixel,
+ * and that of the sample after in an odd one. */
+INLINE floatp spread(chroma_row row, int k, float2 shares) {
+    float_lanes pairs = {row.pairs}, own, other, share;
 #pragma unroll
-    for (int i = 0; i < 2 * PAIRS; i++) {
-        const uint row = min(from.y + i, source.size[1] - 1);
-        luma[i] = LOAD(ucharp, first + (source.offset[0] + row * source.stride[0] + from.x));
+    for (int i = 0; i < PIXELS; i++) {
+        own.at[i] = pairs.at[i - i % 2 + k];
+        other.at[i] = pairs.at[((i % 2 ? i + 1 : i - 2) + k) & (PIXELS - 1)];
+        share.at[i] = i % 2 ? shares.y : shares.x;
     }
-    chroma_row chroma[PAIRS + 2];
+    other.at[0] = k ? row.ends.y : row.ends.x;
+    other.at[PIXELS - 1] = k ? row.ends.w : row.ends.z;
+    return own.all + (other.all - own.all) * share.all;
+}
+
+#endif
+
+/* The crop starts at the even pixel `corner`. `shares` has the two for `spread`, and then the same
+ * two for rows. */
+kernel void frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY third,
+                          global uchar *restrict dst, frame_source source, frame_target target,
+                          frame_colour colour, int2 corner, float4 shares) {
+    const int column = (int)get_global_id(0) * PIXELS, top = (int)get_global_id(1) * ROWS;
+    if (column >= target.size[0] || top >= target.size[1])
+        return;
+    /* A row's last run may overlap the one before it. Both then store the same values. */
+    const int x = min(column, target.size[0] - PIXELS);
+    const int2 from = corner + (int2)(x, top);
+
+    /* All the loads start before the first store has to wait for one. */
+    samples own[ROWS];
 #pragma unroll
-    for (int i = 0; i < PAIRS + 2; i++)
-        chroma[i] = read_chroma(second, third, &source, from.x, (from.y >> 1) + i - 1, shares.lo);
+    for (int i = 0; i < ROWS; i++)
+        own[i] =
+            load_run(row_of(first, view_of(&source, 0, true), from.y + i), from.x, FIRST_SAMPLES);
+#if CHROMA_SAMPLES && CHROMA_ACROSS
+#define CHROMA_ROWS (CHROMA_DOWN ? ROWS / 2 + 2 : ROWS)
+    chroma_row chroma[CHROMA_ROWS];
+#pragma unroll
+    for (int i = 0; i < CHROMA_ROWS; i++)
+        chroma[i] =
+            read_chroma(second, third, &source, from.x, (from.y >> CHROMA_DOWN) + i - CHROMA_DOWN);
+#endif
 
 #pragma unroll
-    for (int i = 0; i < 2 * PAIRS; i++) {
-        const pixels values = convert_row(luma[i], chroma[i / 2 + 1], chroma[i / 2 + i % 2 * 2],
-                                          i % 2 ? shares.w : shares.z, &colour);
+    for (int i = 0; i < ROWS; i++) {
+        floatp u = 0.0f, v = 0.0f;
+#if CHROMA_SAMPLES && CHROMA_ACROSS
+#if CHROMA_DOWN
+        const chroma_row row =
+            blend_rows(chroma[i / 2 + 1], chroma[i / 2 + i % 2 * 2], i % 2 ? shares.w : shares.z);
+#else
+        const chroma_row row = chroma[i];
+#endif
+        u = spread(row, 0, shares.lo);
+        v = spread(row, 1, shares.lo);
+#elif CHROMA_SAMPLES
+        const samples full =
+            load_run(row_of(second, view_of(&source, 1, true), from.y + i), from.x, CHROMA_SAMPLES);
+        u = full.s0;
+        v = CHROMA_SAMPLES == 2
+                ? full.s1
+                : load_run(row_of(third, view_of(&source, 2, true), from.y + i), from.x, 1).s0;
+#endif
+        const samples values = to_values(apply_matrix(combine(own[i], u, v), &colour), &colour);
         if (top + i < target.size[1])
-            store_pixels(dst, &target, 0, x, top + i, values);
+            store_pixels(dst, &target, 0, x, top + i, values, PIXELS);
     }
 }

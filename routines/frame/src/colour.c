@@ -90,6 +90,8 @@ frame_colour mcl_frame_colour_of(const mcl_frame_plan_desc *desc, const mcl_fram
         after(to_output, samples_to_rgb(src, desc->output == MCL_FRAME_TO_GREY));
     const bool signed_bytes = desc->type == MCL_FRAME_I8;
     frame_colour colour = {.least = signed_bytes ? -128 : 0, .most = signed_bytes ? 127 : 255};
+    colour.keeps_luma =
+        dst_frame && src->format->chroma_samples && src->desc.matrix == dst_frame->desc.matrix;
     for (size_t row = 0; row < 3; row++) {
         double pad = to_output.at[row][3];
         for (size_t k = 0; k < 3; k++)

@@ -54,6 +54,10 @@ cl_int mcl_frame_format_find(mcl_frame_format format, const frame_format **row) 
     return CL_SUCCESS;
 }
 
+bool mcl_frame_format_has_images(const frame_format *format) {
+    return format->bits != 10 && format->first_samples != 3;
+}
+
 size_t mcl_frame_plane_count(const frame_format *format) {
     return format->plane_names[2] ? 3 : format->plane_names[1] ? 2 : 1;
 }
@@ -78,7 +82,7 @@ static frame_view widest_view(const frame_format *format, const mcl_frame_desc *
                           desc->height);
 }
 
-static size_t row_bytes(const frame_format *format, frame_view view) {
+size_t mcl_frame_row_bytes(const frame_format *format, frame_view view) {
     return mcl_size_div_up(view.width * view.samples * format->bits, 8);
 }
 
@@ -86,7 +90,7 @@ size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *des
     const frame_view view = widest_view(format, desc, plane);
     const size_t last_row = mcl_size_mul(desc->planes[plane].stride, view.height - 1);
     return mcl_size_add(mcl_size_add(desc->planes[plane].offset, last_row),
-                        row_bytes(format, view));
+                        mcl_frame_row_bytes(format, view));
 }
 
 cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height) {
@@ -100,7 +104,7 @@ cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height) {
 
 /* A chroma plane is padded in the same proportion as the luma. */
 static size_t default_stride(const frame_format *format, const mcl_frame_desc *desc, size_t plane) {
-    const size_t least = row_bytes(format, widest_view(format, desc, plane));
+    const size_t least = mcl_frame_row_bytes(format, widest_view(format, desc, plane));
     if (plane == 0)
         return least;
     const size_t scaled =
@@ -112,7 +116,7 @@ static size_t default_stride(const frame_format *format, const mcl_frame_desc *d
 static cl_int check_plane(const frame_format *format, const mcl_frame_desc *desc, size_t index) {
     const mcl_frame_plane *plane = &desc->planes[index];
     const char *name = format->plane_names[index];
-    const size_t least = row_bytes(format, widest_view(format, desc, index));
+    const size_t least = mcl_frame_row_bytes(format, widest_view(format, desc, index));
     if (plane->stride < least)
         return MCL_FAIL(CL_INVALID_VALUE,
                         "the %s plane has a stride of %zu bytes, but a row of it takes %zu", name,

@@ -28,6 +28,11 @@ size_t mcl_frame_plane_count(const frame_format *format);
 size_t mcl_frame_view_count(const frame_format *format);
 frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width, size_t height);
 
+size_t mcl_frame_row_bytes(const frame_format *format, frame_view view);
+
+/* Whether an image can hold each of the format's views. */
+bool mcl_frame_format_has_images(const frame_format *format);
+
 /* The offset just past the last sample of a plane, whose defaults have been filled in. */
 size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *desc, size_t plane);
 

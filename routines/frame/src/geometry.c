@@ -249,7 +249,8 @@ mcl_frame_point mcl_frame_point_to_source(const mcl_frame_placement *placement,
     return project(placement->to_source, point.x, point.y);
 }
 
-mcl_frame_box mcl_frame_box_to_source(const mcl_frame_placement *placement, mcl_frame_box box) {
+__attribute__((optimize("O1"))) mcl_frame_box
+mcl_frame_box_to_source(const mcl_frame_placement *placement, mcl_frame_box box) {
     mcl_frame_box bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
     for (int corner = 0; corner < 4; corner++) {
         const mcl_frame_point p = project(placement->to_source, corner & 1 ? box.right : box.left,

@@ -4,7 +4,7 @@
 struct mcl_frame_plan {
     mcl_plan base;
     mcl_frame_plan_desc desc;
-    mcl_variant one_crop[FRAME_PATH_COUNT], many_crops[FRAME_PATH_COUNT];
+    mcl_variant variants[FRAME_PATH_COUNT][FRAME_KERNEL_COUNT];
     frame_region regions[MCL_FRAME_CROPS_PER_LAUNCH];
 };
 
@@ -15,15 +15,12 @@ static cl_int open_plan(mcl_plan *base, const void *desc) {
     plan->desc = *(const mcl_frame_plan_desc *)desc;
     MCL_TRY(mcl_frame_settle_options(&plan->desc));
     for (frame_path path = 0; path < FRAME_PATH_COUNT; path++) {
-        plan->one_crop[path] = plan->many_crops[path] =
-            mcl_frame_variant(device, &plan->desc, path);
-        if (path != FRAME_UNSCALED)
-            plan->many_crops[path].name = "frame_many_crops";
-        if (!mcl_frame_path_needed(device, &plan->desc, path))
-            continue;
-        cl_kernel kernel;
-        MCL_TRY(mcl_plan_kernel(base, &plan->one_crop[path], &kernel));
-        MCL_TRY(mcl_plan_kernel(base, &plan->many_crops[path], &kernel));
+        for (size_t i = 0; i < FRAME_KERNEL_COUNT; i++) {
+            cl_kernel kernel;
+            plan->variants[path][i] = mcl_frame_variant(device, &plan->desc, path, i);
+            if (mcl_frame_path_needed(device, &plan->desc, path))
+                MCL_TRY(mcl_plan_kernel(base, &plan->variants[path][i], &kernel));
+        }
     }
     return CL_SUCCESS;
 }
@@ -51,10 +48,10 @@ static cl_int run_unscaled(mcl_sequence *sequence, const mcl_frame_plan *plan,
         shares.s[2 * axis] = src->source.chroma_origin[axis] ? 0.25F : 0;
         shares.s[2 * axis + 1] = 0.5F - shares.s[2 * axis];
     }
-    return mcl_sequence_launch(sequence, &plan->one_crop[FRAME_UNSCALED], &recipe->launch,
+    return mcl_sequence_launch(sequence, &plan->variants[FRAME_UNSCALED][0], &recipe->launch,
                                MCL_ARGS(mcl_arg_mem(src->buffers[0]), mcl_arg_mem(src->buffers[1]),
                                         mcl_arg_mem(src->buffers[2]), mcl_arg_mem(work->dst),
-                                        STRUCT_ARG(src->source), STRUCT_ARG(work->target),
+                                        STRUCT_ARG(src->source), STRUCT_ARG(recipe->target),
                                         STRUCT_ARG(work->colour), STRUCT_ARG(corner),
                                         STRUCT_ARG(shares)));
 }
@@ -65,16 +62,17 @@ static cl_int run_recipe(mcl_sequence *sequence, const mcl_frame_plan *plan, con
     if (recipe->path == FRAME_UNSCALED)
         return run_unscaled(sequence, plan, work, recipe);
     cl_mem table = NULL;
-    if (count > 1)
+    if (recipe->kernel & FRAME_MANY_CROPS)
         MCL_TRY(
             mcl_sequence_upload(sequence, 0, plan->regions, count * sizeof(frame_region), &table));
     const cl_mem *views =
         recipe->path == FRAME_FROM_IMAGES ? work->src->images : work->src->buffers;
     return mcl_sequence_launch(
-        sequence, &(table ? plan->many_crops : plan->one_crop)[recipe->path], &recipe->launch,
+        sequence, &plan->variants[recipe->path][recipe->kernel], &recipe->launch,
         MCL_ARGS(mcl_arg_mem(views[0]), mcl_arg_mem(views[1]), mcl_arg_mem(views[2]),
                  mcl_arg_mem(work->dst), mcl_arg_mem(work->dst_chroma),
-                 STRUCT_ARG(work->src->source), STRUCT_ARG(work->target), STRUCT_ARG(work->colour),
+                 STRUCT_ARG(work->src->source), STRUCT_ARG(recipe->target),
+                 STRUCT_ARG(work->colour),
                  table ? mcl_arg_mem(table) : STRUCT_ARG(plan->regions[0])));
 }
 

@@ -85,6 +85,8 @@ static cl_int adopt_view(mcl_frame *frame, size_t index) {
     MCL_TRY(mcl_scope_own_mem(frame->rt->scope, plane->memory));
     (buffer ? frame->buffers : frame->images)[index] = plane->memory;
     frame->access[index] = facts.flags;
+    const size_t row_bytes = mcl_frame_row_bytes(frame->format, view);
+    frame->least_row_bytes = index ? mcl_size_min(frame->least_row_bytes, row_bytes) : row_bytes;
     frame->source.offset[index] = (cl_uint)plane->offset;
     frame->source.stride[index] = (cl_uint)plane->stride;
     return CL_SUCCESS;
@@ -168,7 +170,7 @@ static frame_source describe_source(const frame_format *format, const mcl_frame_
     frame_source source = {.size = {(int)desc->width, (int)desc->height},
                            .chroma_size = {(int)chroma.width, (int)chroma.height}};
     for (size_t axis = 0; axis < 2; axis++) {
-        source.chroma_shift[axis] = (int)format->chroma_shift[axis];
+
         source.chroma_origin[axis] =
             between[axis] && format->chroma_shift[axis] ? FRAME_ONE / 2 : 0;
     }

@@ -15,6 +15,7 @@ struct mcl_frame {
     mcl_frame_desc desc; /* with no default left in it */
     const frame_format *format;
     frame_source source;
+    size_t least_row_bytes; /* among the views */
 
     /* A frame has buffers, images or both. A view that the format lacks repeats the first. */
     cl_mem buffers[FRAME_VIEWS], images[FRAME_VIEWS];

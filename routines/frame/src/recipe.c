@@ -5,30 +5,31 @@
 #include "arguments.cl.h"
 #include "convert.cl.h"
 #include "filter.cl.h"
-#include "sample.cl.h"
+#include "scale.cl.h"
+#include "spans.cl.h"
 #include "store.cl.h"
 #include "texels.cl.h"
 
+/* A work-item makes `pixels` columns of `rows` rows. */
+typedef struct frame_shape {
+    size_t pixels, rows, group[2];
+} frame_shape;
+
 typedef struct frame_tuning {
-    bool images;       /* lay images over buffers, where the driver can */
-    size_t pixels;     /* of a work-item of sample.cl */
-    size_t window_run; /* the texels that antialiasing reads at once */
-    size_t group[2];
-    struct {
-        size_t pixels, pairs; /* a work-item's columns, and its pairs of rows */
-        bool aligned;         /* a vector is one access only if its alignment is known */
-        size_t group[2];
-    } unscaled;
+    bool images;  /* lay images over buffers, where the driver can */
+    bool aligned; /* convert.cl wants aligned runs, since only those are one access each */
+    frame_shape upright, any, unscaled;
+    size_t items_a_unit; /* scale.cl takes fewer rows, rather than give a compute unit less */
 } frame_tuning;
 
 /* The Mali rows fit in registers under Mesa's compiler, and kernels/mali-kernels.txt lists their
  * builds. They were not timed. The other two rows were, on an NVIDIA H100 and on PoCL. */
 static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
-    [MCL_FAMILY_MIDGARD] = {true, 1, 4, {16, 4}, {4, 1, true, {16, 4}}},
-    [MCL_FAMILY_BIFROST] = {true, 1, 4, {16, 4}, {4, 1, true, {16, 4}}},
-    [MCL_FAMILY_VALHALL] = {true, 1, 4, {16, 4}, {4, 1, true, {16, 4}}},
-    [MCL_FAMILY_DISCRETE] = {false, 1, 4, {32, 4}, {4, 2, true, {32, 4}}},
-    [MCL_FAMILY_CPU] = {false, 16, 8, {8, 4}, {16, 1, false, {8, 4}}},
+    [MCL_FAMILY_MIDGARD] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 2048},
+    [MCL_FAMILY_BIFROST] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 4096},
+    [MCL_FAMILY_VALHALL] = {true, true, {1, 4, {16, 4}}, {1, 4, {16, 4}}, {4, 2, {16, 4}}, 8192},
+    [MCL_FAMILY_DISCRETE] = {false, true, {1, 4, {32, 4}}, {1, 4, {32, 4}}, {4, 4, {32, 4}}, 2048},
+    [MCL_FAMILY_CPU] = {false, false, {16, 8, {16, 1}}, {16, 8, {4, 4}}, {16, 2, {32, 2}}, 256},
 };
 
 static const frame_tuning *tuning_for(const mcl_device_info *device) {
@@ -41,10 +42,6 @@ static const frame_format *format_of(const mcl_frame_plan_desc *desc) {
     return format;
 }
 
-bool mcl_frame_format_has_images(const frame_format *format) {
-    return format->bits != 10 && format->first_samples != 3;
-}
-
 bool mcl_frame_prefers_images(const mcl_device_info *device, const frame_format *format) {
     return tuning_for(device)->images && device->image_from_buffer &&
            mcl_frame_format_has_images(format);
@@ -53,23 +50,18 @@ bool mcl_frame_prefers_images(const mcl_device_info *device, const frame_format 
 /* Antialiasing reads runs of neighbours, which a buffer gives in one load and an image in many. */
 bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
                            frame_path path) {
-    const frame_format *format = format_of(desc);
     if (path == FRAME_FROM_IMAGES)
-        return mcl_frame_prefers_images(device, format) && desc->filter != MCL_FRAME_ANTIALIASED;
-    if (path == FRAME_UNSCALED)
-        return format->bits == 8 && format->chroma_shift[1] && mcl_frame_channels(desc) > 1;
-    return true;
+        return mcl_frame_prefers_images(device, format_of(desc)) &&
+               desc->filter != MCL_FRAME_ANTIALIASED;
+    return path != FRAME_UNSCALED || desc->output != MCL_FRAME_TO_NV12;
 }
 
-static size_t pixels_of(const frame_tuning *tuning, const mcl_frame_plan_desc *desc,
-                        frame_path path) {
+static frame_shape shape_of(const frame_tuning *tuning, frame_path path, size_t kernel) {
     if (path == FRAME_UNSCALED)
-        return tuning->unscaled.pixels;
-    return path == FRAME_FROM_IMAGES || desc->filter == MCL_FRAME_ANTIALIASED ? 1 : tuning->pixels;
-}
-
-static void define(mcl_variant *variant, const char *name, size_t value) {
-    mcl_variant_define(variant, name, (long long)value);
+        return tuning->unscaled;
+    frame_shape shape = kernel & FRAME_ANY_CROP ? tuning->any : tuning->upright;
+    shape.pixels = path == FRAME_FROM_IMAGES ? 1 : tuning->upright.pixels; /* one for the program */
+    return shape;
 }
 
 static size_t stored_type(const mcl_frame_plan_desc *desc) {
@@ -81,40 +73,39 @@ static size_t stored_type(const mcl_frame_plan_desc *desc) {
 }
 
 mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
-                              frame_path path) {
+                              frame_path path, size_t kernel) {
+    static const char *const names[FRAME_KERNEL_COUNT] = {"frame_upright_crop", "frame_any_crop",
+                                                          "frame_upright_crops", "frame_any_crops"};
     static const size_t filters[] = {[MCL_FRAME_BILINEAR] = FRAME_BILINEAR,
                                      [MCL_FRAME_NEAREST] = FRAME_NEAREST,
                                      [MCL_FRAME_ANTIALIASED] = FRAME_ANTIALIASED};
     const frame_tuning *tuning = tuning_for(device);
     const frame_format *format = format_of(desc);
-    const bool unscaled = path == FRAME_UNSCALED, images = path == FRAME_FROM_IMAGES;
-    const size_t pixels = pixels_of(tuning, desc, path);
-    mcl_variant variant =
-        unscaled ? (mcl_variant){{arguments_cl, store_cl, convert_cl}, "frame_convert", ""}
-                 : (mcl_variant){{filter_cl, arguments_cl, store_cl, texels_cl, sample_cl},
-                                 "frame_one_crop",
-                                 ""};
-    define(&variant, "PIXELS", pixels);
-    define(&variant, "TYPE", stored_type(desc));
-    define(&variant, "CHANNELS", mcl_frame_channels(desc));
-    define(&variant, "INTERLEAVED", desc->layout == MCL_FRAME_NHWC);
-    define(&variant, "ALIGNED", unscaled && tuning->unscaled.aligned);
-    if (unscaled) {
-        define(&variant, "PAIRS", tuning->unscaled.pairs);
-        define(&variant, "PLANAR", format->chroma_samples == 1);
-        return variant;
+    const frame_shape shape = shape_of(tuning, path, kernel);
+    mcl_variant variant = {
+        {filter_cl, arguments_cl, store_cl, texels_cl, spans_cl, scale_cl}, names[kernel], ""};
+    if (path == FRAME_UNSCALED) {
+        variant =
+            (mcl_variant){{arguments_cl, store_cl, texels_cl, convert_cl}, "frame_convert", ""};
+        mcl_variant_define(&variant, "ROWS", shape.rows);
+    } else {
+        mcl_variant_define(&variant, "FILTER", filters[desc->filter]);
+        mcl_variant_define(&variant, "TO_NV12", desc->output == MCL_FRAME_TO_NV12);
     }
-    const bool runs = desc->filter == MCL_FRAME_ANTIALIASED && !images;
-    define(&variant, "IMAGES", images);
-    define(&variant, "LANES", runs ? tuning->window_run : pixels);
-    define(&variant, "BITS", format->bits);
-    define(&variant, "MASK", format->mask);
-    define(&variant, "FILTER", filters[desc->filter]);
-    define(&variant, "FIRST_SAMPLES", format->first_samples);
-    define(&variant, "CHROMA_SAMPLES",
-           desc->output == MCL_FRAME_TO_GREY ? 0 : format->chroma_samples);
-    define(&variant, "LUMA_SECOND", format->luma_second);
-    define(&variant, "TO_NV12", desc->output == MCL_FRAME_TO_NV12);
+    mcl_variant_define(&variant, "PIXELS", shape.pixels);
+    mcl_variant_define(&variant, "ALIGNED", path == FRAME_UNSCALED && tuning->aligned);
+    mcl_variant_define(&variant, "IMAGES", path == FRAME_FROM_IMAGES);
+    mcl_variant_define(&variant, "BITS", format->bits);
+    mcl_variant_define(&variant, "MASK", format->mask);
+    mcl_variant_define(&variant, "FIRST_SAMPLES", format->first_samples);
+    mcl_variant_define(&variant, "CHROMA_SAMPLES",
+                       desc->output == MCL_FRAME_TO_GREY ? 0 : format->chroma_samples);
+    mcl_variant_define(&variant, "CHROMA_ACROSS", format->chroma_shift[0]);
+    mcl_variant_define(&variant, "CHROMA_DOWN", format->chroma_shift[1]);
+    mcl_variant_define(&variant, "LUMA_SECOND", format->luma_second);
+    mcl_variant_define(&variant, "TYPE", stored_type(desc));
+    mcl_variant_define(&variant, "CHANNELS", mcl_frame_channels(desc));
+    mcl_variant_define(&variant, "INTERLEAVED", desc->layout == MCL_FRAME_NHWC);
     return variant;
 }
 
@@ -127,22 +118,33 @@ static bool is_unscaled(const frame_region *region, const int size[2]) {
     return !(region->flags & (FRAME_WARPED | FRAME_TRANSPOSED));
 }
 
-/* Whether every run of convert.cl is whole, starts on a chroma sample, and is aligned if need be.
- */
-static bool runs_fit(const frame_tuning *tuning, const frame_work *work,
-                     const frame_region *region) {
-    const cl_uint run = (cl_uint)tuning->unscaled.pixels, x = (cl_uint)region->first[0];
+/* Whether the runs of convert.cl are aligned in memory. Packed 10-bit samples never need to be. */
+static bool runs_are_aligned(size_t run, const frame_work *work) {
+    const frame_format *format = work->src->format;
     const frame_source *source = &work->src->source;
-    if ((cl_uint)work->target.size[0] % run || (region->first[0] | region->first[1]) % 2)
-        return false;
-    if (!tuning->unscaled.aligned)
-        return true;
+    for (size_t i = 0; format->bits != 10 && i < mcl_frame_view_count(format); i++) {
+        const size_t samples = mcl_frame_view(format, i, 1, 1).samples;
+        const size_t bytes = run * (samples == 3 ? 1 : samples) * format->bits / 8;
+        if ((source->offset[i] | source->stride[i]) %
+            (i ? bytes >> format->chroma_shift[0] : bytes))
+            return false;
+    }
     const bool words = work->desc->layout == MCL_FRAME_NHWC && mcl_frame_channels(work->desc) == 4;
     const size_t stored = run * (words ? 4 : mcl_frame_value_size(work->desc));
-    cl_uint loads = x;
-    for (size_t i = 0; i < FRAME_VIEWS; i++)
-        loads |= source->offset[i] | source->stride[i];
-    return loads % run == 0 && (work->target.offset | work->target.stride) % stored == 0;
+    return (work->target.offset | work->target.stride) % stored == 0;
+}
+
+/* Whether every run of convert.cl starts at a chroma sample, and at a byte. */
+static bool runs_fit(const frame_tuning *tuning, const frame_work *work,
+                     const frame_region *region) {
+    const frame_format *format = work->src->format;
+    const size_t run = tuning->unscaled.pixels, width = (size_t)work->target.size[0];
+    const size_t step = tuning->aligned      ? run
+                        : format->bits == 10 ? 4
+                                             : (size_t)1 << format->chroma_shift[0];
+    return width >= run && (width | (size_t)region->first[0]) % step == 0 &&
+           region->first[1] % (1 << format->chroma_shift[1]) == 0 &&
+           (!tuning->aligned || runs_are_aligned(run, work));
 }
 
 static frame_path choose_path(const mcl_device_info *device, const frame_work *work,
@@ -157,8 +159,15 @@ static frame_path choose_path(const mcl_device_info *device, const frame_work *w
                : FRAME_FROM_BUFFERS;
 }
 
-/* The most memory accesses that one output pixel can take. */
-static double accesses_of(const frame_work *work, const frame_region *regions, size_t count) {
+static size_t choose_kernel(const frame_work *work, const frame_region *regions, size_t count) {
+    bool upright = work->src->least_row_bytes >= FRAME_WINDOW_BYTES;
+    for (size_t i = 0; i < count; i++)
+        upright &= !(regions[i].flags & (FRAME_WARPED | FRAME_TRANSPOSED));
+    return (size_t)(upright ? 0 : FRAME_ANY_CROP) + (count > 1 ? FRAME_MANY_CROPS : 0);
+}
+
+/* The most texels of one view that an output pixel can take. */
+static double texels_of(const frame_work *work, const frame_region *regions, size_t count) {
     double texels = 4;
     for (size_t i = 0; work->desc->filter == MCL_FRAME_ANTIALIASED && i < count; i++) {
         const bool warped = regions[i].flags & FRAME_WARPED;
@@ -166,26 +175,40 @@ static double accesses_of(const frame_work *work, const frame_region *regions, s
         const double down = warped ? FRAME_WIDEST_WARP : fmax(regions[i].ratio[1], 1);
         texels = fmax(texels, 4 * across * down);
     }
-    return texels * (double)mcl_frame_view_count(work->src->format) + 8;
+    return texels;
 }
 
 frame_recipe mcl_frame_choose(const mcl_device_info *device, const frame_work *work,
                               const frame_region *regions, size_t count) {
     const frame_tuning *tuning = tuning_for(device);
     const frame_path path = choose_path(device, work, regions, count);
-    const size_t pixels = pixels_of(tuning, work->desc, path);
-    const size_t rows = path == FRAME_UNSCALED ? 2 * tuning->unscaled.pairs : 1;
-    const size_t *group = path == FRAME_UNSCALED ? tuning->unscaled.group : tuning->group;
-    size_t height = (size_t)work->target.size[1];
-    if (work->desc->output == MCL_FRAME_TO_NV12)
-        height += mcl_size_div_up(height, 2);
+    const size_t kernel = path == FRAME_UNSCALED ? 0 : choose_kernel(work, regions, count);
+    const frame_shape shape = shape_of(tuning, path, kernel);
+    const size_t columns = mcl_size_div_up((size_t)work->target.size[0], shape.pixels);
+    const size_t height = (size_t)work->target.size[1];
+    const double texels = texels_of(work, regions, count);
 
-    const double flops =
-        MCL_BUDGET_FLOPS_PER_ACCESS * accesses_of(work, regions, count) * (double)(pixels * rows);
-    return (frame_recipe){path,
-                          {.global = {mcl_size_div_up((size_t)work->target.size[0], pixels),
-                                      mcl_size_div_up(height, rows), count},
-                           .local = {group[0], group[1], 1},
-                           .guards_tail = true,
-                           .slice_items = mcl_budget_items(device, flops)}};
+    /* Wide windows take long enough that sharing the columns would gain nothing. */
+    size_t rows = shape.rows;
+    if (path != FRAME_UNSCALED) {
+        const size_t wanted = tuning->items_a_unit * mcl_size_max(device->compute_units, 1);
+        const size_t spare = texels > 64 ? 1 : mcl_size_mul(columns * height, count) / wanted;
+        rows = mcl_size_min(rows, mcl_size_max(spare, 1));
+    }
+    const size_t blocks = mcl_size_div_up(height, rows);
+    const size_t chroma_blocks =
+        work->desc->output == MCL_FRAME_TO_NV12 ? mcl_size_div_up(height, 2 * rows) : 0;
+    const double accesses = texels * (double)mcl_frame_view_count(work->src->format) + 8;
+    const double flops = MCL_BUDGET_FLOPS_PER_ACCESS * accesses * (double)(shape.pixels * rows);
+
+    frame_recipe recipe = {path,
+                           kernel,
+                           work->target,
+                           {.global = {columns, blocks + chroma_blocks, count},
+                            .local = {shape.group[0], shape.group[1], 1},
+                            .guards_tail = true,
+                            .slice_items = mcl_budget_items(device, flops)}};
+    recipe.target.rows = (int)rows;
+    recipe.target.chroma_top = (int)(blocks * rows);
+    return recipe;
 }

@@ -8,28 +8,35 @@
 
 /* The programs that a plan can have. */
 typedef enum frame_path {
-    FRAME_FROM_BUFFERS, /* sample.cl */
-    FRAME_FROM_IMAGES,  /* sample.cl, through the texture unit */
+    FRAME_FROM_BUFFERS, /* scale.cl */
+    FRAME_FROM_IMAGES,  /* scale.cl, through the texture unit */
     FRAME_UNSCALED,     /* convert.cl */
     FRAME_PATH_COUNT
 } frame_path;
 
+/* The number of a kernel of scale.cl is a sum of these. convert.cl has only kernel 0. */
+enum {
+    FRAME_ANY_CROP = 1,
+    FRAME_MANY_CROPS = 2,
+    FRAME_KERNEL_COUNT = 4
+};
+
 typedef struct frame_recipe {
     frame_path path;
+    size_t kernel;
+    frame_target target; /* the work's, with the work-items' rows filled in */
     mcl_launch_desc launch;
 } frame_recipe;
 
-/* Whether images can hold the format, and whether the device should lay them over buffers. */
-bool mcl_frame_format_has_images(const frame_format *format);
+/* Whether the device should lay images over the buffers of such a frame. */
 bool mcl_frame_prefers_images(const mcl_device_info *device, const frame_format *format);
 
 /* Whether frames in buffers can take this path, so that the plan must build it in advance. */
 bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
                            frame_path path);
 
-/* The path's program, with the kernel for a single crop. */
 mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
-                              frame_path path);
+                              frame_path path, size_t kernel);
 
 /* The recipe for `count` of the work's crops. */
 frame_recipe mcl_frame_choose(const mcl_device_info *device, const frame_work *work,
