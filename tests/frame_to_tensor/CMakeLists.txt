@@ -1,0 +1,3 @@
+malicl_add_python_test(frame_to_tensor NEEDS sample_frame_to_tensor fake_mali)
+malicl_add_python_test(frame_to_tensor_streams NEEDS sample_frame_to_tensor)
+malicl_add_python_test(frame_to_tensor_ffmpeg NEEDS sample_frame_to_tensor)
