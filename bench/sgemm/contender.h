@@ -1,17 +1,27 @@
-/* A library whose SGEMM is timed. The peers are loaded at run time, so none is needed to build. */
+/* A library whose matrix product is timed. The peers are loaded at run time, so none is needed to
+ * build. */
 #ifndef BENCH_CONTENDER_H
 #define BENCH_CONTENDER_H
 
-#include <malicl/sgemm.h>
+#include <malicl/gemm.h>
 
-/* One row-major product, C = op(A) op(B), with no padding. */
+/* One row-major product, C = op(A) op(B), or a batch of them, with no padding. */
 typedef struct match {
     mcl_runtime *rt; /* owns all that is made for this product */
-    mcl_sgemm_args args;
+    mcl_gemm_args args;
+    char name[96];
     int m, n, k, lda, ldb;
     bool tuned;                     /* malicl may use its tuning file */
+    const char *parameters;         /* optional: malicl's kernel, as mcl_gemm_desc takes it */
     const char *clblast_parameters; /* optional, as its tuner prints them */
+    const char *openblas_path;
 } match;
+
+/* The bytes of matrix 'A', 'B' or 'C', with its whole batch. */
+size_t match_size(const match *product, char name);
+
+/* Fails with MCL_ERROR_UNSUPPORTED unless the product is float32, with no bias or activation. */
+cl_int match_require_plain(const match *product);
 
 typedef struct contender {
     const char *name;
@@ -28,9 +38,9 @@ extern const contender malicl_contender, clblast_contender, cublas_contender, op
 /* Stores the address of a library's function in the function pointer at `function`. */
 cl_int contender_load(const char *library, const char *name, void *function);
 
-/* A host copy of a buffer's first `count` floats, which `rt` owns. */
-cl_int contender_download(mcl_runtime *rt, cl_mem buffer, size_t count, float **values);
+/* A host copy of matrix 'A', 'B' or 'C', which the product's runtime owns. */
+cl_int contender_download(const match *product, char name, void **values);
 
-cl_int contender_upload_c(const match *product, const float *values);
+cl_int contender_upload_c(const match *product, const void *values);
 
 #endif

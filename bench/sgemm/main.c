@@ -1,15 +1,13 @@
-/* SGEMM beside its peers. Every contender gets the same random matrices, already on its device,
+/* GEMM beside its peers. Every contender gets the same random matrices, already on its device,
  * and is timed in the same way: by the host's clock, from the call until C is complete. They take
  * turns, so that all see the same clocks and the same load, and every result is verified. */
-#include "contender.h"
 #include "sample.h"
+#include "shapes.h"
 
-#include <malicl/sgemm_verify.h>
+#include <CL/cl_half.h>
+#include <malicl/gemm_verify.h>
 #include <math.h>
 #include <string.h>
-
-#define STANDARD "256,1000,1024,2048,4096,3136x64x576,64x4096x4096"
-#define EDGES "4096,4096:TN,4096:NT,4096:TT,4095,4097"
 
 /* A turn is untimed calls for WARM_MS, which also lets the last contender's threads go to sleep,
  * and then timed calls for TURN_MS. A call that takes SLOW_MS needs no warming, and one turn. */
@@ -18,7 +16,8 @@ enum {
     TURN_MS = 60,
     SLOW_MS = 1500,
     MAX_TURN_CALLS = 200,
-    MAX_SHAPES = 64
+    RANDOM_PERIOD = 1000003, /* values; a prime, so that no two rows are alike */
+    COPY_RUNS = 9
 };
 
 static const contender *const contenders[] = {&malicl_contender, &clblast_contender,
@@ -29,10 +28,12 @@ enum {
 
 typedef struct settings {
     const char *shapes;
+    const char *without; /* the names of peers to leave out */
     match options;
     match products[MAX_SHAPES];
     size_t count;
     double log_ratios[CONTENDERS]; /* of malicl's speed to each one's, summed over the shapes */
+    double least_ratios[CONTENDERS];
     size_t compared[CONTENDERS];
 } settings;
 
@@ -43,28 +44,40 @@ typedef struct entry {
     size_t count;
 } entry;
 
-static cl_int make_random(mcl_runtime *rt, size_t count, uint64_t seed, cl_mem *buffer) {
+static cl_int make_random(mcl_runtime *rt, size_t size, mcl_gemm_type type, uint64_t seed,
+                          cl_mem *buffer) {
     mcl_mapping mapping;
-    MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = mcl_size_mul(count, sizeof(float))},
-                              buffer));
+    const size_t element = mcl_gemm_type_size(type);
+    const size_t period = mcl_size_min(size, RANDOM_PERIOD * element);
+    MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, buffer));
     MCL_TRY(mcl_map(rt, *buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
-    for (size_t i = 0; i < count; i++)
-        ((float *)mapping.data)[i] = (float)(sample_random(&seed) >> 8) / (1 << 23) - 1;
+    for (size_t i = 0; i < period / element; i++) {
+        const float value = sample_random_float(&seed);
+        if (type == MCL_GEMM_F32)
+            ((float *)mapping.data)[i] = value;
+        else if (type == MCL_GEMM_F16)
+            ((cl_half *)mapping.data)[i] = cl_half_from_float(value, CL_HALF_RTE);
+        else if (type == MCL_GEMM_I8)
+            ((cl_char *)mapping.data)[i] = (cl_char)(127.9F * value);
+        else
+            ((cl_int *)mapping.data)[i] = (cl_int)(1000 * value);
+    }
+    for (size_t done = period; done < size; done += period)
+        memcpy((char *)mapping.data + done, mapping.data, mcl_size_min(period, size - done));
     return mcl_unmap(rt, &mapping);
 }
 
 /* Opens a contender and checks its result. C starts as junk, not NaN, which CLBlast would keep. */
-static cl_int enter(const match *product, const mcl_sgemm_reference *reference, size_t rounds,
+static cl_int enter(const match *product, const mcl_gemm_reference *reference, size_t rounds,
                     entry *e) {
-    const float junk = 1e6F;
+    const cl_ushort junk = 0x5A5A;
     MCL_TRY_CL(clEnqueueFillBuffer(product->rt->queue, product->args.c.buffer, &junk, sizeof junk,
-                                   0, product->args.m * product->args.n * sizeof junk, 0, NULL,
-                                   NULL));
+                                   0, match_size(product, 'C'), 0, NULL, NULL));
     MCL_TRY(e->who->open(product, &e->state));
     MCL_TRY(e->who->multiply(product, e->state));
     if (e->who->collect)
         MCL_TRY(e->who->collect(product, e->state));
-    MCL_TRY(mcl_sgemm_reference_check(reference, NULL));
+    MCL_TRY(mcl_gemm_reference_check(reference, NULL));
     e->times = mcl_scope_alloc(product->rt->scope, rounds * MAX_TURN_CALLS, sizeof *e->times);
     return e->times ? CL_SUCCESS : CL_OUT_OF_HOST_MEMORY;
 }
@@ -86,41 +99,71 @@ static cl_int take_turn(const match *product, entry *e) {
     return CL_SUCCESS;
 }
 
+/* A matrix-vector product is bound by memory, so its peer is a copy of its matrix. */
+static cl_int report_bandwidth(sample *s, const match *product, double ms) {
+    const bool of_a = product->m > product->n;
+    const size_t size = match_size(product, of_a ? 'A' : 'B');
+    double times[COPY_RUNS];
+    cl_mem copy;
+    MCL_TRY(mcl_buffer_create(product->rt, &(mcl_buffer_desc){.size = size}, &copy));
+    for (size_t run = 0; run < COPY_RUNS; run++) {
+        const double start = mcl_clock_ms();
+        MCL_TRY_CL(clEnqueueCopyBuffer(s->rt->queue,
+                                       of_a ? product->args.a.buffer : product->args.b.buffer, copy,
+                                       0, 0, size, 0, NULL, NULL));
+        MCL_TRY_CL(clFinish(s->rt->queue));
+        times[run] = mcl_clock_ms() - start;
+    }
+    report_number(s->out, "gbps", 1e-6 * (double)size / ms);
+    report_number(s->out, "of_copy", sample_median(times, COPY_RUNS) / (2 * ms));
+    return CL_SUCCESS;
+}
+
 static cl_int report_shape(sample *s, settings *all, const match *product, entry *entries) {
-    const double m = product->m, n = product->n, k = product->k;
+    const double megaflop =
+        2e-6 * product->m * product->n * product->k * (double)product->args.batch;
     const double ours = sample_median(entries[0].times, entries[0].count);
-    mcl_sgemm_choice choice;
-    MCL_TRY(mcl_sgemm_choose(entries[0].state, &product->args, &choice));
+    mcl_gemm_choice choice;
+    MCL_TRY(mcl_gemm_choose(entries[0].state, &product->args, &choice));
     report_row(s->out);
-    report_text(s->out, "shape", "%dx%dx%d %c%c", product->m, product->n, product->k,
-                "NT"[product->args.trans_a], "NT"[product->args.trans_b]);
+    report_text(s->out, "shape", "%s", product->name);
     for (size_t i = 0; i < CONTENDERS; i++) {
         if (!entries[i].who)
             continue;
         char key[32];
         const double ms = sample_median(entries[i].times, entries[i].count);
         snprintf(key, sizeof key, "%s_gflops", contenders[i]->name);
-        report_number(s->out, key, 2e-6 * m * n * k / ms);
+        report_number(s->out, key, megaflop / ms);
         all->log_ratios[i] += log(ms / ours);
-        all->compared[i]++;
+        all->least_ratios[i] =
+            fmin(all->compared[i]++ ? all->least_ratios[i] : INFINITY, ms / ours);
     }
+    if (product->m == 1 || product->n == 1)
+        MCL_TRY(report_bandwidth(s, product, ours));
+    const size_t matrices =
+        match_size(product, 'A') + match_size(product, 'B') + match_size(product, 'C');
     report_number(s->out, "memory_over_matrices",
-                  1 + (double)choice.scratch_size / (4 * (m * k + k * n + m * n)));
+                  1 + (double)choice.scratch_size / (double)matrices);
     report_text(s->out, "parameters", "%s", choice.parameters);
     s->kernel_ms += ours;
     return CL_SUCCESS;
 }
 
 static cl_int compare(sample *s, settings *all, match *product) {
-    mcl_sgemm_args *args = &product->args;
-    mcl_sgemm_reference *reference;
+    mcl_gemm_args *args = &product->args;
+    mcl_gemm_reference *reference;
     entry entries[CONTENDERS] = {{0}};
-    MCL_TRY(make_random(product->rt, mcl_size_mul(args->m, args->k), 1, &args->a.buffer));
-    MCL_TRY(make_random(product->rt, mcl_size_mul(args->k, args->n), 2, &args->b.buffer));
-    MCL_TRY(make_random(product->rt, mcl_size_mul(args->m, args->n), 3, &args->c.buffer));
-    MCL_TRY(mcl_sgemm_reference_create(product->rt, args, &reference));
+    MCL_TRY(make_random(product->rt, match_size(product, 'A'), args->a.type, 1, &args->a.buffer));
+    MCL_TRY(make_random(product->rt, match_size(product, 'B'), args->b.type, 2, &args->b.buffer));
+    MCL_TRY(make_random(product->rt, match_size(product, 'C'), args->c.type, 3, &args->c.buffer));
+    if (args->activation)
+        MCL_TRY(make_random(product->rt, args->n * mcl_gemm_type_size(args->bias.type),
+                            args->bias.type, 4, &args->bias.buffer));
+    MCL_TRY(mcl_gemm_reference_create(product->rt, args, &reference));
 
     for (size_t i = 0; i < CONTENDERS; i++) {
+        if (i > 0 && strstr(all->without, contenders[i]->name))
+            continue;
         entries[i].who = contenders[i];
         const cl_int status = enter(product, reference, s->repeat, &entries[i]);
         if (status == CL_SUCCESS)
@@ -149,64 +192,41 @@ static cl_int run(sample *s, void *user) {
     for (size_t i = 1; i < CONTENDERS; i++) {
         char key[48];
         snprintf(key, sizeof key, "mean_over_%s", contenders[i]->name);
-        if (all->compared[i])
-            report_number(s->out, key, exp(all->log_ratios[i] / (double)all->compared[i]));
+        if (!all->compared[i])
+            continue;
+        report_number(s->out, key, exp(all->log_ratios[i] / (double)all->compared[i]));
+        snprintf(key, sizeof key, "least_over_%s", contenders[i]->name);
+        report_number(s->out, key, all->least_ratios[i]);
     }
     return CL_SUCCESS;
-}
-
-/* Reads "N" or "MxNxK", with ":TN" or the like after it, and returns the rest or NULL. */
-static const char *parse_shape(const char *text, match *p) {
-    char trans[3] = "NN";
-    int used = 0;
-    if (sscanf(text, "%8dx%8dx%8d%n", &p->m, &p->n, &p->k, &used) != 3 &&
-        sscanf(text, "%8d%n", &p->m, &used) == 1)
-        p->n = p->k = p->m;
-    text += used;
-    if (sscanf(text, ":%2[NT]%n", trans, &used) == 1)
-        text += used;
-    if (p->m < 1 || p->n < 1 || p->k < 1 || !trans[1] || (*text && *text != ','))
-        return NULL;
-    p->args = (mcl_sgemm_args){.m = (size_t)p->m,
-                               .n = (size_t)p->n,
-                               .k = (size_t)p->k,
-                               .trans_a = trans[0] == 'T',
-                               .trans_b = trans[1] == 'T',
-                               .alpha = 1};
-    p->lda = p->args.trans_a ? p->m : p->k;
-    p->ldb = p->args.trans_b ? p->k : p->n;
-    return text + (*text == ',');
 }
 
 static cl_int check(void *user) {
     settings *all = user;
-    const char *text = !strcmp(all->shapes, "standard") ? STANDARD
-                       : !strcmp(all->shapes, "edges")  ? EDGES
-                                                        : all->shapes;
-    for (; text && *text && all->count < MAX_SHAPES; all->count++) {
-        all->products[all->count] = all->options;
-        text = parse_shape(text, &all->products[all->count]);
-    }
-    if (!text || *text || all->count == 0)
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "--shapes takes up to %d shapes such as 512,64x64x9:TN",
-                        MAX_SHAPES);
-    return CL_SUCCESS;
+    return shapes_parse(all->shapes, &all->options, all->products, &all->count);
 }
 
 int main(int argc, char **argv) {
-    static settings all = {.shapes = "standard"};
+    static settings all = {.shapes = "standard", .without = ""};
     const option_row options[] = {
         {"--shapes", "LIST", option_text, &all.shapes,
-         "standard, edges, or a list such as 512,64x64x9:TN"},
+         "sets (standard, edges, wide, types, batches, fused, vectors) and shapes, such as "
+         "512,64x64x9:TN; a shape takes :f16, :half, :i8, :bCOUNT, :relu, :gelu or :silu"},
+        {"--without", "PEERS", option_text, &all.without,
+         "leave out peers, such as clblast,cublas"},
+        {"--parameters", "TEXT", option_text, &all.options.parameters,
+         "malicl's kernel, as the output spells it"},
+        {"--openblas", "FILE", option_text, &all.options.openblas_path,
+         "this OpenBLAS library, and not the system's"},
         {"--tuned", NULL, option_flag, &all.options.tuned,
          "use the tuning file, not the built-in table"},
         {"--clblast", "TEXT", option_text, &all.options.clblast_parameters,
-         "Xgemm parameters from CLBlast's tuner"},
+         "Xgemm or XgemmDirect parameters from CLBlast's tuner"},
         {0},
     };
     const sample_desc desc = {
         .name = "bench/sgemm",
-        .summary = "Times SGEMM beside CLBlast, cuBLAS and OpenBLAS, where they are installed.",
+        .summary = "Times GEMM beside CLBlast, cuBLAS and OpenBLAS, where they are installed.",
         .options = options,
         .runtime = {.no_profiling = true},
         .settings = &all,

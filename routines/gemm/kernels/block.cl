@@ -96,7 +96,7 @@ INLINE void multiply_tile(wordv sums[ROWS][VECTORS], const row_pointer *rows,
 }
 
 /* Only the `last` chunk gets the bias and the activation. */
-INLINE void store_tile(OUTPUT_ARGS, uint batch, uint row, uint col, wordv sums[ROWS][VECTORS],
+INLINE void store_tile(OUTPUT_PARAMETERS, uint batch, uint row, uint col, wordv sums[ROWS][VECTORS],
                        bool last) {
     global result *corner = c + (c_offset + batch * c_batch_stride + row * ldc + col);
 #if !HOLDS_SUMS

@@ -16,6 +16,8 @@
 #endif
 #if FORM == BYTE_QUADS && !FUSED && !defined(C_TYPE)
 #define C_TYPE 4
+#elif !defined(C_TYPE)
+#define C_TYPE 0
 #endif
 #define OF_RUN(name) JOIN(name, RUN)
 typedef OF_RUN(TOTAL) totals;
@@ -67,21 +69,24 @@ typedef struct {
     float a_scale, c_scale, c_zero;
 } epilogue;
 
-/* The kernels' common arguments, and the same as a list to pass on. Absent vectors are null. */
-#define PLAIN_ARGS                                                                                 \
-    uint m, uint n, float alpha, float beta, global result *restrict c, uint c_offset, uint ldc,   \
+/* The kernels' common arguments, the same for a helper, and the list that passes them on. Absent
+ * vectors are null. Oclgrind cannot run an inlined helper whose pointers are `restrict`. */
+#define PLAIN_ARGS(only)                                                                           \
+    uint m, uint n, float alpha, float beta, global result *only c, uint c_offset, uint ldc,       \
         uint c_batch_stride
 #define PLAIN m, n, alpha, beta, c, c_offset, ldc, c_batch_stride
 #if FUSED
-#define OUTPUT_ARGS                                                                                \
-    PLAIN_ARGS, global const BIAS *restrict bias, global const float *restrict scales,             \
-        global const uchar *restrict zeros, global const uint *restrict a_sums,                    \
-        global const uint *restrict b_sums, epilogue e
+#define ALL_ARGS(only)                                                                             \
+    PLAIN_ARGS(only), global const BIAS *only bias, global const float *only scales,               \
+        global const uchar *only zeros, global const uint *only a_sums,                            \
+        global const uint *only b_sums, epilogue e
 #define OUTPUT PLAIN, bias, scales, zeros, a_sums, b_sums, e
 #else
-#define OUTPUT_ARGS PLAIN_ARGS
+#define ALL_ARGS PLAIN_ARGS
 #define OUTPUT PLAIN
 #endif
+#define OUTPUT_ARGS ALL_ARGS(restrict)
+#define OUTPUT_PARAMETERS ALL_ARGS()
 
 #if C_TYPE == 1 || HALF_BIAS
 FROM_HALVES(from_halves, RUN)
@@ -194,7 +199,7 @@ RUN_READER(read_scales, float)
 
 /* The sum of (a - za)(b - zb) is that of ab, less zb times that of a, less za times that of b - zb.
  * So the main loop never sees a zero point. */
-INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals sums) {
+INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals sums) {
     totals b_zero = e.b_zero;
     if (zeros) {
         const uint top = e.zeros_unsigned ? 0 : 0x80;
@@ -223,7 +228,7 @@ INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, tot
 #endif
 }
 #else
-INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals values) {
+INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals values) {
 #if FUSED && HALF_BIAS
     if (bias)
         values += from_halves(read_bias(bias + e.bias_offset, BY_ROW, row, col, room));
@@ -242,13 +247,13 @@ INLINE results finish(OUTPUT_ARGS, uint batch, uint row, uint col, int room, tot
 #endif
 
 /* Stores `room` neighbours in a row of C, or a whole run if there is room for one. */
-INLINE void store_some(OUTPUT_ARGS, uint batch, uint row, uint col, int room, totals sums) {
+INLINE void store_some(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals sums) {
     global result *to = c + (c_offset + batch * c_batch_stride + row * ldc + col);
     write_run(to, room, finish(OUTPUT, batch, row, col, room, blend(to, room, sums, alpha, beta)));
 }
 
 /* Stores as much of a run as lies inside C. */
-INLINE void store(OUTPUT_ARGS, uint batch, uint row, uint col, totals sums) {
+INLINE void store(OUTPUT_PARAMETERS, uint batch, uint row, uint col, totals sums) {
     if (row < m && col < n)
         store_some(OUTPUT, batch, row, col, n - col, sums);
 }

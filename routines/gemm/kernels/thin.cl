@@ -7,14 +7,12 @@
  * of B, and otherwise along k. A product with a few columns comes here with A and B SWAPPED.
  *
  * Build options: ROWS and COLS, the results of a work-item; GROUP_X work-items across C; GROUP_Y;
- * DEPTH, the unrolling; A_ALONG_K, B_ALONG_K and B_ACROSS, as in tile.cl; SWAPPED;
+ * DEPTH, the steps that are read ahead; A_ALONG_K, B_ALONG_K and B_ACROSS, as in tile.cl; SWAPPED;
  * A_DENSE, 1 if A is ROWS lines side by side, with no padding;
  * A_ONES, 1 if A is all ones and has no buffer, which gives the sums of B's lines. */
 #define ITEMS (GROUP_X * GROUP_Y)
 #define BLOCK_COLS (GROUP_X * COLS)
-#define PRAGMA(text) _Pragma(#text)
-#define UNROLL_BY(count) PRAGMA(unroll count)
-#define UNROLL_DEPTH UNROLL_BY(DEPTH)
+#define STRIDE (GROUP_Y * STEP) /* from one of a lane's steps to its next */
 #define ONES 0x01010101
 
 #if B_ACROSS
@@ -23,22 +21,21 @@
 #define SUMS (COLS / VECTOR)
 typedef wordv partial;
 
-INLINE void take_step(partial sums[ROWS][SUMS], global const element *a, const uint *a_at,
-                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
-                      int count) {
-    word from_a[ROWS];
+typedef struct {
+    word a[ROWS];
+    wordv b[SUMS];
+} factors;
+
+INLINE void load_step(factors *s, global const element *a, const uint *a_at, uint a_k_stride,
+                      global const element *b, const uint *b_at, uint b_k_stride, int count) {
     UNROLL
     for (uint r = 0; r < ROWS; r++)
-        from_a[r] = A_ONES ? ONES : widen1(load_word(a + a_at[r], a_k_stride, count, A_FLIP));
+        s->a[r] = A_ONES ? ONES : widen1(load_word(a + a_at[r], a_k_stride, count, A_FLIP));
     UNROLL
-    for (uint v = 0; v < SUMS; v++) {
-        const wordv from_b =
-            widen(load_across(b + b_at[0] + v * VECTOR, b_k_stride, count, B_FLIP));
-        UNROLL
-        for (uint r = 0; r < ROWS; r++)
-            sums[r][v] = multiply_add(from_a[r], from_b, sums[r][v]);
-    }
+    for (uint v = 0; v < SUMS; v++)
+        s->b[v] = widen(load_across(b + b_at[0] + v * VECTOR, b_k_stride, count, B_FLIP));
 }
+#define add_products multiply_add
 
 INLINE total lane_total(const partial *sums, uint col) {
     word lanes[VECTOR];
@@ -88,18 +85,16 @@ INLINE void load_rows(wordv *rows, global const element *a, const uint *at, uint
             A_ONES ? (wordv)ONES : widen(load_along(a + at[r], k_stride, A_ALONG_K, count, A_FLIP));
 }
 
-INLINE void take_step(partial sums[ROWS][SUMS], global const element *a, const uint *a_at,
-                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
-                      int count) {
-    wordv from_a[ROWS];
-    load_rows(from_a, a, a_at, a_k_stride, count);
+typedef struct {
+    wordv a[ROWS], b[SUMS];
+} factors;
+
+INLINE void load_step(factors *s, global const element *a, const uint *a_at, uint a_k_stride,
+                      global const element *b, const uint *b_at, uint b_k_stride, int count) {
+    load_rows(s->a, a, a_at, a_k_stride, count);
     UNROLL
-    for (uint i = 0; i < COLS; i++) {
-        const wordv from_b = widen(load_along(b + b_at[i], b_k_stride, B_ALONG_K, count, B_FLIP));
-        UNROLL
-        for (uint r = 0; r < ROWS; r++)
-            sums[r][i] = add_products(from_a[r], from_b, sums[r][i]);
-    }
+    for (uint i = 0; i < COLS; i++)
+        s->b[i] = widen(load_along(b + b_at[i], b_k_stride, B_ALONG_K, count, B_FLIP));
 }
 
 INLINE total lane_total(const partial *sums, uint col) {
@@ -116,6 +111,13 @@ INLINE total lane_total(const partial *sums, uint col) {
 #endif
 }
 #endif
+
+INLINE void add_step(partial sums[ROWS][SUMS], const factors *s) {
+    UNROLL
+    for (uint i = 0; i < ROWS * SUMS; i++)
+        sums[i / SUMS][i % SUMS] =
+            add_products(s->a[i / SUMS], s->b[i % SUMS], sums[i / SUMS][i % SUMS]);
+}
 
 /* At the edge, the lines that are read together move left, and some are computed twice. */
 INLINE uint first_line(uint col, uint lines) {
@@ -148,16 +150,39 @@ NAMED(thin)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint part
     a += a_offset + batch * a_batch_stride + first_k * a_k_stride;
     b += b_offset + batch * b_batch_stride + first_k * b_k_stride;
 
+#define LOAD_NEXT(s, count)                                                                        \
+    (load_step(s, a, a_at, a_k_stride, b, b_at, b_k_stride, count), a += STRIDE * a_k_stride,      \
+     b += STRIDE * b_k_stride, left -= STRIDE)
+#define HAS_WHOLE_TURN (left >= (DEPTH - 1) * STRIDE + STEP)
+
+    /* Each turn reads the steps of the next, so that DEPTH loads are always on their way. */
     partial sums[ROWS][SUMS] = {{(partial)0}};
+    factors ahead[DEPTH];
     int left = min(depth - part * part_depth, part_depth) - lane * STEP;
-    UNROLL_DEPTH
-    for (; left >= STEP; left -= GROUP_Y * STEP) {
-        take_step(sums, a, a_at, a_k_stride, b, b_at, b_k_stride, STEP);
-        a += GROUP_Y * STEP * a_k_stride;
-        b += GROUP_Y * STEP * b_k_stride;
+    if (DEPTH > 1 ? HAS_WHOLE_TURN : false) {
+        UNROLL
+        for (uint d = 0; d < DEPTH; d++)
+            LOAD_NEXT(&ahead[d], STEP);
+        ROLLED
+        while (HAS_WHOLE_TURN) {
+            UNROLL
+            for (uint d = 0; d < DEPTH; d++) {
+                add_step(sums, &ahead[d]);
+                LOAD_NEXT(&ahead[d], STEP);
+            }
+        }
+        UNROLL
+        for (uint d = 0; d < DEPTH; d++)
+            add_step(sums, &ahead[d]);
     }
-    if (STEP > 1 && left > 0)
-        take_step(sums, a, a_at, a_k_stride, b, b_at, b_k_stride, left);
+    while (left >= STEP) {
+        LOAD_NEXT(ahead, STEP);
+        add_step(sums, ahead);
+    }
+    if (STEP > 1 ? left > 0 : false) {
+        LOAD_NEXT(ahead, left);
+        add_step(sums, ahead);
+    }
 
     UNROLL
     for (uint r = 0; r < ROWS; r++) {

@@ -45,6 +45,12 @@
 #if FP16 || FORM == HALF_PAIRS
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
+#if FORM == HALF_PAIRS && !FP16 /* NVIDIA's compiler has the arithmetic, but not this built-in */
+#define as_half2(bits) __builtin_astype(bits, half2)
+#define bits_of_pair(pair) __builtin_astype(pair, uint)
+#else
+#define bits_of_pair as_uint
+#endif
 #if DOT == 2
 #pragma OPENCL EXTENSION cl_arm_integer_dot_product_accumulate_int8 : enable
 #endif
@@ -198,7 +204,7 @@ INLINE rawv load_across(global const element *from, uint k_stride, int count, ui
 
 INLINE word multiply_add1(word a, word b, word sum) {
 #if FORM == HALF_PAIRS
-    return as_uint(as_half2(sum) + as_half2(a) * as_half2(b));
+    return bits_of_pair(as_half2(sum) + as_half2(a) * as_half2(b));
 #elif FORM == BYTE_QUADS && DOT == 1
     return sum + dot_4x8packed_ss_int(a, b);
 #elif FORM == BYTE_QUADS && DOT == 2

@@ -5,18 +5,28 @@
 enum {
     MAX_FRINGE = 16,
     MAX_AUTO_SPLITS = 256,
-    MIN_PART_DEPTH = 64,
+    MOST_ROUNDS = 24, /* of blocks on a unit; past that, more parts cannot even out the load */
+    MIN_PART_DEPTH = 32,
     MAX_PART_DEPTH = 65536, /* slicing cannot shorten one work-group, so this does */
     CPU_PART_DEPTH = 512,   /* keeps a work-group's panels of B in the second-level cache */
+    FULL_UNIT = 768,        /* work-items of the thin kernel that keep a unit's memory busy */
     USUAL_GROUP = 64        /* work-items, where mcl_launch chooses them */
 };
 
-/* The local kernel's costs, in the time of one multiply-add on one compute unit. */
-#define BLOCK_OVERHEAD 24.0 /* to start and store a block, for each of its results */
-#define REDUCE_LAUNCH 6e5   /* the second launch of a split product */
-#define REDUCE_ELEMENT 40.0 /* to write one partial sum and read it back */
-#define IDLE_ITEMS 96.0     /* work-items' worth of latency that a unit fails to hide, each round */
-#define RESIDENT_RESULTS 32768.0 /* that a unit's registers hold at once */
+/* The local kernel's costs, in the time of one multiply-add by one work-item. They were fitted to
+ * the times of 60 configs on the benchmark's wide set of shapes. */
+#define READ_COST 5.0       /* of a word from local memory */
+#define COPY_COST 11.0      /* of a word into it */
+#define BLOCK_OVERHEAD 24.0 /* to start and store a block, in steps of k */
+#define IDLE_ITEMS 60.0     /* work-items' worth of latency that a unit fails to hide, each round */
+#define REDUCE_LAUNCH 2.1e6 /* the second launch of a split product */
+#define REDUCE_PART 1.6e4   /* to add one more part, up to GEMM_SHARED_PARTS */
+#define REDUCE_ELEMENT 52.0 /* to write one partial sum and read it back */
+enum {
+    UNIT_ITEMS = 128, /* that a unit runs side by side */
+    UNIT_REGISTERS = 65536,
+    SPARE_REGISTERS = 40 /* that a work-item needs beside its sums and lines */
+};
 
 static size_t trim(size_t lines, size_t block) {
     return lines > 4 * block && lines % block <= MAX_FRINGE ? lines - lines % block : lines;
@@ -46,15 +56,22 @@ double mcl_gemm_modelled_time(const gemm_target *target, const gemm_config *conf
     const gemm_parts parts = mcl_gemm_parts_of(config, product);
     const size_t blocks = rounds_of(target, config, mcl_size_mul(product->batch, parts.count),
                                     mcl_gemm_body_of(target, config, product));
-    const double tile = config->rows * config->cols;
-    const double results = (double)blocks * config->group_x * config->group_y * tile;
-    const double steps = (double)parts.depth / (double)gemm_per_word(product->form);
-    const double multiply = (results + ceil(results / RESIDENT_RESULTS) * IDLE_ITEMS * tile) *
-                            (steps + BLOCK_OVERHEAD) *
-                            (1 + 2.0 / config->rows + 2.0 / config->cols);
+    const size_t items = (size_t)config->group_x * config->group_y;
+    const unsigned tile = config->rows * config->cols, lines = config->rows + config->cols;
+    const unsigned copied = mcl_gemm_copied_lines(config->rows * config->group_y) +
+                            mcl_gemm_copied_lines(config->cols * config->group_x);
+    const size_t resident =
+        mcl_size_max(UNIT_REGISTERS / (items * (tile + 2 * lines + SPARE_REGISTERS)), 1);
+    const size_t steps = mcl_size_round_up(
+        mcl_size_div_up(parts.depth, gemm_per_word(product->form)), config->depth);
+    const double slots = (double)mcl_size_round_up(mcl_size_mul(blocks, items), UNIT_ITEMS) +
+                         IDLE_ITEMS * (double)mcl_size_div_up(blocks, resident);
+    const double multiply = slots * ((double)steps + BLOCK_OVERHEAD) *
+                            (tile + READ_COST * lines + COPY_COST * copied / (double)items);
     if (parts.count == 1)
         return multiply;
     return multiply + REDUCE_LAUNCH +
+           REDUCE_PART * (double)mcl_size_min(parts.count, GEMM_SHARED_PARTS) +
            REDUCE_ELEMENT * (double)parts.size / (double)(sizeof(float) * gemm_units(target));
 }
 
@@ -66,11 +83,14 @@ static bool is_usable(const gemm_target *target, const gemm_config *config,
 static void split_by_model(const gemm_target *target, const gemm_product *product,
                            gemm_config *config) {
     double best = mcl_gemm_modelled_time(target, config, product);
-    const size_t most = mcl_size_min(MAX_AUTO_SPLITS, product->k / MIN_PART_DEPTH);
+    const size_t busy =
+        MOST_ROUNDS * gemm_units(target) / mcl_size_max(mcl_gemm_group_count(config, product), 1);
+    const size_t most =
+        mcl_size_min(mcl_size_min(MAX_AUTO_SPLITS, busy), product->k / MIN_PART_DEPTH);
     gemm_config trial = *config;
     while (++trial.splits <= most && is_usable(target, &trial, product)) {
         const double time = mcl_gemm_modelled_time(target, &trial, product);
-        if (time < 0.97 * best) { /* a near tie goes to less memory */
+        if (time < 0.99 * best) { /* a near tie goes to less memory */
             best = time;
             config->splits = trial.splits;
         }
@@ -87,6 +107,15 @@ static void split_to_fill(const gemm_target *target, const gemm_product *product
     while (trial.splits > config->splits && !is_usable(target, &trial, product))
         trial.splits /= 2;
     config->splits = (unsigned)mcl_size_max(trial.splits, config->splits);
+}
+
+/* The parts need a second launch, so a GPU that is a third full goes without. */
+static void split_thin(const gemm_target *target, const gemm_product *product,
+                       gemm_config *config) {
+    const size_t full =
+        gemm_units(target) * FULL_UNIT / ((size_t)config->group_x * config->group_y);
+    if (mcl_gemm_group_count(config, product) < full / 3)
+        split_to_fill(target, product, full, (size_t)config->group_y * 16, config);
 }
 
 /* The fewest parts whose panels are thrifty and within the device's limits. */
@@ -115,7 +144,7 @@ static unsigned least_splits(const gemm_target *target, const gemm_product *prod
 }
 
 void mcl_gemm_balance(const gemm_target *target, const gemm_product *product, gemm_config *config) {
-    const size_t units = gemm_units(target), items = (size_t)config->group_x * config->group_y;
+    const size_t units = gemm_units(target);
     while (config->kernel >= MCL_GEMM_BLOCK && config->group_x > 1 &&
            mcl_gemm_local_size(config, product) > target->device->local_memory_size)
         config->group_x /= 2;
@@ -127,9 +156,7 @@ void mcl_gemm_balance(const gemm_target *target, const gemm_product *product, ge
     else if (config->kernel == MCL_GEMM_LOCAL)
         split_by_model(target, product, config);
     else if (config->kernel == MCL_GEMM_THIN && target->family != MCL_FAMILY_CPU)
-        split_to_fill(target, product,
-                      units * (target->family == MCL_FAMILY_DISCRETE ? 1024 : 512) / items,
-                      (size_t)config->group_y * 32, config);
+        split_thin(target, product, config);
     else if (config->kernel >= MCL_GEMM_THIN && product->a.lines * product->b.lines <= 4096)
         split_to_fill(target, product, units, 4096, config);
 }

@@ -6,7 +6,8 @@
 
 enum {
     GEMM_MAX_SPLITS = 65536,
-    GEMM_CONFIG_TEXT = 128 /* bytes that hold any config as text */
+    GEMM_SHARED_PARTS = 32, /* from so many parts on, work-items may share in adding them up */
+    GEMM_CONFIG_TEXT = 128  /* bytes that hold any config as text */
 };
 
 /* A parameter that a kernel does not use is 0. */

@@ -60,6 +60,7 @@ static cl_int open_plan(mcl_plan *base, const void *options) {
                         desc->parameters);
     plan->target = target_of(base);
     plan->wishes.kernel = desc->kernel;
+    plan->wishes.answers = plan->answers;
     return desc->no_tuning ? CL_SUCCESS : load_tuning(plan, desc->tuning_path);
 }
 

@@ -8,6 +8,7 @@ struct mcl_gemm_plan {
     mcl_plan base;
     gemm_target target;
     gemm_wishes wishes;
+    gemm_answer answers[GEMM_ANSWERS];
     const char *warning;
 };
 

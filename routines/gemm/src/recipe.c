@@ -1,5 +1,33 @@
 #include "recipe.h"
 
+#include <string.h>
+
+/* All that the table asks of an operand, but for its size. */
+static size_t traits_of(const gemm_operand *operand) {
+    const bool traits[] = {operand->along_k, operand->ld == 1, operand->stride == 0,
+                           operand->packed};
+    size_t bits = 0;
+    for (size_t i = 0; i < MCL_COUNT(traits); i++)
+        bits = 2 * bits + traits[i];
+    return bits;
+}
+
+static cl_int ask_table(const gemm_target *target, gemm_answer *answers, mcl_gemm_kernel kernel,
+                        const gemm_product *p, gemm_config *config) {
+    const size_t kinds = (size_t)kernel << 16 | (size_t)p->form << 12 | (size_t)p->c.type << 8 |
+                         traits_of(&p->a) << 4 | traits_of(&p->b);
+    gemm_answer asked = {.question = {p->a.lines, p->b.lines, p->k, p->batch, kinds}};
+    size_t place = 0;
+    for (size_t i = 0; i < MCL_COUNT(asked.question); i++)
+        place = (31 * place + asked.question[i]) % GEMM_ANSWERS;
+    if (memcmp(answers[place].question, asked.question, sizeof asked.question) != 0) {
+        MCL_TRY(mcl_gemm_table_choose(target, kernel, p, &asked.config));
+        answers[place] = asked;
+    }
+    *config = answers[place].config;
+    return CL_SUCCESS;
+}
+
 static bool find_tuned(const gemm_target *target, const gemm_wishes *wishes,
                        const gemm_product *product, gemm_config *config) {
     if (!mcl_gemm_tuning_find(&wishes->tuning, product, config) ||
@@ -15,7 +43,7 @@ static cl_int choose_body(const gemm_target *target, const gemm_wishes *wishes,
     if (wishes->forced.kernel == MCL_GEMM_AUTO) {
         recipe->tuned = find_tuned(target, wishes, product, config);
         return recipe->tuned ? CL_SUCCESS
-                             : mcl_gemm_table_choose(target, wishes->kernel, product, config);
+                             : ask_table(target, wishes->answers, wishes->kernel, product, config);
     }
     *config = wishes->forced;
     mcl_gemm_balance(target, product, config);
@@ -24,13 +52,13 @@ static cl_int choose_body(const gemm_target *target, const gemm_wishes *wishes,
     return mcl_gemm_config_check(target, config, &band);
 }
 
-static cl_int choose_fringe(const gemm_target *target, const gemm_product *product,
-                            gemm_window window, gemm_piece *piece) {
+static cl_int choose_fringe(const gemm_target *target, gemm_answer *answers,
+                            const gemm_product *product, gemm_window window, gemm_piece *piece) {
     if (window.rows == 0 || window.cols == 0)
         return CL_SUCCESS;
     const gemm_product fringe = mcl_gemm_window_of(product, window);
     piece->window = window;
-    return mcl_gemm_table_choose(target, MCL_GEMM_AUTO, &fringe, &piece->config);
+    return ask_table(target, answers, MCL_GEMM_AUTO, &fringe, &piece->config);
 }
 
 cl_int mcl_gemm_sums_config(const gemm_target *target, const gemm_product *product,
@@ -71,9 +99,10 @@ cl_int mcl_gemm_recipe_for(const gemm_target *target, const gemm_wishes *wishes,
     const gemm_config *config = &recipe->pieces[0].config;
     const gemm_window body = recipe->pieces[0].window = mcl_gemm_body_of(target, config, product);
     recipe->band = gemm_packs(config) ? mcl_gemm_first_band(target, config, product) : body;
-    MCL_TRY(choose_fringe(target, product, (gemm_window){body.rows, 0, m - body.rows, n},
-                          &recipe->pieces[1]));
-    MCL_TRY(choose_fringe(target, product, (gemm_window){0, body.cols, body.rows, n - body.cols},
+    MCL_TRY(choose_fringe(target, wishes->answers, product,
+                          (gemm_window){body.rows, 0, m - body.rows, n}, &recipe->pieces[1]));
+    MCL_TRY(choose_fringe(target, wishes->answers, product,
+                          (gemm_window){0, body.cols, body.rows, n - body.cols},
                           &recipe->pieces[2]));
     return choose_sums(target, product, recipe);
 }

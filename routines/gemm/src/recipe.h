@@ -5,11 +5,22 @@
 #include "table.h"
 #include "tuning.h"
 
+/* The table's recent answers. Its model takes longer than a small product does on a large GPU. */
+typedef struct gemm_answer {
+    size_t question[5];
+    gemm_config config;
+} gemm_answer;
+
+enum {
+    GEMM_ANSWERS = 251
+};
+
 /* What the caller has a say in. The first of these that applies wins, and then the table. */
 typedef struct gemm_wishes {
     gemm_config forced; /* if it names a kernel, it is used for every product */
     gemm_tuning tuning;
     mcl_gemm_kernel kernel;
+    gemm_answer *answers; /* GEMM_ANSWERS of them, zeroed at first */
 } gemm_wishes;
 
 typedef struct gemm_piece {

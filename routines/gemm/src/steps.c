@@ -197,9 +197,10 @@ cl_int mcl_gemm_multiply(gemm_call *call, const gemm_config *config, const gemm_
         const bool rows_first = gemm_rows_first(call->target, config);
         desc.global[rows_first] = mcl_size_div_up(product->b.lines, config->cols);
         desc.global[!rows_first] = mcl_size_div_up(product->a.lines, config->rows);
-        desc.local[rows_first] = config->group_x;
-        desc.local[!rows_first] = config->group_y;
-        desc.local[2] = config->group_x != 0;
+        /* The kernels do not guard the end of a batch, so mcl_launch must not round that up. */
+        const size_t side = product->batch > 1 ? 8 : 0;
+        desc.local[rows_first] = config->group_x ? config->group_x : side;
+        desc.local[!rows_first] = config->group_y ? config->group_y : side;
     }
     return launch(call, &variant, &desc, flops, &list);
 }
@@ -207,7 +208,7 @@ cl_int mcl_gemm_multiply(gemm_call *call, const gemm_config *config, const gemm_
 cl_int mcl_gemm_reduce(gemm_call *call, const gemm_product *product, cl_mem sums, size_t count) {
     /* Many parts of a small C would leave most of a discrete GPU idle, so work-items share them. */
     const size_t runs = product->a.lines * mcl_size_div_up(product->b.lines, 4);
-    const bool shared = call->target->family == MCL_FAMILY_DISCRETE && count >= 32 &&
+    const bool shared = call->target->family == MCL_FAMILY_DISCRETE && count >= GEMM_SHARED_PARTS &&
                         runs * product->batch <= 64 * gemm_units(call->target);
     const size_t sharers = shared ? 16 : 1;
     const mcl_variant variant = mcl_gemm_reduce_variant(call->target, product, sharers);
@@ -217,6 +218,6 @@ cl_int mcl_gemm_reduce(gemm_call *call, const gemm_product *product, cl_mem sums
     add_size(&list, count);
     mcl_launch_desc desc = {
         .global = {mcl_size_round_up(runs * sharers, REDUCE_GROUP), product->batch},
-        .local = {REDUCE_GROUP, 1}};
+        .local = {shared ? 0 : REDUCE_GROUP}};
     return launch(call, &variant, &desc, (double)(count + 4) * MCL_BUDGET_FLOPS_PER_ACCESS, &list);
 }

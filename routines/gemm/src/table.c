@@ -23,6 +23,8 @@
 #define ACROSS     .storage = GEMM_ACROSS
 #define BYTES      .forms = 1 << GEMM_BYTE_QUADS
 #define HALVES     .forms = (1 << GEMM_HALVES | 1 << GEMM_HALF_PAIRS)
+#define FLOAT_SUMS .forms = (1 << GEMM_FLOATS | 1 << GEMM_HALVES)
+#define WORDS      .forms = (1 << GEMM_HALF_PAIRS | 1 << GEMM_BYTE_QUADS)
 
 /* The Mali rows rest on Mesa's compiler, and the others on timings: see docs/gemm.md.
  * kernels/mali-kernels.txt lists the builds that the Mali rows lead to. */
@@ -48,13 +50,27 @@ const gemm_row mcl_gemm_table[] = {
     {VALHALL,  TILE(  4,  4,   0,   0,   4),     {.m = 3}},
     {VALHALL,  TILE(  1,  4,   0,   0,   4),     {ALWAYS}},
 
-    {DISCRETE, THIN(  1,  1,   4,  32,   4,  4), {.few = 1, ALONG}},
-    {DISCRETE, THIN(  1,  4,  16,  16,   4,  4), {.few = 1, ACROSS}},
-    {DISCRETE, THIN(  4,  4,   4,  32,   2,  4), {.few = 4, ALONG}},
+    {DISCRETE, THIN(  1,  2,   2,  64,   4,  4), {.few = 1, .k = 512, ALONG}},
+    {DISCRETE, THIN(  1,  2,  16,   8,   2,  4), {.few = 1, ALONG}},
+    {DISCRETE, THIN(  1, 16,   8,  32,   1, 16), {.few = 1, .many = 16, ACROSS, BYTES}},
+    {DISCRETE, THIN(  1,  8,   8,  32,   4,  8), {.few = 1, .many = 8, ACROSS, HALVES}},
+    {DISCRETE, THIN(  1,  4,   4,  64,   8,  4), {.few = 1, ACROSS}},
+    {DISCRETE, THIN(  2,  4,   2,  64,   2,  4), {.few = 2, .k = 512, ALONG}},
+    {DISCRETE, THIN(  4,  4,   2,  64,   2,  4), {.few = 4, .k = 512, ALONG}},
     {DISCRETE, THIN(  4,  4,  16,  16,   4,  4), {.few = 4, ACROSS}},
-    {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {ALWAYS}},
+    {DISCRETE, THIN(  8,  4,   1, 128,   1,  4), {.few = 8, .k = 2048, ALONG}},
+    {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {FLOAT_SUMS}},
+    {DISCRETE, LOCAL( 8, 16,   8,  16,  16),     {WORDS}},
+    {DISCRETE, LOCAL( 8,  8,  16,  16,   8),     {ALWAYS}},
     {DISCRETE, LOCAL( 8,  8,  16,   8,   8),     {ALWAYS}},
-    {DISCRETE, LOCAL( 8,  8,   8,   8,   8),     {ALWAYS}},
+    {DISCRETE, LOCAL( 8,  8,   8,  16,   8),     {ALWAYS}},
+    {DISCRETE, LOCAL( 8,  8,   4,  16,   8),     {ALWAYS}},
+    {DISCRETE, LOCAL(20,  4,  32,   2,   8),     {ALWAYS}},
+    {DISCRETE, LOCAL(12,  4,  32,   4,  16),     {ALWAYS}},
+    {DISCRETE, LOCAL( 8,  4,  32,   4,  16),     {ALWAYS}},
+    {DISCRETE, LOCAL( 8,  4,  16,   8,  16),     {ALWAYS}},
+    {DISCRETE, LOCAL( 4,  4,  32,   4,  16),     {ALWAYS}},
+    {DISCRETE, LOCAL( 4,  4,   4,  32,  32),     {ALWAYS}},
     {DISCRETE, LOCAL( 4,  4,   8,   8,  16),     {ALWAYS}},
 
     {CPU,      THIN(  1,  4,   1,   1,   2, 16), {.few = 1, .k = 16, ALONG}},
@@ -89,7 +105,8 @@ static bool suits(const gemm_row *row, const gemm_target *target, const gemm_pro
         (when->few && mcl_size_min(m, n) > when->few) ||
         (when->forms && !(when->forms >> product->form & 1)))
         return false;
-    if (row->config.vector > mcl_size_max(target->device->float_vector_width, 8))
+    if (row->family == CPU &&
+        row->config.vector > mcl_size_max(target->device->float_vector_width, 8))
         return false;
     return !when->storage ||
            mcl_gemm_sides_of(&row->config, product).many.along_k == (when->storage == GEMM_ALONG);

@@ -23,14 +23,10 @@
         .sources = {types_cl, output_cl, kernel##_cl}, .name = NAMES(kernel)[(product)->form]      \
     }
 
-static void define(mcl_variant *variant, const char *name, size_t value) {
-    mcl_variant_define(variant, name, (long long)value);
-}
-
 /* For an option whose absence means 0. */
 static void define_if(mcl_variant *variant, const char *name, size_t value) {
     if (value)
-        define(variant, name, value);
+        mcl_variant_define(variant, name, value);
 }
 
 static void define_form(mcl_variant *variant, const gemm_target *target, const gemm_product *p) {
@@ -47,7 +43,7 @@ static void define_output(mcl_variant *variant, const gemm_product *product) {
     define_if(variant, "C_TYPE", product->c.type);
     if (!e->present)
         return;
-    define(variant, "FUSED", 1);
+    mcl_variant_define(variant, "FUSED", 1);
     define_if(variant, "ACTIVATION", e->activation);
     define_if(variant, "HALF_BIAS", e->bias.buffer && e->bias.type == MCL_GEMM_F16);
     define_if(variant, "BY_ROW", e->by_row);
@@ -85,8 +81,8 @@ static unsigned copy_width(const gemm_config *c, const gemm_product *product,
 static void define_local(mcl_variant *variant, const gemm_target *target, const gemm_config *c,
                          const gemm_product *p) {
     const bool padded = mcl_gemm_parts_of(c, p).count > 1;
-    define(variant, "A_WIDTH", copy_width(c, p, &p->a));
-    define(variant, "B_WIDTH", copy_width(c, p, &p->b));
+    mcl_variant_define(variant, "A_WIDTH", copy_width(c, p, &p->a));
+    mcl_variant_define(variant, "B_WIDTH", copy_width(c, p, &p->b));
     define_if(variant, "C_ALIGNED",
               padded || (p->c.offset | p->c.ld | p->c.stride | p->b.lines) % 4 == 0);
     if (gemm_per_word(p->form) > 1)
@@ -101,9 +97,9 @@ static void define_thin(mcl_variant *variant, const gemm_target *target, const g
     const bool across = !many->along_k && c->cols % c->vector == 0 && many->lines >= c->cols;
     const bool dense = !across && !few->along_k && gemm_per_word(p->form) == 1 &&
                        few->lines == c->rows && few->ld == c->rows;
-    define(variant, "B_ACROSS", across);
-    define(variant, "A_DENSE", dense);
-    define(variant, "A_ONES", few->ones);
+    mcl_variant_define(variant, "B_ACROSS", across);
+    mcl_variant_define(variant, "A_DENSE", dense);
+    mcl_variant_define(variant, "A_ONES", few->ones);
     define_alignment(variant, target, p,
                      starts_of(many) | (few->along_k ? starts_of(few)
                                         : dense      ? few->offset | few->stride
@@ -141,32 +137,32 @@ mcl_variant mcl_gemm_multiply_variant(const gemm_target *target, const gemm_conf
     if (c->kernel == MCL_GEMM_NAIVE)
         return variant;
 
-    define(v, "ROWS", c->rows);
-    define(v, "COLS", c->cols);
-    define(v, "DEPTH", c->depth);
+    mcl_variant_define(v, "ROWS", c->rows);
+    mcl_variant_define(v, "COLS", c->cols);
+    mcl_variant_define(v, "DEPTH", c->depth);
     define_if(v, "VECTOR", c->vector > 4 ? c->vector : 0);
     define_if(v, "RUN", c->vector > 4 && c->kernel != MCL_GEMM_THIN ? c->vector : 0);
     if (gemm_packs(c)) {
-        define(v, "A_IMAGE", c->images == 2);
-        define(v, "B_IMAGE", c->images > 0);
-        define(v, "ROWS_FIRST", gemm_rows_first(target, c));
+        mcl_variant_define(v, "A_IMAGE", c->images == 2);
+        mcl_variant_define(v, "B_IMAGE", c->images > 0);
+        mcl_variant_define(v, "ROWS_FIRST", gemm_rows_first(target, c));
         return variant;
     }
 
-    define(v, "A_ALONG_K", sides.few.along_k);
-    define(v, "B_ALONG_K", sides.many.along_k);
+    mcl_variant_define(v, "A_ALONG_K", sides.few.along_k);
+    mcl_variant_define(v, "B_ALONG_K", sides.many.along_k);
     if (c->kernel == MCL_GEMM_TILE) {
-        define(v, "B_ACROSS", !p->b.along_k && p->b.lines >= 4);
+        mcl_variant_define(v, "B_ACROSS", !p->b.along_k && p->b.lines >= 4);
         define_alignment(v, target, p, starts_of(&p->a) | starts_of(&p->b));
         return variant;
     }
 
-    define(v, "GROUP_X", c->group_x);
-    define(v, "GROUP_Y", c->group_y);
+    mcl_variant_define(v, "GROUP_X", c->group_x);
+    mcl_variant_define(v, "GROUP_Y", c->group_y);
     if (c->kernel == MCL_GEMM_THIN || c->kernel == MCL_GEMM_STREAM)
-        define(v, "SWAPPED", sides.swapped);
+        mcl_variant_define(v, "SWAPPED", sides.swapped);
     if (c->kernel == MCL_GEMM_STREAM)
-        define(v, "B_ACROSS", !sides.many.along_k && sides.many.lines >= c->cols);
+        mcl_variant_define(v, "B_ACROSS", !sides.many.along_k && sides.many.lines >= c->cols);
     if (c->kernel == MCL_GEMM_THIN)
         define_thin(v, target, c, p, &sides);
     if (c->kernel == MCL_GEMM_LOCAL)
@@ -180,9 +176,9 @@ mcl_variant mcl_gemm_pack_variant(const gemm_target *target, const gemm_config *
     mcl_variant variant = VARIANT(pack, product);
     define_form(&variant, target, product);
     define_if(&variant, "A_UNSIGNED", operand->type == MCL_GEMM_U8);
-    define(&variant, "WIDTH", panels.panel_lines);
-    define(&variant, "TO_IMAGE", panels.image);
-    define(&variant, "STEPS", gemm_pack_steps(target));
+    mcl_variant_define(&variant, "WIDTH", panels.panel_lines);
+    mcl_variant_define(&variant, "TO_IMAGE", panels.image);
+    mcl_variant_define(&variant, "STEPS", gemm_pack_steps(target));
     define_alignment(&variant, target, product, starts_of(operand));
     return variant;
 }
@@ -192,7 +188,7 @@ mcl_variant mcl_gemm_reduce_variant(const gemm_target *target, const gemm_produc
     mcl_variant variant = VARIANT(reduce, product);
     define_form(&variant, target, product);
     define_output(&variant, product);
-    define(&variant, "SHARERS", lanes);
+    mcl_variant_define(&variant, "SHARERS", lanes);
     return variant;
 }
 
