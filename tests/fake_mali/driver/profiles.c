@@ -16,7 +16,8 @@ static const profile profiles[] = {
      .version = MCL_VERSION(2, 1, 0), .driver_version = "2.1",
      .device_version = "OpenCL 2.1 v1.g6p0-01eac0.fake",
      .extensions = ARM " cl_arm_import_memory_dma_buf cl_arm_import_memory_host"
-                       " cl_khr_extended_versioning cl_arm_scheduling_controls",
+                       " cl_khr_extended_versioning cl_arm_scheduling_controls"
+                       " cl_arm_integer_dot_product_accumulate_int8",
      .compute_units = 4, .max_group = 1024, .kernel_group = 1024, .group_multiple = 16,
      .pitch_alignment = 64},
     {.key = "g52", .name = "Mali-G52", .platform = "ARM Platform",

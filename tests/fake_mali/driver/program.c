@@ -13,19 +13,45 @@ static void destroy_program(void *self) {
         backend.cl->clReleaseProgram(((object *)self)->real);
 }
 
+/* The back end lacks Arm's built-in, so it is defined here as its specification describes it. */
+static const char arm_dot_acc[] =
+    "#define ARM_DOT_ACC(sum, bytes) \\\n"
+    "    sum __attribute__((overloadable)) fake_dot_acc(bytes a, bytes b, sum acc) { \\\n"
+    "        const sum##4 x = convert_##sum##4(a), y = convert_##sum##4(b); \\\n"
+    "        return as_##sum(as_uint(acc) + (x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w)); }\n"
+    "ARM_DOT_ACC(int, char4) ARM_DOT_ACC(uint, uchar4)\n"
+    "#define arm_dot_acc fake_dot_acc\n"
+    "#line 1\n";
+
+static char *join(cl_uint count, const char **texts, const size_t *lengths) {
+    char *joined = NULL;
+    size_t size;
+    FILE *stream = open_memstream(&joined, &size);
+    for (cl_uint i = 0; stream && i < count; i++)
+        fwrite(texts[i], 1, lengths && lengths[i] ? lengths[i] : strlen(texts[i]), stream);
+    if (stream)
+        fclose(stream);
+    return joined;
+}
+
 static cl_int from_source(cl_context context, cl_uint count, const char **texts,
                           const size_t *lengths, void **made) {
     cl_int status = CL_SUCCESS;
     TRY(check(context, KIND_CONTEXT));
     REQUIRE(count && texts, CL_INVALID_VALUE);
-    cl_program real = backend.cl ? backend.cl->clCreateProgramWithSource(backend.context, count,
-                                                                         texts, lengths, &status)
+    char *source = join(count, texts, lengths);
+    REQUIRE(source, CL_OUT_OF_HOST_MEMORY);
+    const bool prints = strstr(source, "printf(");
+    const bool dots = strstr(source, "arm_dot_acc(") &&
+                      has_extension("cl_arm_integer_dot_product_accumulate_int8");
+    const char *parts[] = {arm_dot_acc, source};
+    cl_program real = backend.cl ? backend.cl->clCreateProgramWithSource(
+                                       backend.context, 1 + dots, parts + !dots, NULL, &status)
                                  : NULL;
+    free(source);
     TRY(status);
     cl_program program = *made = object_create(KIND_PROGRAM, context, real, destroy_program);
-    for (cl_uint i = 0; i < count; i++)
-        if (memmem(texts[i], lengths && lengths[i] ? lengths[i] : strlen(texts[i]), "printf(", 7))
-            program->prints = true;
+    program->prints = prints;
     return CL_SUCCESS;
 }
 

@@ -39,7 +39,7 @@ def test_a_foreign_file_warns_and_is_kept(tmp_path):
     assert ["warning" in result.stderr for result in runs] == [True, False]
     assert (tmp_path / "tuning.txt.old").read_text() == "older"
     assert (tmp_path / "tuning.txt.old2").read_text() == foreign
-    assert path.read_text().count("\nshape ") == 2
+    assert path.read_text().count("\nkernel sgemm ") == 2
 
 
 def test_an_earlier_winner_is_timed_whatever_the_budget(tmp_path):

@@ -1,0 +1,228 @@
+/* What the arithmetic promises: rounding, range, the error of half sums, and the same bits. */
+#include "problem.h"
+
+#include <CL/cl_half.h>
+#include <malicl/gemm_verify.h>
+#include <math.h>
+
+static mcl_gemm_args sized(mcl_gemm_type in, mcl_gemm_type out, size_t m, size_t n, size_t k) {
+    mcl_gemm_args shape = problem_typed(in, in, out);
+    shape.m = m;
+    shape.n = n;
+    shape.k = k;
+    return shape;
+}
+
+static void overwrite(const problem *p, cl_mem buffer, contents values, size_t element_size) {
+    assert_ok(clEnqueueWriteBuffer(p->rt->queue, buffer, CL_TRUE, 0, values.count * element_size,
+                                   values.bytes, 0, NULL, NULL));
+}
+
+/* Makes every element of A and B the same. */
+static void fill_operands(const problem *p, const void *element) {
+    const size_t size = mcl_gemm_type_size(p->args.a.type);
+    for (size_t i = 0; i < p->a.count; i++)
+        memcpy(p->a.bytes + i * size, element, size);
+    for (size_t i = 0; i < p->b.count; i++)
+        memcpy(p->b.bytes + i * size, element, size);
+    overwrite(p, p->args.a.buffer, p->a, size);
+    overwrite(p, p->args.b.buffer, p->b, size);
+}
+
+static const char *arithmetic(const mcl_gemm_plan *plan, mcl_gemm_args shape) {
+    mcl_gemm_choice choice;
+    assert_ok(mcl_gemm_choose(plan, &shape, &choice));
+    return choice.arithmetic;
+}
+
+static void the_arithmetic_is_the_best_that_the_device_lists(void **state) {
+    const mcl_runtime *rt = *state;
+    const mcl_gemm_plan *plan = problem_plan(*state, NULL);
+    mcl_gemm_args halves = sized(MCL_GEMM_F16, MCL_GEMM_F16, 40, 40, 40);
+    const bool dot = mcl_extension_supported(rt->device.id, "cl_khr_integer_dot_product");
+    assert_string_equal(arithmetic(plan, halves), "float sums");
+    halves.half_sums = true;
+    assert_string_equal(arithmetic(plan, halves), rt->device.fp16 ? "half sums" : "float sums");
+    assert_string_equal(arithmetic(plan, sized(MCL_GEMM_I8, MCL_GEMM_I32, 40, 40, 40)),
+                        dot ? "cl_khr_integer_dot_product" : "plain C");
+}
+
+/* With a scale of a half, every odd sum is a tie. */
+static void ties_go_to_even_before_the_zero_point_is_added(void **state) {
+    uint64_t seed = 1;
+    problem p = problem_create(*state, sized(MCL_GEMM_I8, MCL_GEMM_I8, 50, 50, 1), 0, &seed);
+    p.args.quantization = (mcl_gemm_quantization){.c_zero = 3, .c_scale = 2};
+    problem_enqueue(&p, problem_plan(*state, "naive"));
+    const contents c = problem_read(&p);
+    size_t ties = 0;
+    for (size_t i = 0; i < p.args.m * p.args.n; i++) {
+        const size_t row = i / p.args.n, col = i % p.args.n;
+        const double y =
+            problem_element(&p, 'A', 0, row, 0) * problem_element(&p, 'B', 0, 0, col) / 2;
+        ties += fabs(y) < 120 && y != floor(y);
+        assert_true(problem_result(&p, c, 0, row, col) == fmin(fmax(nearbyint(y) + 3, -128), 127));
+    }
+    assert_true(ties >= 10);
+}
+
+/* The sums come within a thousandth of 2^31, far past where float32 is exact. */
+static void the_largest_integer_sums_are_exact(void **state) {
+    mcl_gemm_plan *plan = problem_plan(*state, NULL);
+    uint64_t seed = 2;
+    problem p = problem_create(*state, sized(MCL_GEMM_U8, MCL_GEMM_I32, 1, 5, 33025), 0, &seed);
+    fill_operands(&p, &(uint8_t){255});
+    problem_enqueue(&p, plan);
+    assert_true(problem_result(&p, problem_read(&p), 0, 0, 4) == 33025.0 * 255 * 255);
+    problem_check(&p);
+}
+
+/* Each term is 4096, so a half sum overflows at the sixteenth. */
+static void only_half_sums_overflow(void **state) {
+    mcl_gemm_plan *plan = problem_plan(*state, "naive");
+    const cl_half sixty_four = cl_half_from_float(64, CL_HALF_RTE);
+    uint64_t seed = 3;
+    problem p = problem_create(*state, sized(MCL_GEMM_F16, MCL_GEMM_F16, 2, 3, 4096), 0, &seed);
+    p.args.alpha = 1.0F / 4096;
+    fill_operands(&p, &sixty_four);
+    problem_enqueue(&p, plan);
+    assert_true(problem_result(&p, problem_read(&p), 0, 1, 2) == 4096);
+    p.args.half_sums = true;
+    problem_enqueue(&p, plan);
+    assert_true(problem_result(&p, problem_read(&p), 0, 1, 2) ==
+                (p.rt->device.fp16 ? INFINITY : 4096));
+}
+
+/* The root mean square of the error, over that of the result. */
+static double relative_error(const problem *p) {
+    const contents c = problem_read(p);
+    double error = 0, size = 0;
+    for (size_t i = 0; i < p->args.m * p->args.n; i++) {
+        const size_t row = i / p->args.n, col = i % p->args.n;
+        double exact = 0;
+        for (size_t k = 0; k < p->args.k; k++)
+            exact += problem_element(p, 'A', 0, row, k) * problem_element(p, 'B', 0, k, col);
+        error += pow(problem_result(p, c, 0, row, col) - exact, 2);
+        size += exact * exact;
+    }
+    return sqrt(error / size);
+}
+
+/* This prints the table in docs/gemm.md. */
+static void half_sums_have_the_documented_error(void **state) {
+    mcl_gemm_plan *plan = problem_plan(*state, PROBLEM_PACKING " splits=1");
+    uint64_t seed = 4;
+    for (size_t k = 64; k <= 16384; k *= 4) {
+        mcl_gemm_reference *reference;
+        problem p = problem_create(*state, sized(MCL_GEMM_F16, MCL_GEMM_F16, 16, 16, k), 0, &seed);
+        problem_enqueue(&p, plan);
+        const double by_default = relative_error(&p);
+        p.args.half_sums = true;
+        assert_ok(mcl_gemm_reference_create(p.rt, &p.args, &reference));
+        problem_enqueue(&p, plan);
+        assert_ok(mcl_gemm_reference_check(reference, NULL));
+        const double halves = relative_error(&p), model = 1e-4 * sqrt((double)k);
+        print_message("k = %5zu: float sums %.3f%%, %s %.3f%%\n", k, 100 * by_default,
+                      arithmetic(plan, p.args), 100 * halves);
+        assert_true(by_default < 3e-4);
+        assert_true(p.rt->device.fp16 ? halves > model / 2 && halves < 1.5 * model
+                                      : halves == by_default);
+        mcl_runtime_destroy(p.rt);
+    }
+}
+
+/* With an alpha of 0 and a beta of 1, the product applies the activation to C. */
+static void activations_hold_over_the_whole_range(void **state) {
+    mcl_gemm_plan *plan = problem_plan(*state, NULL);
+    uint64_t seed = 5;
+    for (mcl_gemm_activation f = MCL_GEMM_CLAMP; f <= MCL_GEMM_SILU; f++) {
+        const mcl_gemm_args shape = {.m = 2, .n = 2001, .beta = 1, .activation = f};
+        problem p = problem_create(*state, shape, DENSE, &seed);
+        float *c = (float *)p.c.bytes;
+        for (int i = 0; i <= 2000; i++) {
+            c[i] = (float)(i - 1000) / 50;
+            c[2001 + i] = powf(i % 2 ? -1.09F : 1.09F, (float)(i - 1000));
+        }
+        overwrite(&p, p.args.c.buffer, p.c, sizeof *c);
+        problem_enqueue(&p, plan);
+        const char *fault = problem_fault(&p);
+        assert_that(!fault, "%s", fault);
+
+        c[0] = NAN;
+        c[1] = INFINITY;
+        overwrite(&p, p.args.c.buffer, p.c, sizeof *c);
+        problem_enqueue(&p, plan);
+        const contents after = problem_read(&p);
+        assert_true(isnan(problem_result(&p, after, 0, 0, 0)));
+        assert_true(problem_result(&p, after, 0, 0, 1) ==
+                    (f == MCL_GEMM_CLAMP ? p.args.clamp_max : INFINITY));
+    }
+}
+
+/* Work-groups share the sums here, and they finish in any order. */
+static void a_split_product_gives_the_same_bits_every_time(void **state) {
+    static const char thin[] = "thin rows=1 cols=4 group_x=2 group_y=4 depth=1 vector=4 splits=9";
+    static const mcl_gemm_type types[] = {MCL_GEMM_F32, MCL_GEMM_F16};
+    uint64_t seed = 6;
+    for (size_t i = 0; i < MCL_COUNT(types); i++) {
+        mcl_gemm_args shape = sized(types[i], MCL_GEMM_F32, 3, 37, 5001);
+        shape.half_sums = true;
+        problem p = problem_create(*state, shape, FINE, &seed);
+        mcl_gemm_plan *plans[] = {problem_plan(*state, thin), problem_plan(*state, thin)};
+        problem_enqueue(&p, plans[0]);
+        const contents first = problem_read(&p);
+        for (int round = 0; round < 20; round++) {
+            overwrite(&p, p.args.c.buffer, p.c, sizeof(float));
+            problem_enqueue(&p, plans[round % 2]);
+            assert_memory_equal(problem_read(&p).bytes, first.bytes, first.count * sizeof(float));
+        }
+    }
+}
+
+/* Release 0.1 added the terms one by one, in the order of k. The device's compiler decides whether
+ * a multiplication and its addition are rounded once or twice. */
+static bool has_the_bits_of_a_plain_loop(const problem *p, contents c, bool fused) {
+    for (size_t i = 0; i < p->args.m * p->args.n; i++) {
+        const size_t row = i / p->args.n, col = i % p->args.n;
+        float sum = 0;
+        for (size_t k = 0; k < p->args.k; k++) {
+            const float a = (float)problem_element(p, 'A', 0, row, k);
+            const float b = (float)problem_element(p, 'B', 0, k, col);
+            const volatile float term = a * b;
+            sum = fused ? fmaf(a, b, sum) : sum + term;
+        }
+        if (problem_result(p, c, 0, row, col) != p->args.alpha * sum)
+            return false;
+    }
+    return true;
+}
+
+static void the_first_releases_kernels_keep_their_bits(void **state) {
+    static const char *const kernels[] = {
+        "naive rows=1 cols=1", "tile rows=4 cols=4 depth=4", PROBLEM_PACKING,
+        "image rows=4 cols=8 group_x=8 group_y=8 depth=4 images=1",
+        "local rows=4 cols=4 group_x=8 group_y=8 depth=16 splits=1"};
+    uint64_t seed = 7;
+    for (size_t i = 0; i < MCL_COUNT(kernels); i++) {
+        const mcl_gemm_args shape = {.m = 19, .n = 23, .k = 301, .alpha = 0.3F};
+        problem p = problem_create(*state, shape, 0, &seed);
+        problem_enqueue(&p, problem_plan(*state, kernels[i]));
+        const contents c = problem_read(&p);
+        assert_that(has_the_bits_of_a_plain_loop(&p, c, true) ||
+                        has_the_bits_of_a_plain_loop(&p, c, false),
+                    "%s", kernels[i]);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        device_test(the_arithmetic_is_the_best_that_the_device_lists),
+        device_test(ties_go_to_even_before_the_zero_point_is_added),
+        device_test(the_largest_integer_sums_are_exact),
+        device_test(only_half_sums_overflow),
+        device_test(half_sums_have_the_documented_error),
+        device_test(activations_hold_over_the_whole_range),
+        device_test(a_split_product_gives_the_same_bits_every_time),
+        device_test(the_first_releases_kernels_keep_their_bits),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
