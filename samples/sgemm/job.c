@@ -78,7 +78,7 @@ int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
         {"--c", "C.npy", option_text, &j.c_path, "the same for the old C"},
         {"-o, --output", "OUT.npy", option_text, &j.output, "save the result"},
         {"--kernel", "NAME", option_text, &j.kernel_name,
-         "auto, naive, tile, packed, image, local or all"},
+         "auto, naive, tile, packed, image, local, thin, block or stream; all runs naive to local"},
         {"--tune", NULL, option_flag, &j.tune, "find and keep the fastest kernel for this shape"},
         {"--tune-seconds", "S", option_number, &j.tune_seconds, "its time budget (default: 60)"},
         {"--tuning-file", "FILE", option_text, &j.tuning_file,

@@ -1,4 +1,4 @@
-/* --kernel all: the same product with each kernel, from the simplest on. */
+/* --kernel all: the same product with each of the five general kernels, from the simplest on. */
 #include "job.h"
 
 cl_int ladder_climb(sample *s, job *j, ladder_step step, outcome *best) {

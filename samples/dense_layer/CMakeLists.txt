@@ -1,0 +1,2 @@
+malicl_add_sample(dense_layer SOURCES example.c files.c job.c results.c tuning.c
+    LIBRARIES malicl::gemm)
