@@ -1,6 +1,9 @@
 /* The same promises on a driver that was not written for these tests. */
 #include "test_support.h"
 
+#include <glob.h>
+#include <sys/stat.h>
+
 static const char source[] =
     "kernel void flip(read_only image2d_t in, write_only image2d_t out) {"
     "    const int2 at = (int2)(get_global_id(0), get_global_id(1));"
@@ -32,8 +35,38 @@ static void a_cached_kernel_runs_on_mapped_images(void **state) {
                          MCL_ARGS(mcl_arg_mem(in), mcl_arg_mem(out))));
     assert_ok(mcl_map(rt, out, CL_MAP_READ, &mapping));
     for (uint32_t i = 0; i < WIDTH * HEIGHT; i++)
-        assert_int_equal(((uint32_t *)mcl_mapping_row(&mapping, i / WIDTH))[i % WIDTH],
-                         WIDTH * HEIGHT - 1 - i);
+        assert_computed(((uint32_t *)mcl_mapping_row(&mapping, i / WIDTH))[i % WIDTH],
+                        WIDTH * HEIGHT - 1 - i);
+}
+
+static bool comes_from_cache(const char *folder, size_t limit, const char *options) {
+    mcl_runtime *rt;
+    mcl_build_report report;
+    cl_program program;
+    const mcl_program_desc desc = {.source = "kernel void set(global int *n) { *n = N; }",
+                                   .options = options,
+                                   .report = &report};
+    assert_ok(
+        mcl_runtime_create(&(mcl_runtime_desc){.cache_dir = folder, .cache_limit = limit}, &rt));
+    assert_ok(mcl_program_create(rt, &desc, &program));
+    mcl_runtime_destroy(rt);
+    return report.from_cache;
+}
+
+static void a_full_cache_drops_the_older_binary(void **state) {
+    mcl_scope *scope = ((mcl_runtime *)*state)->scope;
+    const char *folder = test_folder(scope);
+    glob_t entries;
+    struct stat entry;
+    assert_false(comes_from_cache(folder, 0, "-DN=1"));
+    assert_int_equal(glob(test_path(scope, folder, "*.bin"), 0, NULL, &entries), 0);
+    assert_int_equal(stat(entries.gl_pathv[0], &entry), 0);
+    globfree(&entries);
+
+    const size_t room_for_one = (size_t)entry.st_size * 3 / 2;
+    assert_false(comes_from_cache(folder, room_for_one, "-DN=2"));
+    assert_true(comes_from_cache(folder, room_for_one, "-DN=2"));
+    assert_false(comes_from_cache(folder, room_for_one, "-DN=1"));
 }
 
 static void a_format_that_is_not_listed_is_unsupported(void **state) {
@@ -59,6 +92,7 @@ static void a_format_that_is_not_listed_is_unsupported(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(a_cached_kernel_runs_on_mapped_images),
+        device_test(a_full_cache_drops_the_older_binary),
         device_test(a_format_that_is_not_listed_is_unsupported),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -31,9 +31,11 @@ static void frames_pass_both_ways_and_the_answer_is_true(void **state) {
                              MCL_ARGS(mcl_arg_mem(buffer))));
         assert_ok(clFinish(rt->queue));
         assert_int_equal(values[0], copies ? frame : 3 * frame);
+        if (copies) /* so that what comes back can only be the driver's copy */
+            memset(values, 0, desc.size);
         assert_ok(mcl_import_to_host(rt, buffer));
         for (cl_uint i = 0; i < COUNT; i++)
-            assert_int_equal(values[i], 3 * (i + frame));
+            assert_int_equal(values[i], (test_kernels_execute() ? 3 : 1) * (i + frame));
     }
 }
 

@@ -100,7 +100,7 @@ void assert_covers(mcl_runtime *rt, cl_kernel visit, const mcl_launch_desc *desc
                                   mcl_arg_int(desc->guards_tail))));
     assert_ok(mcl_map(nested, cells, CL_MAP_READ, &mapping));
     const cl_uint *visits = mapping.data;
-    for (size_t i = 0; i <= count; i++)
+    for (size_t i = 0; i <= count && test_kernels_execute(); i++)
         assert_that(visits[i] == (i < count), "cell %zu of %ux%ux%u had %u visits", i, size.s[0],
                     size.s[1], size.s[2], visits[i]);
     mcl_runtime_destroy(nested);

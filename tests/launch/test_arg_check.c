@@ -85,7 +85,7 @@ static void each_mistake_is_named(void **state) {
     }
     assert_int_equal(fixture_read(rt, args[OUT].value.mem, 0), 0);
     assert_ok(mcl_launch(rt, kernel, &one, args, ALL));
-    assert_int_equal(fixture_read(rt, args[OUT].value.mem, 0), 123);
+    assert_computed(fixture_read(rt, args[OUT].value.mem, 0), 123);
 
     /* The kernel still has its last argument, so the driver would run this one. */
     assert_fails(mcl_launch(rt, kernel, &one, args, ALL - 1), CL_INVALID_KERNEL_ARGS,

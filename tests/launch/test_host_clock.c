@@ -1,5 +1,5 @@
-/* Launches on a queue without profiling. The driver here is the machine's own, behind a switch
- * that refuses profiling as Mesa does. */
+/* Launches on a queue without profiling. The driver here is Mesa's for a Mali, or the machine's
+ * own behind a switch that refuses profiling in the same way. */
 #include "fixture.h"
 
 #include <pthread.h>
@@ -47,7 +47,7 @@ static void time_behind_a_gate(mcl_runtime *rt, bool in_wait_list) {
     const double whole_ms = mcl_clock_ms() - start;
     pthread_join(opener, NULL);
     assert_that(ms > 0 && ms <= whole_ms - HELD_MS, "%g of %g ms", ms, whole_ms);
-    assert_int_equal(fixture_read(rt, number, 0), 7);
+    assert_computed(fixture_read(rt, number, 0), 7);
 }
 
 static void kernel_ms_leaves_out_what_the_launch_stood_behind(void **state) {
@@ -89,7 +89,7 @@ static void recorded_and_deferred_launches_are_timed(void **state) {
     assert_ok(mcl_recorded_launch_replay(mcl_deferred_launch_recording(launch),
                                          &(mcl_recorded_launch_replay_desc){.kernel_ms = &ms}));
     assert_true(ms > 0);
-    assert_int_equal(fixture_read(rt, number, 0), 33);
+    assert_computed(fixture_read(rt, number, 0), 33);
 }
 
 int main(void) {
@@ -99,5 +99,8 @@ int main(void) {
         device_test(a_held_command_does_not_stall_an_out_of_order_queue),
         device_test(recorded_and_deferred_launches_are_timed),
     };
+    /* Mesa runs an out-of-order queue in order, so there any wait behind a held command hangs. */
+    if (getenv("RUSTICL_ENABLE"))
+        cmocka_set_skip_filter("a_held_command_*");
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

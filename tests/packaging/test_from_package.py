@@ -98,4 +98,5 @@ def test_the_deb(project, tmp_path):
 
 def test_the_manual_lists_every_library(prefix):
     page = (SOURCE / "docs/using-in-your-project.md").read_text()
-    assert [path.stem for path in prefix.rglob("*.pc") if f"| `{path.stem}` |" not in page] == []
+    names = {path.stem for path in prefix.rglob("*.pc")} - {"malicl-core"}  # which is internal
+    assert [name for name in names if f"| `{name}` |" not in page] == []

@@ -32,12 +32,17 @@ def small_run(name, folder):
     """The program and its arguments. Any output goes into `folder`."""
     program = f"samples/{name}"
     usage = run(program, "--help").stdout
-    command = [program, "--json", "--repeat", 1, "--size", "67x45" if "--size WxH" in usage else 67]
+    command = [program, "--json", "--repeat", 1]
+    if name == "dense_layer":
+        return [*command, "-m", 19, "-n", 37, "-k", 45, "--type", "i8"]
+    command += ["--size", "67x45" if "--size WxH" in usage else 67]
     if "--output" in usage:
         command += ["-o", folder / ("out.npy" if "OUT.npy" in usage else "out.png")]
     if name == "image_scaling":  # whose --size is the output's, and whose own input is large
         noise = np.random.default_rng(1).integers(0, 256, (83, 101))
         command.append(write_bmp(folder / "in.bmp", noise))
+    if name == "frame_to_tensor":  # the same
+        command += ["--input-size", "128x45"]
     return command
 
 

@@ -41,6 +41,11 @@ bool test_is_oclgrind(const mcl_runtime *rt) {
 }
 
 /* SplitMix64 */
+bool test_kernels_execute(void) {
+    const char *shim = getenv("PAN_GPU_ID");
+    return !shim || !*shim;
+}
+
 uint32_t test_random(uint64_t *state) {
     uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);

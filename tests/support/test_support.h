@@ -52,6 +52,17 @@ int test_runtime_teardown(void **state);
 /* Oclgrind interprets kernels, so tests use smaller sizes there. */
 bool test_is_oclgrind(const mcl_runtime *rt);
 
+/* False under `scripts/run-arm64 --gpu`, where the Mali driver is real but has no GPU. */
+bool test_kernels_execute(void);
+
+/* Compares an integer that a kernel made, unless no kernel executes. */
+#define assert_computed(actual, expected)                                                          \
+    do {                                                                                           \
+        const uint64_t test_actual = (actual);                                                     \
+        if (test_kernels_execute())                                                                \
+            assert_int_equal(test_actual, expected);                                               \
+    } while (0)
+
 /* Seeded, and the same on every machine. */
 uint32_t test_random(uint64_t *state);
 size_t test_random_between(uint64_t *state, size_t low, size_t high); /* both included */

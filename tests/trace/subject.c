@@ -162,6 +162,28 @@ static void unordered(void) {
     CHECK(clWaitForEvents(1, &second));
 }
 
+/* Stores an extension call in the function pointer at `function`, or exits as unsupported. */
+static void look_up(const char *name, void *function) {
+    cl_platform_id platform;
+    CHECK(clGetPlatformIDs(1, &platform, NULL));
+    void *address = clGetExtensionFunctionAddressForPlatform(platform, name);
+    if (!address)
+        exit(77);
+    memcpy(function, &address, sizeof address);
+}
+
+static void command_buffer(void) {
+    void *(*create)(cl_uint, const cl_command_queue *, const cl_ulong *, cl_int *);
+    cl_int (*finalize)(void *), (*release)(void *);
+    look_up("clCreateCommandBufferKHR", &create);
+    look_up("clFinalizeCommandBufferKHR", &finalize);
+    look_up("clReleaseCommandBufferKHR", &release);
+    void *commands = create(1, &queue, NULL, &status);
+    CHECK(status);
+    CHECK(finalize(commands));
+    CHECK(release(commands));
+}
+
 typedef cl_mem import_fn(cl_context, cl_mem_flags, const intptr_t *, void *, size_t, cl_int *);
 
 /* Imports twice, and releases only the first. */
@@ -172,10 +194,7 @@ static void imports(void) {
     extern import_fn clImportMemoryARM;
     import = clImportMemoryARM;
 #else
-    cl_platform_id platform;
-    CHECK(clGetPlatformIDs(1, &platform, NULL));
-    void *address = clGetExtensionFunctionAddressForPlatform(platform, "clImportMemoryARM");
-    memcpy(&import, &address, sizeof address);
+    look_up("clImportMemoryARM", &import);
 #endif
     static cl_mem made[2];
     for (size_t i = 0; i < 2; i++) {
@@ -279,6 +298,7 @@ int main(int argc, char **argv) {
         {"killed_with_parent", killed_with_parent},
         {"quit", quit},
         {"imports", imports},
+        {"command_buffer", command_buffer},
         {"frames", frames},
         {"quit_at_once", quit_at_once},
         {"quit_quickly", quit_quickly},

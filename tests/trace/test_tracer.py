@@ -181,6 +181,20 @@ def test_imports_are_recorded(path, tmp_path, name):
     assert [(item["rule"], item["count"]) for item in found["advice"]] == [("leak", 1)]
 
 
+def test_other_extension_calls_are_recorded(path):
+    result, events = trace(path, SUBJECT, "command_buffer", status=(0, 77))
+    if result.returncode == 77:
+        pytest.skip("the driver has no cl_khr_command_buffer")
+    made, *used = [e for e in select(events, "call") if e["name"].endswith("CommandBufferKHR")]
+    assert [e["name"] for e in used] == ["clFinalizeCommandBufferKHR", "clReleaseCommandBufferKHR"]
+    assert {e["args"]["object"] for e in used} == {made["args"]["created"]}
+    assert rules(path) == set()
+
+
+def test_an_extension_that_the_driver_lacks_stays_absent(path):
+    trace(path, SUBJECT, "imports", status=77, env={"ASAN_OPTIONS": "detect_leaks=0"})
+
+
 def test_a_frame_loop_that_sets_up_in_each_frame(path):
     trace(path, SUBJECT, "frames")
     found = report(path)
