@@ -29,6 +29,11 @@ static void fill_operands(const problem *p, const void *element) {
     overwrite(p, p->args.b.buffer, p->b, size);
 }
 
+/* NVIDIA's driver has the arithmetic without listing the extension. */
+static bool has_half_sums(const mcl_runtime *rt) {
+    return rt->device.fp16 || strstr(rt->device.vendor, "NVIDIA");
+}
+
 static const char *arithmetic(const mcl_gemm_plan *plan, mcl_gemm_args shape) {
     mcl_gemm_choice choice;
     assert_ok(mcl_gemm_choose(plan, &shape, &choice));
@@ -42,7 +47,7 @@ static void the_arithmetic_is_the_best_that_the_device_lists(void **state) {
     const bool dot = mcl_extension_supported(rt->device.id, "cl_khr_integer_dot_product");
     assert_string_equal(arithmetic(plan, halves), "float sums");
     halves.half_sums = true;
-    assert_string_equal(arithmetic(plan, halves), rt->device.fp16 ? "half sums" : "float sums");
+    assert_string_equal(arithmetic(plan, halves), has_half_sums(rt) ? "half sums" : "float sums");
     assert_string_equal(arithmetic(plan, sized(MCL_GEMM_I8, MCL_GEMM_I32, 40, 40, 40)),
                         dot ? "cl_khr_integer_dot_product" : "plain C");
 }
@@ -89,7 +94,7 @@ static void only_half_sums_overflow(void **state) {
     p.args.half_sums = true;
     problem_enqueue(&p, plan);
     assert_true(problem_result(&p, problem_read(&p), 0, 1, 2) ==
-                (p.rt->device.fp16 ? INFINITY : 4096));
+                (has_half_sums(p.rt) ? INFINITY : 4096));
 }
 
 /* The root mean square of the error, over that of the result. */
@@ -124,8 +129,8 @@ static void half_sums_have_the_documented_error(void **state) {
         print_message("k = %5zu: float sums %.3f%%, %s %.3f%%\n", k, 100 * by_default,
                       arithmetic(plan, p.args), 100 * halves);
         assert_true(by_default < 3e-4);
-        assert_true(p.rt->device.fp16 ? halves > model / 2 && halves < 1.5 * model
-                                      : halves == by_default);
+        assert_true(has_half_sums(p.rt) ? halves > model / 2 && halves < 1.5 * model
+                                        : halves == by_default);
         mcl_runtime_destroy(p.rt);
     }
 }

@@ -28,7 +28,7 @@ static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
     [MCL_FAMILY_MIDGARD] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 2048},
     [MCL_FAMILY_BIFROST] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 4096},
     [MCL_FAMILY_VALHALL] = {true, true, {1, 4, {16, 4}}, {1, 4, {16, 4}}, {4, 2, {16, 4}}, 8192},
-    [MCL_FAMILY_DISCRETE] = {false, true, {1, 4, {32, 4}}, {1, 4, {32, 4}}, {4, 4, {32, 4}}, 2048},
+    [MCL_FAMILY_DISCRETE] = {false, true, {1, 4, {32, 4}}, {1, 4, {8, 16}}, {4, 4, {32, 4}}, 2048},
     [MCL_FAMILY_CPU] = {false, false, {16, 8, {16, 1}}, {16, 8, {4, 4}}, {16, 2, {32, 2}}, 256},
 };
 

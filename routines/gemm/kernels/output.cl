@@ -224,7 +224,7 @@ INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int roo
             e.a_scale * read_scales(scales + e.scales_offset, BY_ROW, row, col, room) / e.c_scale;
     const floats y =
         activate(OF_RUN(convert_float)(OF_RUN(as_int)(sums)) * scale, e.low, e.high, e.c_scale);
-    return narrow(C_TYPE == 2 || C_TYPE == 3 ? rint(y) + e.c_zero : y);
+    return narrow(sizeof(result) == 1 ? rint(y) + e.c_zero : y);
 #endif
 }
 #else

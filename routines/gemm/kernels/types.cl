@@ -221,7 +221,7 @@ INLINE word multiply_add1(word a, word b, word sum) {
 INLINE wordv multiply_add(wordv a, wordv b, wordv sums) {
 #if PER_WORD == 1
     return sums + a * b;
-#elif FORM == HALF_PAIRS && SIMD && VECTOR == 4
+#elif FORM == HALF_PAIRS && SIMD && FP16 && VECTOR == 4
     return as_uint4(as_half8(sums) + as_half8(a) * as_half8(b));
 #elif FORM == BYTE_QUADS && SIMD && !DOT
 #define BYTE(v, i) (JOIN(as_int, VECTOR)((v) << 8 * (3 - (i))) >> 24)

@@ -10,6 +10,7 @@ enum {
     MAX_PART_DEPTH = 65536, /* slicing cannot shorten one work-group, so this does */
     CPU_PART_DEPTH = 512,   /* keeps a work-group's panels of B in the second-level cache */
     FULL_UNIT = 768,        /* work-items of the thin kernel that keep a unit's memory busy */
+    LAUNCH_BYTES = 600000,  /* that a unit reads in the time of a launch */
     USUAL_GROUP = 64        /* work-items, where mcl_launch chooses them */
 };
 
@@ -19,13 +20,13 @@ enum {
 #define COPY_COST 11.0      /* of a word into it */
 #define BLOCK_OVERHEAD 24.0 /* to start and store a block, in steps of k */
 #define IDLE_ITEMS 60.0     /* work-items' worth of latency that a unit fails to hide, each round */
-#define REDUCE_LAUNCH 2.1e6 /* the second launch of a split product */
+#define REDUCE_LAUNCH 2.6e6 /* the second launch of a split product */
 #define REDUCE_PART 1.6e4   /* to add one more part, up to GEMM_SHARED_PARTS */
 #define REDUCE_ELEMENT 52.0 /* to write one partial sum and read it back */
 enum {
     UNIT_ITEMS = 128, /* that a unit runs side by side */
     UNIT_REGISTERS = 65536,
-    SPARE_REGISTERS = 40 /* that a work-item needs beside its sums and lines */
+    SPARE_REGISTERS = 20 /* that a work-item needs beside its sums, lines and copies */
 };
 
 static size_t trim(size_t lines, size_t block) {
@@ -60,8 +61,9 @@ double mcl_gemm_modelled_time(const gemm_target *target, const gemm_config *conf
     const unsigned tile = config->rows * config->cols, lines = config->rows + config->cols;
     const unsigned copied = mcl_gemm_copied_lines(config->rows * config->group_y) +
                             mcl_gemm_copied_lines(config->cols * config->group_x);
-    const size_t resident =
-        mcl_size_max(UNIT_REGISTERS / (items * (tile + 2 * lines + SPARE_REGISTERS)), 1);
+    const size_t registers =
+        tile + 2 * lines + 3 * copied * config->depth / (2 * items) + SPARE_REGISTERS;
+    const size_t resident = mcl_size_max(UNIT_REGISTERS / (items * registers), 1);
     const size_t steps = mcl_size_round_up(
         mcl_size_div_up(parts.depth, gemm_per_word(product->form)), config->depth);
     const double slots = (double)mcl_size_round_up(mcl_size_mul(blocks, items), UNIT_ITEMS) +
@@ -109,13 +111,15 @@ static void split_to_fill(const gemm_target *target, const gemm_product *product
     config->splits = (unsigned)mcl_size_max(trial.splits, config->splits);
 }
 
-/* The parts need a second launch, so a GPU that is a third full goes without. */
-static void split_thin(const gemm_target *target, const gemm_product *product,
-                       gemm_config *config) {
-    const size_t full =
-        gemm_units(target) * FULL_UNIT / ((size_t)config->group_x * config->group_y);
-    if (mcl_gemm_group_count(config, product) < full / 3)
-        split_to_fill(target, product, full, (size_t)config->group_y * 16, config);
+/* The parts need a second launch. So a GPU that is a third full goes without them, and so does one
+ * whose units have too little to read. */
+static void split_thin(const gemm_target *target, const gemm_product *p, gemm_config *config) {
+    const size_t units = gemm_units(target), groups = mcl_gemm_group_count(config, p);
+    const size_t full = units * FULL_UNIT / ((size_t)config->group_x * config->group_y);
+    const double bytes = (double)mcl_size_max(p->a.lines, p->b.lines) * (double)p->k *
+                         (double)(p->batch * mcl_gemm_type_size(p->a.type));
+    if (groups < full / 3 && bytes > LAUNCH_BYTES * (double)mcl_size_min(groups, units))
+        split_to_fill(target, p, full, (size_t)config->group_y * 16, config);
 }
 
 /* The fewest parts whose panels are thrifty and within the device's limits. */

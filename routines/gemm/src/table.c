@@ -22,9 +22,8 @@
 #define ALONG      .storage = GEMM_ALONG
 #define ACROSS     .storage = GEMM_ACROSS
 #define BYTES      .forms = 1 << GEMM_BYTE_QUADS
-#define HALVES     .forms = (1 << GEMM_HALVES | 1 << GEMM_HALF_PAIRS)
 #define FLOAT_SUMS .forms = (1 << GEMM_FLOATS | 1 << GEMM_HALVES)
-#define WORDS      .forms = (1 << GEMM_HALF_PAIRS | 1 << GEMM_BYTE_QUADS)
+#define NOT_BYTES  .forms = ((1 << GEMM_BYTE_QUADS) - 1)
 
 /* The Mali rows rest on Mesa's compiler, and the others on timings: see docs/gemm.md.
  * kernels/mali-kernels.txt lists the builds that the Mali rows lead to. */
@@ -52,15 +51,17 @@ const gemm_row mcl_gemm_table[] = {
 
     {DISCRETE, THIN(  1,  2,   2,  64,   4,  4), {.few = 1, .k = 512, ALONG}},
     {DISCRETE, THIN(  1,  2,  16,   8,   2,  4), {.few = 1, ALONG}},
-    {DISCRETE, THIN(  1, 16,   8,  32,   1, 16), {.few = 1, .many = 16, ACROSS, BYTES}},
-    {DISCRETE, THIN(  1,  8,   8,  32,   4,  8), {.few = 1, .many = 8, ACROSS, HALVES}},
+    {DISCRETE, THIN(  1, 16,   8,  32,   2, 16), {.few = 1, .many = 8192, ACROSS, BYTES}},
+    {DISCRETE, THIN(  1,  8,   8,  32,   4,  8), {.few = 1, .many = 8192, ACROSS}},
+    {DISCRETE, THIN(  1,  4,   8,  32,  16,  4), {.few = 1, .many = 2048, .k = 2048, ACROSS, FLOAT_SUMS}},
     {DISCRETE, THIN(  1,  4,   4,  64,   8,  4), {.few = 1, ACROSS}},
     {DISCRETE, THIN(  2,  4,   2,  64,   2,  4), {.few = 2, .k = 512, ALONG}},
-    {DISCRETE, THIN(  4,  4,   2,  64,   2,  4), {.few = 4, .k = 512, ALONG}},
-    {DISCRETE, THIN(  4,  4,  16,  16,   4,  4), {.few = 4, ACROSS}},
-    {DISCRETE, THIN(  8,  4,   1, 128,   1,  4), {.few = 8, .k = 2048, ALONG}},
-    {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {FLOAT_SUMS}},
-    {DISCRETE, LOCAL( 8, 16,   8,  16,  16),     {WORDS}},
+    {DISCRETE, THIN(  4,  4,   2,  64,   1,  4), {.few = 4, .k = 512, ALONG}},
+    {DISCRETE, THIN(  2,  4,   8,  32,   8,  4), {.few = 4, ACROSS}},
+    {DISCRETE, THIN(  4,  4,   4,  32,   4,  4), {.k = 512, .millions = 20, FLOAT_SUMS}},
+    {DISCRETE, THIN(  4,  4,   8,  16,   4,  4), {.k = 256, .millions = 56, FLOAT_SUMS}},
+    {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {NOT_BYTES}},
+    {DISCRETE, LOCAL( 8, 16,   8,  16,  16),     {BYTES}},
     {DISCRETE, LOCAL( 8,  8,  16,  16,   8),     {ALWAYS}},
     {DISCRETE, LOCAL( 8,  8,  16,   8,   8),     {ALWAYS}},
     {DISCRETE, LOCAL( 8,  8,   8,  16,   8),     {ALWAYS}},
@@ -100,9 +101,11 @@ const size_t mcl_gemm_table_size = MCL_COUNT(mcl_gemm_table);
 static bool suits(const gemm_row *row, const gemm_target *target, const gemm_product *product) {
     const gemm_condition *when = &row->when;
     const size_t m = product->a.lines, n = product->b.lines;
+    const double work = (double)m * (double)n * (double)product->k * (double)product->batch;
     if ((row->family != target->family && row->family != GEMM_ANY_FAMILY) || m < when->m ||
         n < when->n || product->k < when->k || mcl_size_max(m, n) < when->many ||
         (when->few && mcl_size_min(m, n) > when->few) ||
+        (when->millions && work > 1e6 * when->millions) ||
         (when->forms && !(when->forms >> product->form & 1)))
         return false;
     if (row->family == CPU &&

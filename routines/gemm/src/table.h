@@ -15,9 +15,10 @@ typedef enum gemm_storage {
 
 /* The products that a row suits. A member that is 0 asks for nothing. */
 typedef struct gemm_condition {
-    unsigned m, n, k; /* at least */
-    unsigned few;     /* the lesser of m and n is at most this */
-    unsigned many;    /* the greater is at least this */
+    unsigned m, n, k;  /* at least */
+    unsigned few;      /* the lesser of m and n is at most this */
+    unsigned many;     /* the greater is at least this */
+    unsigned millions; /* of multiply-adds, at most */
     gemm_storage storage;
     unsigned forms;  /* a bit for each gemm_form */
     bool on_request; /* never the default: only for a caller who names its kernel */
