@@ -1,3 +1,4 @@
 malicl_add_python_test(frame_to_tensor NEEDS sample_frame_to_tensor fake_mali)
 malicl_add_python_test(frame_to_tensor_streams NEEDS sample_frame_to_tensor)
 malicl_add_python_test(frame_to_tensor_ffmpeg NEEDS sample_frame_to_tensor)
+malicl_add_python_test(frame_peers NEEDS sample_frame_to_tensor)

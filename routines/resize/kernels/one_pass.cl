@@ -96,11 +96,13 @@ colour divide_by_alpha(colour sum) {
  * the registers and instructions that it needs. Their pointers are not `restrict`, because
  * Oclgrind cannot run an inlined function that has those. */
 #define INLINE __attribute__((always_inline))
-#define EACH_TAP EACH(tap, MAX_TAPS) if (tap < count)
+#define EACH_TAP(tap)                                                                              \
+    EACH(tap, MAX_TAPS)                                                                            \
+        if (tap < count)
 
 INLINE void load_weights(global const int4 *fours, int width, int count, float *weights) {
-    EACH_TAP weights[tap] =
-        ((global const int *)(fours + tap / 4 * width))[tap % 4] * (GAIN * 0x1p-22f);
+    EACH_TAP(tap)
+        weights[tap] = ((global const int *)(fours + tap / 4 * width))[tap % 4] * (GAIN * 0x1p-22f);
 }
 
 /* ---- Any ratio ---------------------------------------------------------------------------- */
@@ -122,25 +124,32 @@ INLINE void walk(QUALIFIED_ARGUMENTS(), int strip, int count, int open) {
     float weights[MAX_TAPS];
     load_weights(column_weights + x, dst_size.x, count, weights);
     colour sums[MAX_OPEN];
-    EACH(i, MAX_OPEN) sums[i] = NUDGE;
+    EACH(i, MAX_OPEN)
+        sums[i] = NUDGE;
 
     global const source_row *row = (global const source_row *)row_weights + rows[top];
     const uint last = PLACE(src_size.y - 1);
     uint at = PLACE(rows[top]);
     for (int y = row->oldest; y < bottom; row += BATCH) {
         colour filtered[BATCH];
-        EACH(b, BATCH) filtered[b] = NUDGE / SCALE;
-        EACH_TAP EACH(b, BATCH) filtered[b] =
-            add_tap(filtered[b], unpack(FETCH(min(at + b * PITCH, last), tap)), weights[tap]);
+        EACH(b, BATCH)
+            filtered[b] = NUDGE / SCALE;
+        EACH_TAP(tap)
+            EACH(b, BATCH)
+                filtered[b] = add_tap(filtered[b], unpack(FETCH(min(at + b * PITCH, last), tap)),
+                                      weights[tap]);
         at += BATCH * PITCH;
         EACH(b, BATCH) {
             const colour levels = filtered[b] * SCALE + MAGIC - MAGIC;
-            EACH(i, MAX_OPEN) if (i < open) sums[i] += levels * row[b].shares[i];
+            EACH(i, MAX_OPEN)
+                if (i < open)
+                    sums[i] += levels * row[b].shares[i];
 #pragma unroll 1
             for (const int complete = min(row[b].complete, bottom); y < complete; y++) {
                 if (y >= top)
                     store_levels(dst, dst_layout, x, y, divide_by_alpha(sums[0]));
-                EACH(i, MAX_OPEN - 1) sums[i] = i + 1 < open ? sums[i + 1] : (colour)NUDGE;
+                EACH(i, MAX_OPEN - 1)
+                    sums[i] = i + 1 < open ? sums[i + 1] : (colour)NUDGE;
                 sums[MAX_OPEN - 1] = NUDGE;
             }
         }
@@ -171,29 +180,40 @@ INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
     uint at = PLACE(step->first);
     fetched ahead[MAX_STEP][MAX_TAPS];
     EACH(r, MAX_STEP)
-    if (BATCH > 1 && r < most_rows)
-        EACH_TAP ahead[r][tap] = FETCH(min(at + r * PITCH, last), tap);
+        if (BATCH > 1 && r < most_rows)
+            EACH_TAP(tap)
+                ahead[r][tap] = FETCH(min(at + r * PITCH, last), tap);
 
     colour next = NUDGE;
-#pragma unroll 1
-    for (int y = top - 1; y < bottom; y++, step++) {
-        const step_rows now = *step;
-        at = PLACE(BATCH > 1 ? step[1].first : now.first);
+    step_rows coming = *step;
+#if BATCH > 1 /* so that `ahead` and `pixels` swap registers, and nothing is copied */
+#pragma unroll 2
+#endif
+    for (int y = top - 1; y < bottom; y++) {
+        const step_rows now = coming;
+        coming = *++step;
+        at = PLACE(BATCH > 1 ? coming.first : now.first);
+        fetched pixels[MAX_STEP][MAX_TAPS];
+        EACH(r, MAX_STEP)
+            if (BATCH > 1 && r < most_rows)
+                EACH_TAP(tap) {
+                    pixels[r][tap] = ahead[r][tap];
+                    ahead[r][tap] = FETCH(min(at + r * PITCH, last), tap);
+                }
         colour sum = next;
         next = NUDGE;
-        EACH(r, MAX_STEP) if (r < most_rows) {
-            const uint place = min(at + r * PITCH, last);
-            if (r == 0 || r < now.count) {
+        EACH(r, MAX_STEP)
+            if (r < most_rows && (r == 0 || r < now.count)) {
                 colour filtered = NUDGE / SCALE;
-                EACH_TAP filtered = add_tap(
-                    filtered, unpack(BATCH > 1 ? ahead[r][tap] : FETCH(place, tap)), weights[tap]);
+                EACH_TAP(tap) {
+                    const fetched p =
+                        BATCH > 1 ? pixels[r][tap] : FETCH(min(at + r * PITCH, last), tap);
+                    filtered = add_tap(filtered, unpack(p), weights[tap]);
+                }
                 const colour levels = filtered * SCALE + MAGIC - MAGIC;
                 sum += levels * now.shares[r].x;
                 next += levels * now.shares[r].y;
             }
-            if (BATCH > 1)
-                EACH_TAP ahead[r][tap] = FETCH(place, tap);
-        }
         if (y >= top)
             store_levels(dst, dst_layout, x, y, divide_by_alpha(sum));
     }

@@ -163,13 +163,15 @@ kernel void horizontal(ARGUMENTS) {
         return;
     const int left = columns[x];
     int ys[ROWS]; /* at the bottom, a work-item repeats the last row */
-    EACH(i, ROWS) ys[i] = min(top + i, src_size.y - 1);
+    EACH(i, ROWS)
+        ys[i] = min(top + i, src_size.y - 1);
     column_weights += x;
 
     /* Four taps at a time, while their pixels exist. The weights are padded with zeros. */
     const int end = NARROW ? 0 : min(taps.x, src_size.x - left - REACH + 1);
     partial_sums fours[ROWS];
-    EACH(i, ROWS) fours[i] = 0;
+    EACH(i, ROWS)
+        fours[i] = 0;
     int tap = 0;
     for (; tap < end; tap += 4, column_weights += dst_size.x) {
         const int4 w = *column_weights;
@@ -179,14 +181,16 @@ kernel void horizontal(ARGUMENTS) {
         }
     }
     pixel sums[ROWS];
-    EACH(i, ROWS) sums[i] = TOTAL(fours[i]) + HALF;
+    EACH(i, ROWS)
+        sums[i] = TOTAL(fours[i]) + HALF;
     for (; tap < taps.x; column_weights += dst_size.x) {
         int4 w = *column_weights;
         for (const int stop = min(tap + 4, taps.x); tap < stop; tap++, w = w.yzwx)
-            EACH(i, ROWS) sums[i] += load(src, src_layout, left + tap, ys[i], PREMULTIPLY) * w.x;
+            EACH(i, ROWS)
+                sums[i] += load(src, src_layout, left + tap, ys[i], PREMULTIPLY) * w.x;
     }
     EACH(i, ROWS)
-    store(dst, dst_layout, x, ys[i], TO_LEVEL(pixel, limit_alpha(sums[i])));
+        store(dst, dst_layout, x, ys[i], TO_LEVEL(pixel, limit_alpha(sums[i])));
 }
 
 #if IMAGES || NARROW
@@ -222,8 +226,10 @@ kernel void vertical(ARGUMENTS) {
     uint4 sums[4] = {0};
 #pragma unroll 4
     for (int tap = 0; tap < taps.y; tap++, from += pitch)
-        EACH(i, 4) sums[i] += (*from >> 8 * i) * (uint)row_weights[tap];
-    EACH(i, 3) sums[i] -= sums[i + 1] << 8;
+        EACH(i, 4)
+            sums[i] += (*from >> 8 * i) * (uint)row_weights[tap];
+    EACH(i, 3)
+        sums[i] -= sums[i + 1] << 8;
     const int16 sum =
         as_int16((uint16)(sums[0], sums[1], sums[2], sums[3])).s048c159d26ae37bf + HALF;
 #endif

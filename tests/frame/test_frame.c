@@ -1,0 +1,173 @@
+/* The routine on the device at hand: its results, its geometry, and what it refuses. */
+#include "harness.h"
+
+#include <math.h>
+
+static const mcl_frame_plan_desc tensor = {.pad = {114, 114, 114}, IMAGENET};
+
+static mcl_frame_plan *plan_for(mcl_runtime *rt, const mcl_frame_plan_desc *desc) {
+    mcl_frame_plan *plan;
+    assert_ok(mcl_frame_plan_create(rt, desc, &plan));
+    return plan;
+}
+
+static void random_work_matches_the_reference(void **state) {
+    const mcl_frame_plan_desc to_encoder = {MCL_FRAME_YUYV, MCL_FRAME_ANTIALIASED,
+                                            MCL_FRAME_TO_NV12, .pad = {255, 30, 90}};
+    check_at_random(*state, tensor, false, 60);
+    check_unscaled(*state, tensor, 30);
+    check_at_random(*state, to_encoder, false, 18);
+}
+
+/* A float could not hold such positions to a fraction of a pixel. */
+static void the_far_side_of_the_widest_frame_is_exact(void **state) {
+    uint64_t seed = 1;
+    const mcl_frame_desc wide = {.width = MCL_FRAME_MAX_SIDE, .height = 9};
+    const noise_frame src = make_noise(*state, wide, TIGHT, &seed);
+    const mcl_frame_args args = {.width = MCL_FRAME_MAX_SIDE - 1001, .height = 1};
+    check_batch(*state, plan_for(*state, &tensor), &tensor, &src, args, &seed);
+}
+
+static void a_batch_may_take_several_launches(void **state) {
+    static mcl_frame_crop crops[MCL_FRAME_CROPS_PER_LAUNCH + 3];
+    uint64_t seed = 2;
+    for (size_t i = 0; i < MCL_COUNT(crops); i++)
+        crops[i] = (mcl_frame_crop){i % 90, i % 31, 1 + i % 11, 1 + i % 7, .mirror = i % 2};
+    const noise_frame src =
+        make_noise(*state, (mcl_frame_desc){.width = 101, .height = 37}, DECODED, &seed);
+    const mcl_frame_args args = {
+        .crops = crops, .crop_count = MCL_COUNT(crops), .width = 5, .height = 3};
+    check_batch(*state, plan_for(*state, &tensor), &tensor, &src, args, &seed);
+}
+
+static void assert_box(mcl_frame_box box, double left, double top, double right, double bottom) {
+    assert_that(fabs(box.left - left) + fabs(box.top - top) + fabs(box.right - right) +
+                        fabs(box.bottom - bottom) <
+                    1e-9,
+                "the box is from (%g, %g) to (%g, %g)", box.left, box.top, box.right, box.bottom);
+}
+
+static mcl_frame_placement place(size_t width, size_t height, mcl_frame_crop crop, size_t side) {
+    mcl_frame_placement placement;
+    assert_ok(mcl_frame_place(width, height, &crop, side, side, &placement));
+    return placement;
+}
+
+/* The numbers are those of Ultralytics' letterbox and of torchvision's Resize and CenterCrop. */
+static void fits_round_as_the_networks_were_trained(void **state) {
+    const mcl_frame_crop letterbox = {.fit = MCL_FRAME_LETTERBOX};
+    const mcl_frame_crop centre = {.fit = MCL_FRAME_CENTRE_CROP, .short_side = 256};
+    (void)state;
+    assert_box(place(1920, 1080, letterbox, 640).box, 0, 140, 640, 500);
+    assert_box(place(640, 427, letterbox, 640).box, 0, 106, 640, 533);  /* the odd row goes below */
+    assert_box(place(1280, 725, letterbox, 640).box, 0, 139, 640, 501); /* 362.5 rounds to even */
+    assert_box(place(1920, 1080, centre, 224).box, -116, -16, 455 - 116, 256 - 16);
+    assert_box(place(500, 375, centre, 224).box, -58, -16, 341 - 58, 256 - 16); /* so does 58.5 */
+}
+
+static void boxes_map_back_to_the_frame(void **state) {
+    const mcl_frame_placement boxed =
+        place(1920, 1080, (mcl_frame_crop){.fit = MCL_FRAME_LETTERBOX}, 640);
+    const mcl_frame_placement turned =
+        place(1920, 1080, (mcl_frame_crop){100, 50, 400, 200, .quarter_turns = 1}, 100);
+    const double double_size[9] = {2, 0, 0.5, 0, 2, 0.5, 0, 0, 1}; /* between pixels' centres */
+    const mcl_frame_placement warped =
+        place(1920, 1080, (mcl_frame_crop){10, 20, 50, 50, .warp = double_size}, 100);
+    (void)state;
+    assert_box(mcl_frame_box_to_source(&boxed, (mcl_frame_box){10, 150, 640, 500}), 30, 30, 1920,
+               1080);
+    assert_box(mcl_frame_box_to_source(&turned, (mcl_frame_box){0, 0, 50, 25}), 100, 150, 200, 250);
+    assert_box(mcl_frame_box_to_source(&warped, (mcl_frame_box){0, 0, 50, 100}), 10, 20, 35, 70);
+}
+
+static cl_mem buffer_of(mcl_runtime *rt, size_t size) {
+    cl_mem buffer;
+    assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, &buffer));
+    return buffer;
+}
+
+#define assert_no_frame(change, status, words)                                                     \
+    do {                                                                                           \
+        mcl_frame_desc desc = good;                                                                \
+        change;                                                                                    \
+        assert_fails(mcl_frame_create(*state, &desc, &frame), status, words);                      \
+        assert_null(frame);                                                                        \
+    } while (0)
+
+static void a_plane_that_does_not_fit_is_named(void **state) {
+    const mcl_frame_desc good = {.width = 7, .height = 5, .planes = {{buffer_of(*state, 59)}}};
+    mcl_frame *frame;
+    assert_ok(mcl_frame_create(*state, &good, &frame));
+    assert_no_frame(desc.rows = 6, CL_INVALID_VALUE, "the UV plane does not fit");
+    assert_no_frame(desc.planes[0].stride = 14, CL_INVALID_VALUE, "the Y plane does not fit");
+    assert_no_frame(desc.planes[1].stride = 7, CL_INVALID_VALUE, "the UV plane has a stride of 7");
+    assert_no_frame(desc.planes[1].memory = buffer_of(*state, 23), CL_INVALID_VALUE,
+                    "need 24 bytes");
+    assert_no_frame(desc.planes[0].memory = NULL, CL_INVALID_MEM_OBJECT, "has no memory");
+    assert_no_frame(desc.planes[0].offset = SIZE_MAX - 3, MCL_ERROR_TOO_LARGE, "past 4 GiB");
+    assert_no_frame(desc.width = MCL_FRAME_MAX_SIDE + 1, MCL_ERROR_TOO_LARGE, "past the limit");
+}
+
+#define assert_no_call(change, status, words)                                                      \
+    do {                                                                                           \
+        mcl_frame_crop crop = {0};                                                                 \
+        mcl_frame_args args = {src.frame, &crop, 1, .dst = dst};                                   \
+        change;                                                                                    \
+        assert_fails(mcl_frame_enqueue(plan, &args), status, words);                               \
+    } while (0)
+
+static void a_bad_call_is_named(void **state) {
+    uint64_t seed = 3;
+    const double flat[9] = {1, 1, 0, 1, 1, 0, 0, 0, 1};
+    const mcl_frame_desc other = {MCL_FRAME_GREY, .width = 7, .height = 5};
+    const noise_frame src =
+        make_noise(*state, (mcl_frame_desc){.width = 7, .height = 5}, TIGHT, &seed);
+    mcl_frame_plan *plan = plan_for(*state, &tensor);
+    cl_mem dst = buffer_of(*state, mcl_frame_entry_size(&tensor, 7, 5));
+    assert_no_call(args.dst_offset = 4, CL_INVALID_BUFFER_SIZE, "dst needs 424 bytes");
+    assert_no_call(args.dst_stride = 24, CL_INVALID_VALUE, "a row takes 28");
+    assert_no_call((crop = (mcl_frame_crop){3, 0, 5, .height = 5}), CL_INVALID_VALUE,
+                   "outside the frame");
+    assert_no_call(crop.warp = flat, CL_INVALID_VALUE, "no inverse");
+    assert_no_call(args.src = make_noise(*state, other, TIGHT, &seed).frame, CL_INVALID_VALUE,
+                   "the plan is for nv12");
+    assert_fails(mcl_frame_plan_create(*state, &(mcl_frame_plan_desc){.type = MCL_FRAME_I8}, &plan),
+                 CL_INVALID_VALUE, "needs a scale");
+}
+
+static void a_call_waits_for_its_events(void **state) {
+    mcl_runtime *rt = *state;
+    uint64_t seed = 4;
+    const noise_frame src = make_noise(rt, (mcl_frame_desc){.width = 7, .height = 5}, TIGHT, &seed);
+    mcl_frame_plan *plan = plan_for(rt, &tensor);
+    cl_event gate = clCreateUserEvent(rt->context, NULL),
+             failed = clCreateUserEvent(rt->context, NULL), done;
+    mcl_frame_args args = {src.frame, .dst = buffer_of(rt, 420), .wait_list = &gate,
+                           .wait_count = 1, .event = &done};
+    assert_ok(mcl_frame_enqueue(plan, &args));
+    assert_true(mcl_event_status(done) > CL_COMPLETE);
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_ok(clWaitForEvents(1, &done));
+
+    assert_ok(clSetUserEventStatus(failed, -1));
+    args.wait_list = &failed;
+    args.event = NULL;
+    assert_int_equal(mcl_frame_enqueue(plan, &args), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+    clReleaseEvent(gate);
+    clReleaseEvent(failed);
+    clReleaseEvent(done);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        device_test(random_work_matches_the_reference),
+        device_test(the_far_side_of_the_widest_frame_is_exact),
+        device_test(a_batch_may_take_several_launches),
+        cmocka_unit_test(fits_round_as_the_networks_were_trained),
+        cmocka_unit_test(boxes_map_back_to_the_frame),
+        device_test(a_plane_that_does_not_fit_is_named),
+        device_test(a_bad_call_is_named),
+        device_test(a_call_waits_for_its_events),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
