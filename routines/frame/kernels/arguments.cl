@@ -6,9 +6,21 @@
 #ifndef MALICL_FRAME_ARGUMENTS_CL
 #define MALICL_FRAME_ARGUMENTS_CL
 
+/* Mesa 25.0 moves a struct to memory if a helper names its first member or an array in it, which
+ * makes these kernels five times as long. So every struct, here and in the kernels, starts with an
+ * unused member, and the host's arrays are vectors for the kernels. There is no padding. */
 #ifdef __OPENCL_VERSION__
+#define FRAME_ARRAY(type, name, count) type##count name
+#define FRAME_MATRIX(name) float4 name##0, name##1, name##2
+#define FRAME_AXES(name) uint4 name##0, name##1
+#define ELEMENT(vector, i)                                                                         \
+    ((i) == 0 ? (vector).x : (i) == 1 ? (vector).y : (i) == 2 ? (vector).z : (vector).w)
+#define ON(axis, pair) ((axis) ? (pair).y : (pair).x)
 typedef uint frame_uint;
 #else
+#define FRAME_ARRAY(type, name, count) cl_##type name[count]
+#define FRAME_MATRIX(name) cl_float name[3][4]
+#define FRAME_AXES(name) frame_axis name[2]
 typedef cl_uint frame_uint;
 #endif
 
@@ -33,9 +45,12 @@ typedef cl_uint frame_uint;
 
 /* A kernel reads a frame through up to three views: the luma or RGB, and one or two of chroma. */
 typedef struct frame_source {
-    frame_uint offset[3], stride[3];
-    int size[2], chroma_size[2];
-    int chroma_origin[2]; /* the position of the first chroma sample */
+    FRAME_ARRAY(int, unused, 2);
+    FRAME_ARRAY(int, size, 2);
+    FRAME_ARRAY(int, chroma_size, 2);
+    FRAME_ARRAY(int, chroma_origin, 2); /* the position of the first chroma sample */
+    FRAME_ARRAY(uint, offset, 4);
+    FRAME_ARRAY(uint, stride, 4);
 } frame_source;
 
 /* The position of the point that is t half pixels from the output's edge is
@@ -46,36 +61,41 @@ typedef struct frame_axis {
 
 /* One entry of the batch. */
 typedef struct frame_region {
-    int first[2], last[2]; /* the crop's corner pixels */
-    int begin[2], end[2];  /* the output pixels that are no padding */
-    frame_axis axes[2];    /* of the frame */
-    float ratio[2];        /* the frame's pixels for each output pixel */
-    int flags;
+    int unused, flags, spare_x, spare_y;
+    FRAME_ARRAY(int, first, 2); /* the crop's corner pixels */
+    FRAME_ARRAY(int, last, 2);
+    FRAME_ARRAY(int, begin, 2); /* the output pixels that are no padding */
+    FRAME_ARRAY(int, end, 2);
+    FRAME_AXES(axes);             /* of the frame */
+    FRAME_ARRAY(float, ratio, 2); /* the frame's pixels for each output pixel */
 
     /* A warp takes half pixels from the output's centre to pixels from `anchor`. Small numbers on
      * both sides keep a float's rounding small. */
-    float warp[9];
-    int anchor[2];
+    FRAME_ARRAY(int, anchor, 2);
+    FRAME_MATRIX(warp);
 } frame_region;
 
 typedef struct frame_target {
+    FRAME_ARRAY(int, unused, 2);
     frame_uint offset, stride;               /* in bytes, as are the next two rows */
     frame_uint channel_stride, entry_stride; /* of a tensor */
     frame_uint chroma_offset, chroma_stride; /* of NV12 */
-    int chroma_origin[2];                    /* of NV12, in half pixels from the edge */
-    int size[2];
+    FRAME_ARRAY(int, chroma_origin, 2);      /* of NV12, in half pixels from the edge */
+    FRAME_ARRAY(int, size, 2);
     int rows;       /* that a work-item makes */
     int chroma_top; /* the work-items' row where the chroma of NV12 starts */
 } frame_target;
 
 /* Each row of `matrix` makes one output channel, from 0 to 1, of three samples and a constant. */
 typedef struct frame_colour {
-    float matrix[3][4];
-    float pad[3];
-    float gain[4], bias[4]; /* from a channel to the stored value */
-    float least, most;      /* of a quantised value */
-    int keeps_luma; /* the first channel needs only the first sample, and the others do not need it
-                     */
+    int unused;
+    /* Whether the first channel needs only the first sample, and the others do not need it. */
+    int keeps_luma;
+    float least, most; /* of a quantised value */
+    FRAME_MATRIX(matrix);
+    FRAME_ARRAY(float, pad, 4);
+    FRAME_ARRAY(float, gain, 4); /* from a channel to the stored value */
+    FRAME_ARRAY(float, bias, 4);
 } frame_colour;
 
 #endif

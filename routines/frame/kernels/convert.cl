@@ -33,24 +33,26 @@ INLINE global const uchar *row_of(MEMORY memory, view v, int y) {
 
 /* Four packed samples of 10 bits: the word at their first byte has two, and the next word two. */
 INLINE uintp load_packed(global const uchar *from) {
-    uint_lanes words, shifts;
+    uint words[PIXELS], shifts[PIXELS];
 #pragma unroll
     for (int i = 0; i < PIXELS; i++) {
-        words.at[i] = load(from + i / 4 * 5 + i % 4 / 2, 4);
-        shifts.at[i] = i % 4 * 10 - i % 4 / 2 * 8;
+        words[i] = load(from + i / 4 * 5 + i % 4 / 2, 4);
+        shifts[i] = i % 4 * 10 - i % 4 / 2 * 8;
     }
-    return words.all >> shifts.all;
+    return JOINED(uintp, words) >> JOINED(uintp, shifts);
 }
 
 INLINE samples load_triples(global const uchar *from) {
-    float_lanes runs[3], channels[3];
+    float runs[3 * PIXELS], reds[PIXELS], greens[PIXELS], blues[PIXELS];
 #pragma unroll
-    for (int i = 0; i < 3; i++)
-        runs[i].all = convert_floatp(LOAD(ucharp, from + i * PIXELS));
+    for (int i = 0; i < 3; i++) {
+        const floatp run = convert_floatp(LOAD(ucharp, from + i * PIXELS));
+        SPREAD(runs, i, run);
+    }
 #pragma unroll
-    for (int i = 0; i < 3 * PIXELS; i++)
-        channels[i % 3].at[i / 3] = runs[i / PIXELS].at[i % PIXELS];
-    return (samples){channels[0].all, channels[1].all, channels[2].all, 0.0f};
+    for (int i = 0; i < PIXELS; i++)
+        reds[i] = runs[3 * i], greens[i] = runs[3 * i + 1], blues[i] = runs[3 * i + 2];
+    return samples_of(JOINED(floatp, reds), JOINED(floatp, greens), JOINED(floatp, blues), 0.0f);
 }
 
 /* PIXELS texels of `count` samples each, from texel x of a row. */
@@ -69,9 +71,16 @@ INLINE samples load_run(global const uchar *row, int x, int count) {
 
 /* The chroma that the work-item's pixels share, and that of the pixels before and after them. */
 typedef struct chroma_row {
+    floatp unused;
     floatp pairs; /* U, V, U, V and so on */
     float4 ends;
 } chroma_row;
+
+INLINE chroma_row chroma_row_of(floatp pairs, float4 ends) {
+    chroma_row row;
+    row.pairs = pairs, row.ends = ends;
+    return row;
+}
 
 /* U and V of one texel. */
 INLINE float2 load_pair(global const uchar *us, global const uchar *vs, uint x) {
@@ -94,64 +103,68 @@ INLINE chroma_row read_chroma(MEMORY second, MEMORY third, const frame_source *s
     global const uchar *vs = row_of(third, view_of(source, 2, true), y);
     const float4 ends =
         (float4)(load_pair(us, vs, max(x / 2 - 1, 0)),
-                 load_pair(us, vs, min((x + PIXELS) / 2, source->chroma_size[0] - 1)));
+                 load_pair(us, vs, min((x + PIXELS) / 2, source->chroma_size.x - 1)));
 #if CHROMA_SAMPLES == 1
     whole_run pairs;
     pairs.even = LOAD(half_run, us + (uint)x * BITS / 16);
     pairs.odd = LOAD(half_run, vs + (uint)x * BITS / 16);
-    return (chroma_row){sample_of(convert_uintp(pairs), 0), ends};
+    return chroma_row_of(sample_of(convert_uintp(pairs), 0), ends);
 #else
     const samples run = load_run(us, x, CHROMA_SAMPLES / 2);
-    return (chroma_row){CHROMA_SAMPLES == 2 ? run.s0 : LUMA_SECOND ? run.s0 : run.s1, ends};
+    return chroma_row_of(CHROMA_SAMPLES == 2 ? run.s0 : LUMA_SECOND ? run.s0 : run.s1, ends);
 #endif
 }
 
 INLINE chroma_row blend_rows(chroma_row a, chroma_row b, float share) {
-    return (chroma_row){a.pairs + (b.pairs - a.pairs) * share, a.ends + (b.ends - a.ends) * share};
+    return chroma_row_of(a.pairs + (b.pairs - a.pairs) * share, a.ends + (b.ends - a.ends) * share);
 }
 
 /* U (k = 0) or V for each pixel. `shares` holds the share of the sample before in an even pixel,
  * and that of the sample after in an odd one. */
 INLINE floatp spread(chroma_row row, int k, float2 shares) {
-    float_lanes pairs = {row.pairs}, own, other, share;
-#pragma unroll
-    for (int i = 0; i < PIXELS; i++) {
-        own.at[i] = pairs.at[i - i % 2 + k];
-        other.at[i] = pairs.at[((i % 2 ? i + 1 : i - 2) + k) & (PIXELS - 1)];
-        share.at[i] = i % 2 ? shares.y : shares.x;
-    }
-    other.at[0] = k ? row.ends.y : row.ends.x;
-    other.at[PIXELS - 1] = k ? row.ends.w : row.ends.z;
-    return own.all + (other.all - own.all) * share.all;
+    const intp i = LANE_NUMBERS, odd = -(i & 1);
+    const floatp own = shuffle(row.pairs, as_uintp(i + odd + k));
+    floatp other = shuffle(row.pairs, as_uintp(((odd ? i + 1 : i - 2) + k) & (PIXELS - 1)));
+    other = i == 0            ? (floatp)ON(k, row.ends.lo)
+            : i == PIXELS - 1 ? (floatp)ON(k, row.ends.hi)
+                              : other;
+    return own + (other - own) * (odd ? (floatp)shares.y : (floatp)shares.x);
 }
 
 #endif
 
 /* The crop starts at the even pixel `corner`. `shares` has the two for `spread`, and then the same
  * two for rows. */
-kernel void frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY third,
-                          global uchar *restrict dst, frame_source source, frame_target target,
-                          frame_colour colour, int2 corner, float4 shares) {
+KERNEL frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY third,
+                     global uchar *restrict dst, frame_source source, frame_target target,
+                     frame_colour colour, int2 corner, float4 shares) {
     const int column = (int)get_global_id(0) * PIXELS, top = (int)get_global_id(1) * ROWS;
-    if (column >= target.size[0] || top >= target.size[1])
+    if (column >= target.size.x || top >= target.size.y)
         return;
     /* A row's last run may overlap the one before it. Both then store the same values. */
-    const int x = min(column, target.size[0] - PIXELS);
+    const int x = min(column, target.size.x - PIXELS);
     const int2 from = corner + (int2)(x, top);
 
-    /* All the loads start before the first store has to wait for one. */
-    samples own[ROWS];
+    /* All the loads start before the first store has to wait for one. These arrays hold vectors,
+     * because Mesa 25.0 can lose the contents of an array of structs. */
+    floatp own[ROWS][4];
 #pragma unroll
-    for (int i = 0; i < ROWS; i++)
-        own[i] =
+    for (int i = 0; i < ROWS; i++) {
+        const samples run =
             load_run(row_of(first, view_of(&source, 0, true), from.y + i), from.x, FIRST_SAMPLES);
+        own[i][FIRST] = run.s0, own[i][1] = run.s1, own[i][2] = run.s2, own[i][3] = run.s3;
+    }
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 #define CHROMA_ROWS (CHROMA_DOWN ? ROWS / 2 + 2 : ROWS)
-    chroma_row chroma[CHROMA_ROWS];
+#define CHROMA(i) chroma_row_of(pairs[i], ends[i])
+    floatp pairs[CHROMA_ROWS];
+    float4 ends[CHROMA_ROWS];
 #pragma unroll
-    for (int i = 0; i < CHROMA_ROWS; i++)
-        chroma[i] =
+    for (int i = 0; i < CHROMA_ROWS; i++) {
+        const chroma_row row =
             read_chroma(second, third, &source, from.x, (from.y >> CHROMA_DOWN) + i - CHROMA_DOWN);
+        pairs[i] = row.pairs, ends[i] = row.ends;
+    }
 #endif
 
 #pragma unroll
@@ -160,9 +173,9 @@ kernel void frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMO
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 #if CHROMA_DOWN
         const chroma_row row =
-            blend_rows(chroma[i / 2 + 1], chroma[i / 2 + i % 2 * 2], i % 2 ? shares.w : shares.z);
+            blend_rows(CHROMA(i / 2 + 1), CHROMA(i / 2 + i % 2 * 2), i % 2 ? shares.w : shares.z);
 #else
-        const chroma_row row = chroma[i];
+        const chroma_row row = CHROMA(i);
 #endif
         u = spread(row, 0, shares.lo);
         v = spread(row, 1, shares.lo);
@@ -174,8 +187,9 @@ kernel void frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMO
                 ? full.s1
                 : load_run(row_of(third, view_of(&source, 2, true), from.y + i), from.x, 1).s0;
 #endif
-        const samples values = to_values(apply_matrix(combine(own[i], u, v), &colour), &colour);
-        if (top + i < target.size[1])
+        const samples texel = samples_of(own[i][FIRST], own[i][1], own[i][2], own[i][3]);
+        const samples values = to_values(apply_matrix(combine(texel, u, v), &colour), &colour);
+        if (top + i < target.size.y)
             store_pixels(dst, &target, 0, x, top + i, values, PIXELS);
     }
 }

@@ -6,65 +6,82 @@
  * A work-item makes several rows. If the crop is upright, which means neither warped nor on its
  * side, those rows take the same columns of the frame, and the columns are worked out just once.
  *
- *   TO_NV12  1 if the output is NV12 */
+ *   TO_NV12  1 if the output is NV12
+ *   UPRIGHT_LOOPS, ANY_LOOPS  0 if that kind of kernel makes only one row, which frees the
+ *            registers that would hold the crop from one row to the next */
 
 /* Where the work-item's pixels lie along one axis of the frame. */
 typedef struct spans {
+    intp unused;
     span first_view, chroma;
 } spans;
+
+INLINE spans spans_of(span first_view, span chroma) {
+    spans s;
+    s.first_view = first_view, s.chroma = chroma;
+    return s;
+}
 
 /* With the nearest filter, a pixel takes the chroma sample that it shares. The other filters
  * interpolate between the places where the samples are sited. */
 INLINE spans spans_at(const frame_source *source, const frame_region *r, int axis, intp position,
                       floatp ratio) {
     const bool nearest = FILTER == FRAME_NEAREST;
-    const int first = r->first[axis], last = r->last[axis];
+    const int first = ON(axis, r->first), last = ON(axis, r->last);
     const intp at =
         clamp(position + nearest * FRAME_ONE / 2, (intp)(first << 16), (intp)(last << 16));
     const span own = span_at(at, ratio, first, last);
     if (!(axis ? CHROMA_DOWN : CHROMA_ACROSS))
-        return (spans){own, own};
+        return spans_of(own, own);
 
-    const int origin = source->chroma_origin[axis], edge = source->chroma_size[axis] - 1;
+    const int origin = ON(axis, source->chroma_origin), edge = ON(axis, source->chroma_size) - 1;
     const intp sited = nearest ? at >> 1 : clamp((at - origin) >> 1, (intp)0, (intp)(edge << 16));
-    return (spans){own, span_at(sited, 0.5f * ratio, max(((first << 16) - origin) >> 17, 0),
-                                min(((last << 16) - origin + 2 * FRAME_ONE - 1) >> 17, edge))};
+    return spans_of(own, span_at(sited, 0.5f * ratio, max(((first << 16) - origin) >> 17, 0),
+                                 min(((last << 16) - origin + 2 * FRAME_ONE - 1) >> 17, edge)));
 }
 
 /* What the work-item's pixels in one row take from the frame. */
 typedef struct footprint {
+    intp unused;
     spans across, down;
     floatp share; /* of the frame in each pixel. The rest is padding */
 } footprint;
+
+INLINE footprint footprint_of(spans across, spans down, floatp share) {
+    footprint f;
+    f.across = across, f.down = down, f.share = share;
+    return f;
+}
 
 /* `halves` counts half pixels from the output's edge. Each output sample is `spacing` pixels from
  * the next: 2 in the chroma of NV12, and otherwise 1. */
 INLINE spans spans_scaled(const frame_source *source, const frame_region *r, int axis, intp halves,
                           int spacing) {
-    const frame_axis a = r->axes[axis];
+    const uint4 a = axis ? r->axes1 : r->axes0; /* a frame_axis */
     const uintp t = as_uintp(halves);
-    const uintp position = a.origin + t * a.step + ((a.origin_low + t * a.step_low) >> 16);
-    return spans_at(source, r, axis, as_intp(position), r->ratio[axis] * spacing);
+    const uintp position = a.s0 + t * a.s2 + ((a.s1 + t * a.s3) >> 16);
+    return spans_at(source, r, axis, as_intp(position), ON(axis, r->ratio) * spacing);
 }
 
 /* A chroma sample of an NV12 output goes with the first of its pixels. */
 INLINE floatp share_scaled(const frame_region *r, int axis, intp halves) {
     const intp pixel = (halves - 1) >> 1;
-    return pixel >= r->begin[axis] && pixel < r->end[axis] ? (floatp)1.0f : (floatp)0.0f;
+    return pixel >= ON(axis, r->begin) && pixel < ON(axis, r->end) ? (floatp)1.0f : (floatp)0.0f;
 }
 
 INLINE footprint place_scaled(const frame_source *source, const frame_region *r, intp x, intp y,
                               int spacing) {
     const bool transposed = r->flags & FRAME_TRANSPOSED;
-    return (footprint){spans_scaled(source, r, 0, transposed ? y : x, spacing),
-                       spans_scaled(source, r, 1, transposed ? x : y, spacing),
-                       share_scaled(r, 0, x) * share_scaled(r, 1, y)};
+    return footprint_of(spans_scaled(source, r, 0, transposed ? y : x, spacing),
+                        spans_scaled(source, r, 1, transposed ? x : y, spacing),
+                        share_scaled(r, 0, x) * share_scaled(r, 1, y));
 }
 
 /* Along one axis, the share of the crop in a pixel at `at`. A blend fades out over one pixel, as if
  * the padding were the crop's neighbour. */
 INLINE floatp share_warped(const frame_region *r, int axis, floatp at) {
-    const float first = r->first[axis] - r->anchor[axis], last = r->last[axis] - r->anchor[axis];
+    const float first = ON(axis, r->first) - ON(axis, r->anchor),
+                last = ON(axis, r->last) - ON(axis, r->anchor);
     if (FILTER == FRAME_NEAREST)
         return at >= first - 0.5f && at < last + 0.5f ? (floatp)1.0f : (floatp)0.0f;
     return saturate(at - (first - 1)) * saturate(last + 1 - at);
@@ -73,40 +90,42 @@ INLINE floatp share_warped(const frame_region *r, int axis, floatp at) {
 /* One coordinate of a warp's position. On the horizon it is infinite or NaN, which the comparison
  * turns into one that is far outside. */
 INLINE floatp project(const frame_region *r, int axis, floatp u, floatp v, floatp scale) {
-    const float *row = r->warp + 3 * axis;
-    const floatp at = (row[0] * u + (row[1] * v + row[2])) * scale;
+    const float4 row = axis ? r->warp1 : r->warp0;
+    const floatp at = (row.x * u + (row.y * v + row.z)) * scale;
     return fabs(at) < 16384.0f ? at : (floatp)-16384.0f;
 }
 
 /* The ratio is how far the position moves for a step across the output and a step down it. */
 INLINE spans spans_warped(const frame_source *source, const frame_region *r, int axis, floatp at,
                           floatp scale, int spacing) {
-    const floatp across = (r->warp[3 * axis] - at * r->warp[6]) * (2 * scale);
-    const floatp down = (r->warp[3 * axis + 1] - at * r->warp[7]) * (2 * scale);
+    const float4 row = axis ? r->warp1 : r->warp0;
+    const floatp across = (row.x - at * r->warp2.x) * (2 * scale);
+    const floatp down = (row.y - at * r->warp2.y) * (2 * scale);
     const floatp ratio = fmin(sqrt(across * across + down * down), (floatp)FRAME_WIDEST_WARP);
-    return spans_at(source, r, axis, convert_intp(at * FRAME_ONE) + (r->anchor[axis] << 16),
+    return spans_at(source, r, axis, convert_intp(at * FRAME_ONE) + (ON(axis, r->anchor) << 16),
                     ratio * (float)spacing);
 }
 
 INLINE footprint place_warped(const frame_source *source, const frame_region *r, intp x, intp y,
                               int spacing) {
-    const floatp u = convert_floatp(x - r->end[0]), v = convert_floatp(y - r->end[1]);
-    const floatp scale = 1.0f / (r->warp[6] * u + (r->warp[7] * v + r->warp[8]));
+    const floatp u = convert_floatp(x - r->end.x), v = convert_floatp(y - r->end.y);
+    const floatp scale = 1.0f / (r->warp2.x * u + (r->warp2.y * v + r->warp2.z));
     const floatp at_x = project(r, 0, u, v, scale), at_y = project(r, 1, u, v, scale);
-    return (footprint){spans_warped(source, r, 0, at_x, scale, spacing),
-                       spans_warped(source, r, 1, at_y, scale, spacing),
-                       share_warped(r, 0, at_x) * share_warped(r, 1, at_y)};
+    return footprint_of(spans_warped(source, r, 0, at_x, scale, spacing),
+                        spans_warped(source, r, 1, at_y, scale, spacing),
+                        share_warped(r, 0, at_x) * share_warped(r, 1, at_y));
 }
 
 /* Which parts of the frame are read, and how. */
 typedef struct reading {
-    bool upright, on_grid;
-    bool luma, chroma;
+    int unused;
+    int upright, on_grid; /* Mesa cannot keep a bool in a struct on Midgard */
+    int luma, chroma;
 } reading;
 
 INLINE samples filter_frame(MEMORY first, MEMORY second, MEMORY third, const frame_source *source,
                             footprint f, reading how) {
-    samples own = {0.0f, 0.0f, 0.0f, 0.0f}, shared = own;
+    samples own = samples_of(0.0f, 0.0f, 0.0f, 0.0f), shared = own;
     if (how.luma)
         own = filter_view(first, view_of(source, 0, how.upright), f.across.first_view,
                           f.down.first_view, how.on_grid);
@@ -133,31 +152,32 @@ INLINE void make_rows(MEMORY first, MEMORY second, MEMORY third, global uchar *d
     const int x = (int)get_global_id(0) * PIXELS, row = (int)get_global_id(1) * target->rows;
     const bool chroma = TO_NV12 ? row >= target->chroma_top : false;
     const int top = chroma ? row - target->chroma_top : row, spacing = 1 + chroma;
-    const int count = ((target->size[0] + chroma) >> chroma) - x;
-    const int bottom = min(top + target->rows, (target->size[1] + chroma) >> chroma);
+    const int count = ((target->size.x + chroma) >> chroma) - x;
+    const int bottom = min(top + target->rows, (target->size.y + chroma) >> chroma);
     if (count <= 0)
         return;
 
     const bool apart = TO_NV12 ? colour->keeps_luma : false;
-    const reading how = {upright, r->flags & FRAME_ON_GRID, apart ? !chroma : true,
-                         apart ? chroma : true};
+    reading how;
+    how.upright = upright, how.on_grid = r->flags & FRAME_ON_GRID;
+    how.luma = apart ? !chroma : true, how.chroma = apart ? chroma : true;
     /* Lanes past the row's end repeat its last pixel, so that the positions stay in order. */
     const intp columns = x + min(LANE_NUMBERS, (intp)(count - 1));
-    const intp halves_x = 2 * spacing * columns + (chroma ? target->chroma_origin[0] : 1);
+    const intp halves_x = 2 * spacing * columns + (chroma ? target->chroma_origin.x : 1);
     const spans across = spans_scaled(source, r, 0, halves_x, spacing);
     const floatp column_share = share_scaled(r, 0, halves_x);
     const bool any_column = most(as_intp(column_share));
 
     for (int y = top; y < bottom; y++) {
-        const intp halves_y = 2 * spacing * y + (chroma ? target->chroma_origin[1] : 1);
+        const intp halves_y = 2 * spacing * y + (chroma ? target->chroma_origin.y : 1);
         const floatp row_share = share_scaled(r, 1, halves_y);
-        footprint f = {across, spans_scaled(source, r, 1, halves_y, spacing),
-                       column_share * row_share};
+        footprint f = footprint_of(across, spans_scaled(source, r, 1, halves_y, spacing),
+                                   column_share * row_share);
         if (!upright)
             f = r->flags & FRAME_WARPED ? place_warped(source, r, halves_x, halves_y, spacing)
                                         : place_scaled(source, r, halves_x, halves_y, spacing);
 
-        samples p = {colour->pad[0], colour->pad[1], colour->pad[2], 1.0f};
+        samples p = samples_of(colour->pad.x, colour->pad.y, colour->pad.z, 1.0f);
         if (upright ? any_column && FIRST_LANE(row_share) > 0 : most(as_intp(f.share)) > 0)
             p = blend(p, apply_matrix(filter_frame(first, second, third, source, f, how), colour),
                       f.share);
@@ -165,16 +185,18 @@ INLINE void make_rows(MEMORY first, MEMORY second, MEMORY third, global uchar *d
         if (chroma)
             store_interleaved(dst_chroma +
                                   (target->chroma_offset + y * target->chroma_stride + 2 * x),
-                              (samples){p.s1, p.s2, 0.0f, 0.0f}, 2, count);
+                              samples_of(p.s1, p.s2, 0.0f, 0.0f), 2, count);
         else
             store_pixels(dst, target, get_global_id(2), x, y, p, count);
+        if (upright ? !UPRIGHT_LOOPS : !ANY_LOOPS)
+            break;
     }
 }
 
 #define FRAME_KERNEL(name, upright, crops, own_crop)                                               \
-    kernel void name(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY third,               \
-                     global uchar *restrict dst, global uchar *restrict dst_chroma,                \
-                     frame_source source, frame_target target, frame_colour colour, crops) {       \
+    KERNEL name(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY third,                    \
+                global uchar *restrict dst, global uchar *restrict dst_chroma,                     \
+                frame_source source, frame_target target, frame_colour colour, crops) {            \
         const frame_region own = own_crop;                                                         \
         make_rows(first, second, third, dst, dst_chroma, &source, &target, &colour, &own,          \
                   upright);                                                                        \

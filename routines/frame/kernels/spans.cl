@@ -4,6 +4,7 @@
 
 /* The texels that a pixel takes along one axis of a view. Each filter uses only some members. */
 typedef struct span {
+    intp unused;
     intp under;       /* the texel whose centre is at the position, or just before it */
     floatp fraction;  /* from that centre to the position */
     intp first, last; /* of the antialiased filter's window */
@@ -14,9 +15,13 @@ typedef struct span {
 INLINE span span_at(intp position, floatp ratio, int low, int high) {
     const floatp reach = fmax(ratio, (floatp)1.0f);
     const intp fixed_reach = convert_intp(fmin(reach, (floatp)16384.0f) * FRAME_ONE);
-    return (span){position >> 16, convert_floatp(position & 0xFFFF) * (1.0f / FRAME_ONE),
-                  max(((position - fixed_reach) >> 16) + 1, (intp)low),
-                  min((position + fixed_reach - 1) >> 16, (intp)high), 1.0f / reach};
+    span s;
+    s.under = position >> 16;
+    s.fraction = convert_floatp(position & 0xFFFF) * (1.0f / FRAME_ONE);
+    s.first = max(((position - fixed_reach) >> 16) + 1, (intp)low);
+    s.last = min((position + fixed_reach - 1) >> 16, (intp)high);
+    s.shrink = 1.0f / reach;
+    return s;
 }
 
 /* The greatest of the lanes. */
@@ -46,7 +51,7 @@ INLINE samples read_pair(MEMORY memory, view v, span across, intp y) {
                      read_texels(memory, v, right, y, 1), across.fraction);
     }
     const samples both = read_texels(memory, v, across.under, y, 2);
-    return blend(both, (samples){v.samples == 1 ? both.s1 : both.s2, both.s3, 0.0f, 0.0f},
+    return blend(both, samples_of(v.samples == 1 ? both.s1 : both.s2, both.s3, 0.0f, 0.0f),
                  across.fraction);
 }
 
@@ -76,30 +81,30 @@ INLINE floatp weight_of(span s, intp at) {
 INLINE samples filter_view(MEMORY memory, view v, span across, span down, bool on_grid) {
     const int count = texels_a_read(v);
     const int width = most(across.last - across.first), height = most(down.last - down.first);
-    samples sum = {0.0f, 0.0f, 0.0f, 0.0f};
+    samples sum = samples_of(0.0f, 0.0f, 0.0f, 0.0f);
     floatp total = 0.0f;
     for (int column = 0; column <= width; column += count) {
         const intp x = across.first + column;
-        samples strip = {0.0f, 0.0f, 0.0f, 0.0f};
+        samples strip = samples_of(0.0f, 0.0f, 0.0f, 0.0f);
         floatp strip_total = 0.0f;
         for (int row = 0; row <= height; row++) {
             const intp y = down.first + row;
             const floatp w = weight_of(down, y);
             const samples t = read_texels(memory, v, min(x, across.last), min(y, down.last), count);
-            strip = (samples){strip.s0 + t.s0 * w, strip.s1 + t.s1 * w, strip.s2 + t.s2 * w,
-                              strip.s3 + t.s3 * w};
+            strip = samples_of(strip.s0 + t.s0 * w, strip.s1 + t.s1 * w, strip.s2 + t.s2 * w,
+                               strip.s3 + t.s3 * w);
             strip_total += w;
         }
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             const floatp w = i < count ? weight_of(across, x + i) : 0.0f;
             if (i < count) {
-                sum = (samples){sum.s0 + strip.s0 * w, sum.s1 + strip.s1 * w, sum.s2 + strip.s2 * w,
-                                sum.s3 + strip.s3 * w};
+                sum = samples_of(sum.s0 + strip.s0 * w, sum.s1 + strip.s1 * w,
+                                 sum.s2 + strip.s2 * w, sum.s3 + strip.s3 * w);
                 total += strip_total * w;
             }
-            strip = v.samples == 1 ? (samples){strip.s1, strip.s2, strip.s3, 0.0f}
-                                   : (samples){strip.s2, strip.s3, 0.0f, 0.0f};
+            strip = v.samples == 1 ? samples_of(strip.s1, strip.s2, strip.s3, 0.0f)
+                                   : samples_of(strip.s2, strip.s3, 0.0f, 0.0f);
         }
     }
     return times(sum, SAMPLE_SCALE / total);

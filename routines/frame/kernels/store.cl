@@ -4,11 +4,25 @@
  *   TYPE         FRAME_FLOATS, FRAME_HALVES, FRAME_LEVELS or FRAME_QUANTISED
  *   CHANNELS     of the output: 1, 3 or 4
  *   INTERLEAVED  1 for NHWC
+ *   SMALL_GROUPS 1 if every work-group is 16 by 4
  *   ALIGNED      1 if every run of PIXELS values is aligned to its size */
 
 #define PASTE_TOKENS(a, b) a##b
 #define PASTE(a, b) PASTE_TOKENS(a, b)
 #define INLINE static inline __attribute__((always_inline))
+
+/* Mesa gives a Midgard kernel twice the registers if it knows that the work-groups are small. */
+#if SMALL_GROUPS
+#define KERNEL __attribute__((reqd_work_group_size(16, 4, 1))) kernel void
+#else
+#define KERNEL kernel void
+#endif
+
+/* The first index of a private array. With a plain 0, Mesa 25.0 moves the array to memory. */
+INLINE int first_index(void) {
+    return 0;
+}
+#define FIRST first_index()
 
 /* A type that ends in p has a lane for each of those pixels. */
 #if PIXELS == 1
@@ -35,21 +49,31 @@ typedef PER_PIXEL(uchar) ucharp;
 #define COUNT_16 (int16)(COUNT_4, COUNT_4 + 4, COUNT_4 + 8, COUNT_4 + 12)
 #define LANE_NUMBERS PASTE(COUNT_, PIXELS)
 
-/* Once a loop over the lanes is unrolled, these are registers, and copies are shuffles. */
-typedef union float_lanes {
-    floatp all;
-    float at[PIXELS];
-} float_lanes;
-
-typedef union uint_lanes {
-    uintp all;
-    uint at[PIXELS];
-} uint_lanes;
+/* From a vector to an array and back. Once a loop over the lanes is unrolled, the array is in
+ * registers, and copies are shuffles. */
+#define SPREAD_1(a, i, v) (a)[i] = (v)
+#define SPREAD_4(a, i, v)                                                                          \
+    (a)[i] = (v).x, (a)[(i) + 1] = (v).y, (a)[(i) + 2] = (v).z, (a)[(i) + 3] = (v).w
+#define SPREAD_16(a, i, v)                                                                         \
+    SPREAD_4(a, i, (v).s0123), SPREAD_4(a, (i) + 4, (v).s4567), SPREAD_4(a, (i) + 8, (v).s89ab),   \
+        SPREAD_4(a, (i) + 12, (v).scdef)
+#define LIST_1(a, i) (a)[i]
+#define LIST_4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
+#define LIST_16(a, i) LIST_4(a, i), LIST_4(a, 4), LIST_4(a, 8), LIST_4(a, 12)
+#define SPREAD(array, run, vector) (PASTE(SPREAD_, PIXELS)(array, FIRST + (run)*PIXELS, vector))
+#define JOINED(type, array) (type)(PASTE(LIST_, PIXELS)(array, FIRST))
 
 /* Y, U and V, the channels of RGBA, or neighbours in a row. The compiler drops what is unused. */
 typedef struct samples {
+    floatp unused;
     floatp s0, s1, s2, s3;
 } samples;
+
+INLINE samples samples_of(floatp s0, floatp s1, floatp s2, floatp s3) {
+    samples s;
+    s.s0 = s0, s.s1 = s1, s.s2 = s2, s.s3 = s3;
+    return s;
+}
 
 #define VALUE_BYTES (TYPE == FRAME_FLOATS ? 4 : TYPE == FRAME_HALVES ? 2 : 1)
 
@@ -64,13 +88,13 @@ INLINE floatp saturate(floatp x) {
 #endif
 }
 
-INLINE floatp apply_row(samples p, const float *row) {
-    return saturate(p.s0 * row[0] + (p.s1 * row[1] + (p.s2 * row[2] + row[3])));
+INLINE floatp apply_row(samples p, float4 row) {
+    return saturate(p.s0 * row.x + (p.s1 * row.y + (p.s2 * row.z + row.w)));
 }
 
 INLINE samples apply_matrix(samples p, const frame_colour *colour) {
-    return (samples){apply_row(p, colour->matrix[0]), apply_row(p, colour->matrix[1]),
-                     apply_row(p, colour->matrix[2]), p.s3};
+    return samples_of(apply_row(p, colour->matrix0), apply_row(p, colour->matrix1),
+                      apply_row(p, colour->matrix2), p.s3);
 }
 
 /* The value to store. For a byte, adding 1.5 * 2^23 rounds it and leaves it in the float's low
@@ -79,16 +103,16 @@ INLINE floatp to_value(floatp channel, const frame_colour *colour, int k) {
 #if TYPE == FRAME_LEVELS
     return channel * 255.0f + 0x1.8p23f;
 #elif TYPE == FRAME_QUANTISED
-    const floatp value = channel * colour->gain[k] + colour->bias[k];
+    const floatp value = channel * ELEMENT(colour->gain, k) + ELEMENT(colour->bias, k);
     return clamp(value, colour->least, colour->most) + 0x1.8p23f;
 #else
-    return channel * colour->gain[k] + colour->bias[k];
+    return channel * ELEMENT(colour->gain, k) + ELEMENT(colour->bias, k);
 #endif
 }
 
 INLINE samples to_values(samples p, const frame_colour *colour) {
-    return (samples){to_value(p.s0, colour, 0), to_value(p.s1, colour, 1),
-                     to_value(p.s2, colour, 2), to_value(p.s3, colour, 3)};
+    return samples_of(to_value(p.s0, colour, 0), to_value(p.s1, colour, 1),
+                      to_value(p.s2, colour, 2), to_value(p.s3, colour, 3));
 }
 
 INLINE void store_one(global uchar *to, int i, float value) {
@@ -116,10 +140,11 @@ INLINE void store_run(global uchar *to, floatp values, int count) {
     store_one(to, 0, values);
 #else
     if (count < PIXELS) {
-        const float_lanes lanes = {values};
+        float lanes[PIXELS];
+        SPREAD(lanes, 0, values);
 #pragma unroll 1
         for (int i = 0; i < count; i++)
-            store_one(to, i, lanes.at[i]);
+            store_one(to, i, lanes[i]);
         return;
     }
 #if TYPE == FRAME_FLOATS
@@ -142,17 +167,20 @@ INLINE void store_interleaved(global uchar *to, samples p, int channels, int cou
                                          (as_uintp(p.s2) & 255) << 16 | as_uintp(p.s3) << 24;
         return;
     }
-    const float_lanes from[4] = {{p.s0}, {p.s1}, {p.s2}, {p.s3}};
+    float from[4 * PIXELS];
+    SPREAD(from, 0, p.s0), SPREAD(from, 1, p.s1);
+    SPREAD(from, 2, p.s2), SPREAD(from, 3, p.s3);
 #pragma unroll
     for (int run = 0; run < 4; run++) {
-        float_lanes values;
+        float values[PIXELS];
 #pragma unroll
         for (int i = 0; i < PIXELS; i++) {
             const int index = run * PIXELS + i;
-            values.at[i] = from[index % channels].at[index / channels % PIXELS];
+            values[i] = from[index % channels * PIXELS + index / channels % PIXELS];
         }
         if (run < channels)
-            store_run(to + run * PIXELS * VALUE_BYTES, values.all, count * channels - run * PIXELS);
+            store_run(to + run * PIXELS * VALUE_BYTES, JOINED(floatp, values),
+                      count * channels - run * PIXELS);
     }
 }
 

@@ -20,34 +20,35 @@
 #endif
 
 typedef struct view {
-    int samples;  /* in a texel: always a constant */
-    bool upright; /* a constant too: all the lanes are in one row, of FRAME_WINDOW_BYTES or more */
+    int unused;
+    int samples; /* in a texel: always a constant */
+    int upright; /* a constant too: all the lanes are in one row, of FRAME_WINDOW_BYTES or more */
     uint offset, stride;
     int width, height;
 } view;
 
 INLINE view view_of(const frame_source *source, int i, bool upright) {
-    return (view){i ? CHROMA_SAMPLES : FIRST_SAMPLES,
-                  upright,
-                  source->offset[i],
-                  source->stride[i],
-                  i ? source->chroma_size[0] : source->size[0],
-                  i ? source->chroma_size[1] : source->size[1]};
+    view v;
+    v.samples = i ? CHROMA_SAMPLES : FIRST_SAMPLES, v.upright = upright;
+    v.offset = ELEMENT(source->offset, i), v.stride = ELEMENT(source->stride, i);
+    v.width = i ? source->chroma_size.x : source->size.x;
+    v.height = i ? source->chroma_size.y : source->size.y;
+    return v;
 }
 
 INLINE samples blend(samples a, samples b, floatp share) {
-    return (samples){a.s0 + (b.s0 - a.s0) * share, a.s1 + (b.s1 - a.s1) * share,
-                     a.s2 + (b.s2 - a.s2) * share, a.s3 + (b.s3 - a.s3) * share};
+    return samples_of(a.s0 + (b.s0 - a.s0) * share, a.s1 + (b.s1 - a.s1) * share,
+                      a.s2 + (b.s2 - a.s2) * share, a.s3 + (b.s3 - a.s3) * share);
 }
 
 INLINE samples times(samples s, floatp factor) {
-    return (samples){s.s0 * factor, s.s1 * factor, s.s2 * factor, s.s3 * factor};
+    return samples_of(s.s0 * factor, s.s1 * factor, s.s2 * factor, s.s3 * factor);
 }
 
 /* What the colour matrix takes, from a texel of the first view and the chroma. Alpha ends at 1. */
 INLINE samples combine(samples first, floatp u, floatp v) {
     if (FIRST_SAMPLES <= 2)
-        return (samples){LUMA_SECOND ? first.s1 : first.s0, u, v, 1.0f};
+        return samples_of(LUMA_SECOND ? first.s1 : first.s0, u, v, 1.0f);
     first.s3 = FIRST_SAMPLES == 4 ? first.s3 * (1.0f / 255) : 1.0f;
     return first;
 }
@@ -63,7 +64,7 @@ constant sampler_t linear_sampler =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
 
 INLINE samples from_texel(float4 texel) {
-    return (samples){texel.x, texel.y, texel.z, texel.w};
+    return samples_of(texel.x, texel.y, texel.z, texel.w);
 }
 
 INLINE int texels_a_read(view v) {
@@ -98,26 +99,27 @@ INLINE floatp sample_of(uintp bits, int k) {
 }
 
 INLINE samples unpack(uintp bits) {
-    return (samples){sample_of(bits, 0), sample_of(bits, 1), sample_of(bits, 2),
-                     sample_of(bits, 3)};
+    return samples_of(sample_of(bits, 0), sample_of(bits, 1), sample_of(bits, 2),
+                      sample_of(bits, 3));
 }
 
 /* Loads `bytes` bytes for each lane. */
 INLINE uintp gather(MEMORY memory, uintp offsets, int bytes) {
-    uint_lanes from = {offsets}, to;
+    uint from[PIXELS], to[PIXELS];
+    SPREAD(from, 0, offsets);
 #pragma unroll
     for (int i = 0; i < PIXELS; i++)
-        to.at[i] = load(memory + from.at[i], bytes);
-    return to.all;
+        to[i] = load(memory + from[i], bytes);
+    return JOINED(uintp, to);
 }
 
 /* Loads all of a row that has only one to three bytes. */
 INLINE uintp gather_tiny_rows(MEMORY memory, uintp offsets, int bytes) {
-    uint_lanes from = {offsets}, to = {(uintp)0};
+    uintp bits = 0;
 #pragma unroll 1
-    for (int i = 0; i < PIXELS * bytes; i++)
-        to.at[i % PIXELS] |= (uint)memory[from.at[i % PIXELS] + i / PIXELS] << i / PIXELS * 8;
-    return to.all;
+    for (uint i = 0; i < (uint)bytes; i++)
+        bits |= gather(memory, offsets + i, 1) << 8 * i;
+    return bits;
 }
 
 #if PIXELS == 16

@@ -212,7 +212,7 @@ static void set_warp(const geometry *g, const int output[2], frame_region *regio
     /* With a 1 in its last row, an affine warp that moves by whole pixels stays exact. */
     const bool affine = warp.at[2][0] == 0 && warp.at[2][1] == 0 && fabs(warp.at[2][2]) > 1e-30;
     for (size_t i = 0; i < 9; i++)
-        region->warp[i] = (float)(warp.at[i / 3][i % 3] / (affine ? warp.at[2][2] : 1));
+        region->warp[i / 3][i % 3] = (float)(warp.at[i / 3][i % 3] / (affine ? warp.at[2][2] : 1));
     region->flags = FRAME_WARPED;
 }
 

@@ -8,6 +8,9 @@ struct mcl_frame_plan {
     frame_region regions[MCL_FRAME_CROPS_PER_LAUNCH];
 };
 
+_Static_assert(MCL_FRAME_CROPS_PER_LAUNCH * sizeof(frame_region) <= MCL_UPLOAD_ROOM,
+               "a larger batch must not allocate");
+
 /* Builds every kernel that other sizes, strides or crops could call for later. */
 static cl_int open_plan(mcl_plan *base, const void *desc) {
     mcl_frame_plan *plan = (mcl_frame_plan *)base;

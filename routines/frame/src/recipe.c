@@ -25,9 +25,9 @@ typedef struct frame_tuning {
 /* The Mali rows fit in registers under Mesa's compiler, and kernels/mali-kernels.txt lists their
  * builds. They were not timed. The other two rows were, on an NVIDIA H100 and on PoCL. */
 static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
-    [MCL_FAMILY_MIDGARD] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 2048},
-    [MCL_FAMILY_BIFROST] = {true, true, {1, 4, {16, 4}}, {1, 4, {8, 4}}, {4, 2, {16, 4}}, 4096},
-    [MCL_FAMILY_VALHALL] = {true, true, {1, 4, {16, 4}}, {1, 4, {16, 4}}, {4, 2, {16, 4}}, 8192},
+    [MCL_FAMILY_MIDGARD] = {true, true, {1, 1, {16, 4}}, {1, 1, {16, 4}}, {4, 2, {16, 4}}, 2048},
+    [MCL_FAMILY_BIFROST] = {true, true, {1, 4, {16, 4}}, {1, 1, {8, 8}}, {4, 2, {16, 4}}, 4096},
+    [MCL_FAMILY_VALHALL] = {true, true, {1, 4, {16, 4}}, {1, 1, {8, 8}}, {4, 2, {16, 4}}, 8192},
     [MCL_FAMILY_DISCRETE] = {false, true, {1, 4, {32, 4}}, {1, 4, {8, 16}}, {4, 4, {32, 4}}, 2048},
     [MCL_FAMILY_CPU] = {false, false, {16, 8, {16, 1}}, {16, 8, {4, 4}}, {16, 2, {32, 2}}, 256},
 };
@@ -91,7 +91,10 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
     } else {
         mcl_variant_define(&variant, "FILTER", filters[desc->filter]);
         mcl_variant_define(&variant, "TO_NV12", desc->output == MCL_FRAME_TO_NV12);
+        mcl_variant_define(&variant, "UPRIGHT_LOOPS", tuning->upright.rows > 1);
+        mcl_variant_define(&variant, "ANY_LOOPS", tuning->any.rows > 1);
     }
+    mcl_variant_define(&variant, "SMALL_GROUPS", tuning == &tunings[MCL_FAMILY_MIDGARD]);
     mcl_variant_define(&variant, "PIXELS", shape.pixels);
     mcl_variant_define(&variant, "ALIGNED", path == FRAME_UNSCALED && tuning->aligned);
     mcl_variant_define(&variant, "IMAGES", path == FRAME_FROM_IMAGES);

@@ -148,10 +148,10 @@ INLINE void read_lines(word *a, word *b, local const word *slab, uint k, uint x,
     local const wordv *cols = (local const wordv *)(slab + A_SLAB) + x;
     UNROLL
     for (int i = 0; i < ROWS / 4; i++)
-        spread(a + 4 * i, rows[k * PITCH(A_LINES) / 4 + i * GROUP_Y]);
+        spread_into(a + 4 * i, rows[k * PITCH(A_LINES) / 4 + i * GROUP_Y]);
     UNROLL
     for (int i = 0; i < COLS / 4; i++)
-        spread(b + 4 * i, cols[k * PITCH(B_LINES) / 4 + i * GROUP_X]);
+        spread_into(b + 4 * i, cols[k * PITCH(B_LINES) / 4 + i * GROUP_X]);
 }
 
 /* Down one column and up the next: each multiply-add shares an operand with the one before, which

@@ -45,11 +45,19 @@ typedef results __attribute__((aligned(sizeof(result)))) stored_results;
 #define WHOLE(room) ((room) >= RUN)
 #endif
 
-/* Long runs are for CPUs, where a loop at the edge compiles much faster than unrolled code. */
+/* Returns the first `room` elements at `from` as a run of `type`, for a `room` from 1 to RUN - 1.
+ * Long runs are for CPUs, where a loop compiles much faster than unrolled code. */
 #if RUN == 4
-#define AT_EDGE UNROLL
+#define RETURN_SHORT_RUN(type, from, room)                                                         \
+    return (OF_RUN(type))((from)[0], (room) > 1 ? (from)[1] : (type)0,                             \
+                          (room) > 2 ? (from)[2] : (type)0, (type)0)
 #else
-#define AT_EDGE ROLLED
+#define RETURN_SHORT_RUN(type, from, room)                                                         \
+    type some[RUN] = {0};                                                                          \
+    ROLLED                                                                                         \
+    for (int i = 0; i < (room); i++)                                                               \
+        some[i] = (from)[i];                                                                       \
+    return (OF_RUN(type))(OF_RUN(LIST)(some, 0))
 #endif
 
 #if HALF_BIAS
@@ -96,12 +104,7 @@ FROM_HALVES(from_halves, RUN)
 INLINE results read_run(global const result *from, int room) {
     if (WHOLE(room))
         return *(global const stored_results *)from;
-    result some[RUN] = {0};
-    AT_EDGE
-    for (int i = 0; i < RUN - 1; i++)
-        if (i < room)
-            some[i] = from[i];
-    return (results)(OF_RUN(LIST)(some, 0));
+    RETURN_SHORT_RUN(RESULT, from, room);
 }
 
 INLINE void write_run(global result *to, int room, results values) {
@@ -109,12 +112,19 @@ INLINE void write_run(global result *to, int room, results values) {
         *(global stored_results *)to = values;
         return;
     }
+#if RUN == 4
+    to[0] = values.x;
+    if (room > 1)
+        to[1] = values.y;
+    if (room > 2)
+        to[2] = values.z;
+#else
     result some[RUN];
     OF_RUN(SPREAD)(some, values);
-    AT_EDGE
-    for (int i = 0; i < RUN - 1; i++)
-        if (i < room)
-            to[i] = some[i];
+    ROLLED
+    for (int i = 0; i < room; i++)
+        to[i] = some[i];
+#endif
 }
 
 /* alpha * sums + beta * C. With beta 0 the old value is not read, as BLAS requires: 0 * NaN would
@@ -162,12 +172,7 @@ INLINE results narrow(floats y) {
             return vector[row];                                                                    \
         if (WHOLE(room))                                                                           \
             return *(global const loose *)(vector + col);                                          \
-        type some[RUN] = {0};                                                                      \
-        AT_EDGE                                                                                    \
-        for (int i = 0; i < RUN - 1; i++)                                                          \
-            if (i < room)                                                                          \
-                some[i] = vector[col + i];                                                         \
-        return (OF_RUN(type))(OF_RUN(LIST)(some, 0));                                              \
+        RETURN_SHORT_RUN(type, vector + col, room);                                                \
     }
 RUN_READER(read_bias, BIAS)
 #ifndef BY_ROW
@@ -181,12 +186,12 @@ INLINE floats activate(floats x, float low, float high, float step) {
     /* The normal distribution's tail, within 1e-7, by Abramowitz and Stegun's formula 26.2.17. */
     const floats real = x * step, t = 1 / (1 + 0.2316419f * fabs(real));
     const floats tail =
-        exp(-0.5f * real * real) * t *
+        native_exp(-0.5f * real * real) * t *
         (0.127414796f +
          t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702714f))));
     return x * (x < 0 ? tail : 1 - tail);
 #elif ACTIVATION == 4
-    return x / (1 + exp(-x * step));
+    return x / (1 + native_exp(-x * step));
 #else
     return x;
 #endif
@@ -257,3 +262,36 @@ INLINE void store(OUTPUT_PARAMETERS, uint batch, uint row, uint col, totals sums
     if (row < m && col < n)
         store_some(OUTPUT, batch, row, col, n - col, sums);
 }
+
+/* Stores a work-item's tile of ROWS rows of `runs` runs, whose corner lies inside C. `sums` gives
+ * run v of row r. With much to do for each run, a loop that takes them from a queue needs fewer
+ * registers than unrolled code, and compiles several times faster. */
+#if FUSED || C_TYPE == 1
+#define STORE_TILE(runs, r, v, sums)                                                               \
+    totals waiting[ROWS * (runs) + 1];                                                             \
+    waiting[ROWS * (runs)] = 0;                                                                    \
+    UNROLL                                                                                         \
+    for (uint r = 0; r < ROWS; r++)                                                                \
+        UNROLL                                                                                     \
+    for (uint v = 0; v < (runs); v++)                                                              \
+        waiting[r * (runs) + v] = (sums);                                                          \
+    ROLLED                                                                                         \
+    for (uint i = 0; i < ROWS * (runs); i++) {                                                     \
+        store(OUTPUT, batch, row + i / (runs), col + i % (runs)*RUN, waiting[FIRST]);              \
+        UNROLL                                                                                     \
+        for (uint j = 0; j < ROWS * (runs); j++)                                                   \
+            waiting[j] = waiting[j + 1];                                                           \
+    }
+#else
+#define STORE_TILE(runs, r, v, sums)                                                               \
+    c += c_offset + batch * c_batch_stride + row * ldc + col;                                      \
+    UNROLL                                                                                         \
+    for (uint r = 0; r < ROWS; r++, c += ldc) {                                                    \
+        UNROLL                                                                                     \
+        for (uint v = 0; v < (runs); v++) {                                                        \
+            const int room = n - col - v * RUN;                                                    \
+            if (row + r < m && (v == 0 || room > 0))                                               \
+                write_run(c + v * RUN, room, blend(c + v * RUN, room, sums, alpha, beta));         \
+        }                                                                                          \
+    }
+#endif

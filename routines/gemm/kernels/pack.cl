@@ -44,7 +44,7 @@ INLINE void move(global const element *from, uint line_stride, uint k_stride, in
 #endif
 }
 
-kernel void NAMED(pack)(uint lines, uint depth, uint panels, OPERAND_ARGS(a), TARGET to) {
+KERNEL NAMED(pack)(uint lines, uint depth, uint panels, OPERAND_ARGS(a), TARGET to) {
     /* Neighbouring work-items read neighbouring memory. */
     const uint panel = a_k_stride == 1 ? get_global_id(1) : get_global_id(0);
     const uint first = (a_k_stride == 1 ? get_global_id(0) : get_global_id(1)) * STEPS;

@@ -34,8 +34,7 @@ constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_
 #endif
 
 /* `a_lines` and `b_lines` lead from one matrix of a batch to the next, in padded lines. */
-kernel void NAMED(packed)(OUTPUT_ARGS, uint depth, A_PANELS a, uint a_lines, B_PANELS b,
-                          uint b_lines) {
+KERNEL NAMED(packed)(OUTPUT_ARGS, uint depth, A_PANELS a, uint a_lines, B_PANELS b, uint b_lines) {
     const uint row = get_global_id(!ROWS_FIRST) * ROWS, col = get_global_id(ROWS_FIRST) * COLS;
     const uint batch = get_global_id(2);
     if (row >= m || col >= n)
@@ -84,10 +83,5 @@ kernel void NAMED(packed)(OUTPUT_ARGS, uint depth, A_PANELS a, uint a_lines, B_P
 #endif
     }
 
-    UNROLL
-    for (uint r = 0; r < ROWS; r++) {
-        UNROLL
-        for (uint v = 0; v < VECTORS; v++)
-            store(OUTPUT, batch, row + r, col + v * VECTOR, total_of(sums[r][v]));
-    }
+    STORE_TILE(VECTORS, r, v, total_of(sums[r][v]))
 }

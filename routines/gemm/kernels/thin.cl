@@ -21,19 +21,17 @@
 #define SUMS (COLS / VECTOR)
 typedef wordv partial;
 
-typedef struct {
-    word a[ROWS];
-    wordv b[SUMS];
-} factors;
+typedef word a_words;
 
-INLINE void load_step(factors *s, global const element *a, const uint *a_at, uint a_k_stride,
-                      global const element *b, const uint *b_at, uint b_k_stride, int count) {
+INLINE void load_step(a_words *from_a, wordv *from_b, global const element *a, const uint *a_at,
+                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
+                      int count) {
     UNROLL
     for (uint r = 0; r < ROWS; r++)
-        s->a[r] = A_ONES ? ONES : widen1(load_word(a + a_at[r], a_k_stride, count, A_FLIP));
+        from_a[r] = A_ONES ? ONES : widen1(load_word(a + a_at[r], a_k_stride, count, A_FLIP));
     UNROLL
     for (uint v = 0; v < SUMS; v++)
-        s->b[v] = widen(load_across(b + b_at[0] + v * VECTOR, b_k_stride, count, B_FLIP));
+        from_b[v] = widen(load_across(b + b_at[FIRST] + v * VECTOR, b_k_stride, count, B_FLIP));
 }
 #define add_products multiply_add
 
@@ -53,12 +51,8 @@ typedef wordv partial;
 typedef word partial;
 
 INLINE partial add_products(wordv a, wordv b, partial sum) {
-    word x[VECTOR], y[VECTOR];
-    spread(x, a);
-    spread(y, b);
-    UNROLL
-    for (uint i = 0; i < VECTOR; i++)
-        sum = multiply_add1(x[i], y[i], sum);
+#define ADD_LANE(s) sum = multiply_add1(a.s, b.s, sum)
+    EACH_LANE(ADD_LANE);
     return sum;
 }
 #endif
@@ -69,7 +63,7 @@ INLINE void load_rows(wordv *rows, global const element *a, const uint *at, uint
         word all[ROWS * VECTOR], row[VECTOR];
         UNROLL
         for (uint r = 0; r < ROWS; r++)
-            spread(all + r * VECTOR, widen(load_along(a + r * VECTOR, 1, true, STEP, 0)));
+            spread_into(&all[r * VECTOR], widen(load_along(a + r * VECTOR, 1, true, STEP, 0)));
         UNROLL
         for (uint r = 0; r < ROWS; r++) {
             UNROLL
@@ -85,16 +79,15 @@ INLINE void load_rows(wordv *rows, global const element *a, const uint *at, uint
             A_ONES ? (wordv)ONES : widen(load_along(a + at[r], k_stride, A_ALONG_K, count, A_FLIP));
 }
 
-typedef struct {
-    wordv a[ROWS], b[SUMS];
-} factors;
+typedef wordv a_words;
 
-INLINE void load_step(factors *s, global const element *a, const uint *a_at, uint a_k_stride,
-                      global const element *b, const uint *b_at, uint b_k_stride, int count) {
-    load_rows(s->a, a, a_at, a_k_stride, count);
+INLINE void load_step(a_words *from_a, wordv *from_b, global const element *a, const uint *a_at,
+                      uint a_k_stride, global const element *b, const uint *b_at, uint b_k_stride,
+                      int count) {
+    load_rows(from_a, a, a_at, a_k_stride, count);
     UNROLL
     for (uint i = 0; i < COLS; i++)
-        s->b[i] = widen(load_along(b + b_at[i], b_k_stride, B_ALONG_K, count, B_FLIP));
+        from_b[i] = widen(load_along(b + b_at[i], b_k_stride, B_ALONG_K, count, B_FLIP));
 }
 
 INLINE total lane_total(const partial *sums, uint col) {
@@ -112,11 +105,10 @@ INLINE total lane_total(const partial *sums, uint col) {
 }
 #endif
 
-INLINE void add_step(partial sums[ROWS][SUMS], const factors *s) {
+INLINE void add_step(partial *sums, const a_words *from_a, const wordv *from_b) {
     UNROLL
     for (uint i = 0; i < ROWS * SUMS; i++)
-        sums[i / SUMS][i % SUMS] =
-            add_products(s->a[i / SUMS], s->b[i % SUMS], sums[i / SUMS][i % SUMS]);
+        sums[i] = add_products(from_a[i / SUMS], from_b[i % SUMS], sums[i]);
 }
 
 /* At the edge, the lines that are read together move left, and some are computed twice. */
@@ -150,45 +142,48 @@ NAMED(thin)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint part
     a += a_offset + batch * a_batch_stride + first_k * a_k_stride;
     b += b_offset + batch * b_batch_stride + first_k * b_k_stride;
 
-#define LOAD_NEXT(s, count)                                                                        \
-    (load_step(s, a, a_at, a_k_stride, b, b_at, b_k_stride, count), a += STRIDE * a_k_stride,      \
-     b += STRIDE * b_k_stride, left -= STRIDE)
+#define AHEAD(d) ELEMENTS(from_a) + (d)*ROWS, ELEMENTS(from_b) + (d)*SUMS
+#define ADD(d) add_step(ELEMENTS(sums), AHEAD(d))
+#define LOAD_NEXT(d, count)                                                                        \
+    (load_step(AHEAD(d), a, ELEMENTS(a_at), a_k_stride, b, ELEMENTS(b_at), b_k_stride, count),     \
+     a += STRIDE * a_k_stride, b += STRIDE * b_k_stride, left -= STRIDE)
 #define HAS_WHOLE_TURN (left >= (DEPTH - 1) * STRIDE + STEP)
 
     /* Each turn reads the steps of the next, so that DEPTH loads are always on their way. */
-    partial sums[ROWS][SUMS] = {{(partial)0}};
-    factors ahead[DEPTH];
+    partial sums[ROWS * SUMS] = {(partial)0};
+    a_words from_a[DEPTH * ROWS];
+    wordv from_b[DEPTH * SUMS];
     int left = min(depth - part * part_depth, part_depth) - lane * STEP;
     if (DEPTH > 1 ? HAS_WHOLE_TURN : false) {
         UNROLL
         for (uint d = 0; d < DEPTH; d++)
-            LOAD_NEXT(&ahead[d], STEP);
+            LOAD_NEXT(d, STEP);
         ROLLED
         while (HAS_WHOLE_TURN) {
             UNROLL
             for (uint d = 0; d < DEPTH; d++) {
-                add_step(sums, &ahead[d]);
-                LOAD_NEXT(&ahead[d], STEP);
+                ADD(d);
+                LOAD_NEXT(d, STEP);
             }
         }
         UNROLL
         for (uint d = 0; d < DEPTH; d++)
-            add_step(sums, &ahead[d]);
+            ADD(d);
     }
     while (left >= STEP) {
-        LOAD_NEXT(ahead, STEP);
-        add_step(sums, ahead);
+        LOAD_NEXT(0, STEP);
+        ADD(0);
     }
     if (STEP > 1 ? left > 0 : false) {
-        LOAD_NEXT(ahead, left);
-        add_step(sums, ahead);
+        LOAD_NEXT(0, left);
+        ADD(0);
     }
 
     UNROLL
     for (uint r = 0; r < ROWS; r++) {
         UNROLL
         for (uint i = 0; i < COLS; i++)
-            shared[(r * GROUP_X + x) * COLS + i][lane] = lane_total(sums[r], i);
+            shared[(r * GROUP_X + x) * COLS + i][lane] = lane_total(ELEMENTS(sums) + r * SUMS, i);
     }
     barrier(CLK_LOCAL_MEM_FENCE);
 

@@ -17,6 +17,15 @@ INLINE uint4 columns(uint col, uint n, uint line_stride) {
     return min(col + (uint4)(0, 1, 2, 3), (uint4)(n - 1)) * line_stride;
 }
 
+/* Undoes that move, where only `room` columns exist. */
+INLINE wordv move_back(wordv sum, int room) {
+    return !B_ACROSS   ? sum
+           : room == 3 ? sum.yzww
+           : room == 2 ? sum.zwww
+           : room == 1 ? sum.wwww
+                       : sum;
+}
+
 /* The next word of each of those columns. */
 INLINE wordv load_step(global const element *b, uint4 at, uint k_stride, int count) {
     if (B_ACROSS)
@@ -40,7 +49,7 @@ INLINE JOIN(WORD, 16) load_turn(global const element *b, uint4 at, uint k_stride
 #endif
 }
 
-kernel void NAMED(tile)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b)) {
+KERNEL NAMED(tile)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b)) {
     const uint col = get_global_id(0) * COLS, row = get_global_id(1) * ROWS;
     const uint batch = get_global_id(2);
     if (row >= m || col >= n)
@@ -88,15 +97,5 @@ kernel void NAMED(tile)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b
         }
     }
 
-    UNROLL
-    for (uint r = 0; r < ROWS; r++) {
-        UNROLL
-        for (int q = 0; q < QUADS; q++) {
-            const int room = n - col - 4 * q;
-            wordv sum = sums[q][r];
-            if (B_ACROSS) /* undo the move to the left */
-                sum = room == 3 ? sum.yzww : room == 2 ? sum.zwww : room == 1 ? sum.wwww : sum;
-            store(OUTPUT, batch, row + r, col + 4 * q, total_of(sum));
-        }
-    }
+    STORE_TILE(QUADS, r, q, total_of(move_back(sums[q][r], n - col - 4 * q)))
 }

@@ -15,6 +15,7 @@
  *     FP16         1 if the device has cl_khr_fp16
  *     SIMD         1 where a work-item runs on a vector unit: on CPUs and Midgard
  *     VECTOR       the words in a vector: 4 (the default), 8 or 16
+ *     SMALL_GROUPS 1 if the work-groups of a KERNEL are 8 by 8
  *     ALIGN        the bytes to which the operands' runs are aligned, if more than an element's
  *     A_UNSIGNED, B_UNSIGNED   1 for uint8, which is read as int8 with 128 taken off */
 #define FLOATS 0     /* float32 */
@@ -66,6 +67,21 @@
 #define MAX(a, b) ((a) > (b) ? (a) : (b))
 #define DIV_UP(a, b) (((a) + (b)-1) / (b))
 
+/* Mesa 25.0 moves a private array to memory if its first element is named by a plain 0, which
+ * passing the array to a helper does too. A 0 that it learns only by inlining does no harm. */
+INLINE int first_index(void) {
+    return 0;
+}
+#define FIRST first_index()
+#define ELEMENTS(array) (&(array)[FIRST])
+
+/* Mesa gives a Midgard kernel twice the registers if it knows that the work-groups are small. */
+#if SMALL_GROUPS
+#define KERNEL __attribute__((reqd_work_group_size(8, 8, 1))) kernel void
+#else
+#define KERNEL kernel void
+#endif
+
 /* ELEMENT is what a matrix holds, and RAW is a word as it lies in memory. TOTAL is a finished sum.
  * A kernel is named for its type, as in BLAS, so that a trace tells the types apart. */
 /* clang-format off */
@@ -112,17 +128,24 @@ typedef JOIN(TOTAL, VECTOR) totalv;
         uint x##_batch_stride
 
 /* A vector from an array, and back. Unrolled loops can index the array. */
-#define LIST4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
+#define LIST4(a, i) (a)[FIRST + (i)], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
 #define LIST8(a, i) LIST4(a, i), LIST4(a, (i) + 4)
 #define LIST16(a, i) LIST8(a, i), LIST8(a, (i) + 8)
 #define LANES(array) JOIN(LIST, VECTOR)(array, 0)
-#define SPREAD4(a, v) ((a)[0] = (v).s0, (a)[1] = (v).s1, (a)[2] = (v).s2, (a)[3] = (v).s3)
+#define SPREAD4(a, v) ((a)[FIRST] = (v).s0, (a)[1] = (v).s1, (a)[2] = (v).s2, (a)[3] = (v).s3)
 #define SPREAD8(a, v) (SPREAD4(a, (v).lo), SPREAD4((a) + 4, (v).hi))
 #define SPREAD16(a, v) (SPREAD8(a, (v).lo), SPREAD8((a) + 8, (v).hi))
 
-INLINE void spread(word *to, wordv words) {
+/* A list of f(s0), f(s1) and so on. */
+#define EACH4(f) f(s0), f(s1), f(s2), f(s3)
+#define EACH8(f) EACH4(f), f(s4), f(s5), f(s6), f(s7)
+#define EACH16(f) EACH8(f), f(s8), f(s9), f(sa), f(sb), f(sc), f(sd), f(se), f(sf)
+#define EACH_LANE JOIN(EACH, VECTOR)
+
+INLINE void spread_into(word *to, wordv words) {
     JOIN(SPREAD, VECTOR)(to, words);
 }
+#define spread(array, words) spread_into(ELEMENTS(array), words)
 
 /* Defines a function that turns the bits of `n` halves into floats. */
 #if FP16
@@ -189,17 +212,18 @@ INLINE rawv load_along(global const element *from, uint k_stride, bool along_k, 
 
 /* One word of each of VECTOR neighbouring lines, of which `count` elements, 1 or more, are left. */
 INLINE rawv load_across(global const element *from, uint k_stride, int count, uint flip) {
-    JOIN(ELEMENT, VECTOR) rows[PER_WORD];
-    UNROLL
-    for (int i = 0; i < PER_WORD; i++, from += k_stride)
-        rows[i] = i == 0 || i < count ? *(global const loose_elements *)from : (element)flip;
+#define ROW(i)                                                                                     \
+    ((i) < count ? *(global const loose_elements *)(from + (i)*k_stride)                           \
+                 : (JOIN(ELEMENT, VECTOR))(element)flip)
+    const JOIN(ELEMENT, VECTOR) first = *(global const loose_elements *)from;
 #if PER_WORD == 1
-    return rows[0];
+    return first;
 #elif PER_WORD == 2
-    return upsample(rows[1], rows[0]);
+    return upsample(ROW(1), first);
 #else
-    return upsample(upsample(rows[3], rows[2]), upsample(rows[1], rows[0])) ^ flip;
+    return upsample(upsample(ROW(3), ROW(2)), upsample(ROW(1), first)) ^ flip;
 #endif
+#undef ROW
 }
 
 INLINE word multiply_add1(word a, word b, word sum) {
@@ -228,14 +252,8 @@ INLINE wordv multiply_add(wordv a, wordv b, wordv sums) {
     return sums + JOIN(as_uint, VECTOR)((BYTE(a, 0) * BYTE(b, 0) + BYTE(a, 1) * BYTE(b, 1)) +
                                         (BYTE(a, 2) * BYTE(b, 2) + BYTE(a, 3) * BYTE(b, 3)));
 #else
-    word x[VECTOR], y[VECTOR], z[VECTOR];
-    spread(x, a);
-    spread(y, b);
-    spread(z, sums);
-    UNROLL
-    for (int i = 0; i < VECTOR; i++)
-        z[i] = multiply_add1(x[i], y[i], z[i]);
-    return (wordv)(LANES(z));
+#define LANE(s) multiply_add1(a.s, b.s, sums.s)
+    return (wordv)(EACH_LANE(LANE));
 #endif
 }
 
@@ -245,13 +263,8 @@ INLINE total total_of1(word sum) {
 }
 
 INLINE totalv total_of(wordv sums) {
-    word lanes[VECTOR];
-    total totals[VECTOR];
-    spread(lanes, sums);
-    UNROLL
-    for (int i = 0; i < VECTOR; i++)
-        totals[i] = total_of1(lanes[i]);
-    return (totalv)(LANES(totals));
+#define TOTAL_OF_LANE(s) total_of1(sums.s)
+    return (totalv)(EACH_LANE(TOTAL_OF_LANE));
 }
 #else
 #define total_of1(sum) (sum)

@@ -14,8 +14,9 @@ static size_t traits_of(const gemm_operand *operand) {
 
 static cl_int ask_table(const gemm_target *target, gemm_answer *answers, mcl_gemm_kernel kernel,
                         const gemm_product *p, gemm_config *config) {
-    const size_t kinds = (size_t)kernel << 16 | (size_t)p->form << 12 | (size_t)p->c.type << 8 |
-                         traits_of(&p->a) << 4 | traits_of(&p->b);
+    const size_t kinds = (size_t)p->epilogue.present << 20 | (size_t)kernel << 16 |
+                         (size_t)p->form << 12 | (size_t)p->c.type << 8 | traits_of(&p->a) << 4 |
+                         traits_of(&p->b);
     gemm_answer asked = {.question = {p->a.lines, p->b.lines, p->k, p->batch, kinds}};
     size_t place = 0;
     for (size_t i = 0; i < MCL_COUNT(asked.question); i++)

@@ -21,9 +21,27 @@
 #define ON_REQUEST .on_request = true
 #define ALONG      .storage = GEMM_ALONG
 #define ACROSS     .storage = GEMM_ACROSS
+#define FLOATS     .forms = 1 << GEMM_FLOATS
+#define HALVES     .forms = 1 << GEMM_HALVES
 #define BYTES      .forms = 1 << GEMM_BYTE_QUADS
 #define FLOAT_SUMS .forms = (1 << GEMM_FLOATS | 1 << GEMM_HALVES)
 #define NOT_BYTES  .forms = ((1 << GEMM_BYTE_QUADS) - 1)
+
+/* Bifrost and Valhall both give a work-item 64 registers. */
+#define LATER_MALI(family) \
+    {family,   THIN(  1,  2,   4,  16,   2,  4), {.few = 2, .k = 256, ALONG, FLOATS}}, \
+    {family,   THIN(  1,  2,   4,  16,   1,  4), {.few = 2, .k = 256, ALONG}}, \
+    {family,   THIN(  1,  4,  16,   4,   4,  4), {.few = 2, .k = 256, ACROSS, FLOAT_SUMS}}, \
+    {family,   THIN(  1,  4,  16,   4,   1,  4), {.few = 2, .k = 256, ACROSS}}, \
+    {family,   IMAGE( 4,  4,   8,   8,   1,  1), {.m = 16, .n = 16, BYTES, .emulated = true}}, \
+    {family,   PACKED(4,  4,   8,   8,   1,  4), {.m = 16, .n = 16, BYTES, .emulated = true}}, \
+    {family,   IMAGE( 4,  8,   8,   8,   4,  2), {.m = 16, .n = 16, HALVES, .emulated = true}}, \
+    {family,   IMAGE( 4,  8,   8,   8,   4,  1), {.m = 16, .n = 16}}, \
+    {family,   PACKED(4,  8,   8,   8,   2,  4), {.m = 16, .n = 16}}, \
+    {family,   TILE(  4,  4,   0,   0,   4),     {.m = 3, FLOAT_SUMS}}, \
+    {family,   TILE(  4,  4,   0,   0,   1),     {.m = 3}}, \
+    {family,   TILE(  1,  4,   0,   0,   4),     {FLOAT_SUMS}}, \
+    {family,   TILE(  1,  4,   0,   0,   1),     {ALWAYS}}
 
 /* The Mali rows rest on Mesa's compiler, and the others on timings: see docs/gemm.md.
  * kernels/mali-kernels.txt lists the builds that the Mali rows lead to. */
@@ -31,23 +49,15 @@ const gemm_row mcl_gemm_table[] = {
     /* family          tile     group  depth */
     {MIDGARD,  THIN(  1,  1,   4,  16,   1,  4), {.few = 1, .k = 256, ALONG}},
     {MIDGARD,  THIN(  1,  4,   8,   8,   1,  4), {.few = 1, .k = 256, ACROSS}},
-    {MIDGARD,  IMAGE( 4,  4,   8,   8,   1,  1), {.m = 8, .n = 8}},
-    {MIDGARD,  TILE(  2,  4,   0,   0,   1),     {.m = 2}},
-    {MIDGARD,  TILE(  1,  4,   0,   0,   1),     {ALWAYS}},
+    {MIDGARD,  IMAGE( 4,  4,   8,   8,   1,  2), {.m = 8, .n = 8, HALVES, .emulated = true, .plain = true}},
+    {MIDGARD,  IMAGE( 4,  4,   8,   8,   1,  1), {.m = 8, .n = 8, .plain = true}},
+    {MIDGARD,  IMAGE( 2,  4,   8,   8,   1,  1), {.m = 8, .n = 8}},
+    {MIDGARD,  TILE(  2,  4,   0,   0,   1),     {.m = 2, FLOATS, .plain = true}},
+    {MIDGARD,  TILE(  1,  4,   0,   0,   1),     {FLOATS, .plain = true}},
+    {MIDGARD,  TILE(  1,  4,   8,   8,   1),     {ALWAYS}},
 
-    {BIFROST,  THIN(  1,  2,   4,  16,   2,  4), {.few = 2, .k = 256, ALONG}},
-    {BIFROST,  THIN(  1,  4,  16,   4,   4,  4), {.few = 2, .k = 256, ACROSS}},
-    {BIFROST,  IMAGE( 4,  8,   8,   8,   4,  1), {.m = 16, .n = 16}},
-    {BIFROST,  PACKED(4,  8,   8,   8,   2,  4), {.m = 16, .n = 16}},
-    {BIFROST,  TILE(  4,  4,   0,   0,   4),     {.m = 3}},
-    {BIFROST,  TILE(  1,  4,   0,   0,   4),     {ALWAYS}},
-
-    {VALHALL,  THIN(  1,  2,   4,  16,   2,  4), {.few = 2, .k = 256, ALONG}},
-    {VALHALL,  THIN(  1,  4,  16,   4,   4,  4), {.few = 2, .k = 256, ACROSS}},
-    {VALHALL,  IMAGE( 4,  8,   8,   8,   4,  1), {.m = 16, .n = 16}},
-    {VALHALL,  PACKED(4,  8,   8,   8,   2,  4), {.m = 16, .n = 16}},
-    {VALHALL,  TILE(  4,  4,   0,   0,   4),     {.m = 3}},
-    {VALHALL,  TILE(  1,  4,   0,   0,   4),     {ALWAYS}},
+    LATER_MALI(BIFROST),
+    LATER_MALI(VALHALL),
 
     {DISCRETE, THIN(  1,  2,   2,  64,   4,  4), {.few = 1, .k = 512, ALONG}},
     {DISCRETE, THIN(  1,  2,  16,   8,   2,  4), {.few = 1, ALONG}},
@@ -101,11 +111,14 @@ const size_t mcl_gemm_table_size = MCL_COUNT(mcl_gemm_table);
 static bool suits(const gemm_row *row, const gemm_target *target, const gemm_product *product) {
     const gemm_condition *when = &row->when;
     const size_t m = product->a.lines, n = product->b.lines;
+    const bool native =
+        product->form == GEMM_BYTE_QUADS ? target->dot != GEMM_DOT_PLAIN : target->half_arithmetic;
     const double work = (double)m * (double)n * (double)product->k * (double)product->batch;
     if ((row->family != target->family && row->family != GEMM_ANY_FAMILY) || m < when->m ||
         n < when->n || product->k < when->k || mcl_size_max(m, n) < when->many ||
         (when->few && mcl_size_min(m, n) > when->few) ||
-        (when->millions && work > 1e6 * when->millions) ||
+        (when->millions && work > 1e6 * when->millions) || (when->emulated && native) ||
+        (when->plain && product->epilogue.present) ||
         (when->forms && !(when->forms >> product->form & 1)))
         return false;
     if (row->family == CPU &&

@@ -21,6 +21,8 @@ typedef struct gemm_condition {
     unsigned millions; /* of multiply-adds, at most */
     gemm_storage storage;
     unsigned forms;  /* a bit for each gemm_form */
+    bool plain;      /* there is no bias, activation or quantisation */
+    bool emulated;   /* the device lacks a dot product for bytes, or cl_khr_fp16 for halves */
     bool on_request; /* never the default: only for a caller who names its kernel */
 } gemm_condition;
 

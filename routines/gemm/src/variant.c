@@ -49,6 +49,14 @@ static void define_output(mcl_variant *variant, const gemm_product *product) {
     define_if(variant, "BY_ROW", e->by_row);
 }
 
+/* On Midgard, only a plain float32 product fits in the registers that any work-group gets. */
+static void define_small_groups(mcl_variant *variant, const gemm_target *target,
+                                const gemm_product *p) {
+    define_if(variant, "SMALL_GROUPS",
+              target->family == MCL_FAMILY_MIDGARD &&
+                  (p->form != GEMM_FLOATS || p->epilogue.present));
+}
+
 /* A number whose low bits are 0 as far as those of the start of every run are. */
 static size_t starts_of(const gemm_operand *operand) {
     const size_t more =
@@ -142,6 +150,8 @@ mcl_variant mcl_gemm_multiply_variant(const gemm_target *target, const gemm_conf
     mcl_variant_define(v, "DEPTH", c->depth);
     define_if(v, "VECTOR", c->vector > 4 ? c->vector : 0);
     define_if(v, "RUN", c->vector > 4 && c->kernel != MCL_GEMM_THIN ? c->vector : 0);
+    if (c->kernel < MCL_GEMM_LOCAL && c->group_x == 8 && c->group_y == 8)
+        define_small_groups(v, target, p);
     if (gemm_packs(c)) {
         mcl_variant_define(v, "A_IMAGE", c->images == 2);
         mcl_variant_define(v, "B_IMAGE", c->images > 0);
@@ -179,6 +189,8 @@ mcl_variant mcl_gemm_pack_variant(const gemm_target *target, const gemm_config *
     mcl_variant_define(&variant, "WIDTH", panels.panel_lines);
     mcl_variant_define(&variant, "TO_IMAGE", panels.image);
     mcl_variant_define(&variant, "STEPS", gemm_pack_steps(target));
+    if (product->form != GEMM_FLOATS)
+        define_small_groups(&variant, target, product);
     define_alignment(&variant, target, product, starts_of(operand));
     return variant;
 }

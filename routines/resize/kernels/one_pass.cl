@@ -100,9 +100,8 @@ colour divide_by_alpha(colour sum) {
     EACH(tap, MAX_TAPS)                                                                            \
         if (tap < count)
 
-INLINE void load_weights(global const int4 *fours, int width, int count, float *weights) {
-    EACH_TAP(tap)
-        weights[tap] = ((global const int *)(fours + tap / 4 * width))[tap % 4] * (GAIN * 0x1p-22f);
+INLINE float weight_of(global const int4 *fours, int width, int tap) {
+    return ((global const int *)(fours + tap / 4 * width))[tap % 4] * (GAIN * 0x1p-22f);
 }
 
 /* ---- Any ratio ---------------------------------------------------------------------------- */
@@ -122,7 +121,8 @@ INLINE void walk(QUALIFIED_ARGUMENTS(), int strip, int count, int open) {
         return;
     const int left = columns[x], bottom = min(top + strip, dst_size.y);
     float weights[MAX_TAPS];
-    load_weights(column_weights + x, dst_size.x, count, weights);
+    EACH_TAP(tap)
+        weights[tap] = weight_of(column_weights + x, dst_size.x, tap);
     colour sums[MAX_OPEN];
     EACH(i, MAX_OPEN)
         sums[i] = NUDGE;
@@ -146,11 +146,11 @@ INLINE void walk(QUALIFIED_ARGUMENTS(), int strip, int count, int open) {
                     sums[i] += levels * row[b].shares[i];
 #pragma unroll 1
             for (const int complete = min(row[b].complete, bottom); y < complete; y++) {
-                if (y >= top)
-                    store_levels(dst, dst_layout, x, y, divide_by_alpha(sums[0]));
-                EACH(i, MAX_OPEN - 1)
-                    sums[i] = i + 1 < open ? sums[i + 1] : (colour)NUDGE;
-                sums[MAX_OPEN - 1] = NUDGE;
+                EACH(i, MAX_OPEN) {
+                    if (i == 0 && y >= top) /* Mesa 25.0 would keep `sums[0]` in memory */
+                        store_levels(dst, dst_layout, x, y, divide_by_alpha(sums[i]));
+                    sums[i] = i + 1 < open ? sums[(i + 1) % MAX_OPEN] : (colour)NUDGE;
+                }
             }
         }
     }
@@ -162,10 +162,8 @@ INLINE void walk(QUALIFIED_ARGUMENTS(), int strip, int count, int open) {
 
 /* Step y + 1 takes the source rows that complete target row y. They have a share in the next row
  * too, and in no other. With one step for each target row, the loop has little to decide. */
-typedef struct __attribute__((aligned(16))) step_rows {
-    int first, count;
-    float2 shares[MAX_STEP];
-} step_rows;
+typedef uint8 step_rows; /* the first row, the count, and then two shares for each row */
+#define SHARES(step, r) as_float2((r) == 0 ? (step).s23 : (r) == 1 ? (step).s45 : (step).s67)
 
 INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
     const int x = get_global_id(0), top = get_global_id(1) * strip;
@@ -173,11 +171,12 @@ INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
         return;
     const int left = columns[x], bottom = min(top + strip, dst_size.y);
     float weights[MAX_TAPS];
-    load_weights(column_weights + x, dst_size.x, count, weights);
+    EACH_TAP(tap)
+        weights[tap] = weight_of(column_weights + x, dst_size.x, tap);
 
     global const step_rows *step = (global const step_rows *)row_weights + top;
     const uint last = PLACE(rows[bottom - 1] + taps.y - 1);
-    uint at = PLACE(step->first);
+    uint at = PLACE((*step).s0);
     fetched ahead[MAX_STEP][MAX_TAPS];
     EACH(r, MAX_STEP)
         if (BATCH > 1 && r < most_rows)
@@ -192,7 +191,7 @@ INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
     for (int y = top - 1; y < bottom; y++) {
         const step_rows now = coming;
         coming = *++step;
-        at = PLACE(BATCH > 1 ? coming.first : now.first);
+        at = PLACE(BATCH > 1 ? coming.s0 : now.s0);
         fetched pixels[MAX_STEP][MAX_TAPS];
         EACH(r, MAX_STEP)
             if (BATCH > 1 && r < most_rows)
@@ -203,7 +202,7 @@ INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
         colour sum = next;
         next = NUDGE;
         EACH(r, MAX_STEP)
-            if (r < most_rows && (r == 0 || r < now.count)) {
+            if (r < most_rows && (r == 0 || r < now.s1)) {
                 colour filtered = NUDGE / SCALE;
                 EACH_TAP(tap) {
                     const fetched p =
@@ -211,8 +210,8 @@ INLINE void reduce(QUALIFIED_ARGUMENTS(), int strip, int count, int most_rows) {
                     filtered = add_tap(filtered, unpack(p), weights[tap]);
                 }
                 const colour levels = filtered * SCALE + MAGIC - MAGIC;
-                sum += levels * now.shares[r].x;
-                next += levels * now.shares[r].y;
+                sum += levels * SHARES(now, r).x;
+                next += levels * SHARES(now, r).y;
             }
         if (y >= top)
             store_levels(dst, dst_layout, x, y, divide_by_alpha(sum));

@@ -36,7 +36,7 @@ enum {
     MCL_VARIANT_MAX_SOURCES = 6,
     MCL_VARIANT_MAX_OPTIONS = 512,
     MCL_SCRATCH_SLOTS = 4,
-    MCL_UPLOAD_ROOM = 128 * 1024 /* bytes; uploads of any size up to this share one buffer */
+    MCL_UPLOAD_ROOM = 160 * 1024 /* bytes; uploads of any size up to this share one buffer */
 };
 
 /* One build of one kernel. The sources and the name must last as long as the plan. */
