@@ -21,7 +21,7 @@ END
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config opencl-c-headers)
 # For pictures and captures.
-library_packages=(libpng-dev libjpeg-dev libstb-dev libexif-dev libprotobuf-c-dev protobuf-c-compiler
+library_packages=(libpng-dev libjpeg-dev libexif-dev libprotobuf-c-dev protobuf-c-compiler
     zlib1g-dev)
 # The tests, and the peers in the benchmarks.
 test_packages=(g++ git make libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev

@@ -19,14 +19,24 @@ ROOT = Path(__file__).resolve().parents[1]  # the build folder, or the deployed 
 TIME_LIMIT_S = 1800
 
 # Sizes are chosen for a board with 2 GB of memory.
+THIN = "1x4096x4096,1x4096x4096:NT,4x4096x4096,35x1500x2560,32x32x100000"
+TYPES = (
+    "1024,1024:f16,1024:half,1024:i8,1024:relu,1024:gelu,64:b256,"
+    "1x4096x4096:f16,1x4096x4096:NT:f16,1x4096x4096:i8,1x4096x4096:NT:i8"
+)
 BENCHMARKS = {
     "peak": ("Peak arithmetic and bandwidth", "bench/peak"),
     "sgemm": ("SGEMM with the built-in table", "bench/sgemm --repeat 3"),
+    "thin": ("Thin products", f"bench/sgemm --repeat 3 --shapes {THIN}"),
+    "types": ("fp16, int8, batches and activations", f"bench/sgemm --repeat 3 --shapes {TYPES}"),
+    "dense_layer": ("A dense layer in each type", "samples/dense_layer"),
     "ladder": ("SGEMM's kernels", "samples/sgemm --kernel all --repeat 3"),
     "sgemm_tuned": ("SGEMM after tuning", "samples/sgemm --tune --repeat 3"),
     "memory": ("SGEMM's memory", "bench/sgemm_memory.py --build ."),
     "resize": ("Scaling pictures", "bench/resize"),
     "resize_peers": ("Scaling beside Pillow and OpenCV, if installed", "bench/resize.py --build ."),
+    "frame": ("Camera frames to pictures and tensors", "bench/frame --repeat 5"),
+    "frame_peers": ("Frames beside OpenCV, if installed", "bench/frame.py --build ."),
     "mandelbrot": ("Mandelbrot", "bench/mandelbrot"),
     "zero_copy": ("Copying against mapping", "samples/zero_copy"),
     "ring": ("A frame loop", "bench/ring"),
@@ -97,7 +107,11 @@ def run(command: str) -> dict[str, Any]:
             done = subprocess.run(
                 [*start, *args, "--json"],
                 cwd=ROOT,
-                env={**os.environ, "MALICL_SGEMM_TUNING": f"{folder}/tuning.txt"},
+                env={
+                    **os.environ,
+                    "MALICL_SGEMM_TUNING": f"{folder}/sgemm.txt",
+                    "MALICL_TUNING": f"{folder}/tuning.txt",
+                },
                 capture_output=True,
                 text=True,
                 errors="replace",

@@ -100,6 +100,9 @@ static void try_config(mcl_runtime *parent, mcl_device_family family, gemm_confi
     char text[GEMM_CONFIG_TEXT];
     if (config.kernel >= MCL_GEMM_BLOCK) /* so that a short k has several chunks */
         config.depth = (unsigned)mcl_size_min(config.depth, 16);
+    if (config.kernel == MCL_GEMM_LOCAL &&
+        mcl_gemm_local_size(&config, NULL) > rt->device.local_memory_size)
+        config.depth /= 2; /* Oclgrind has less than a discrete GPU */
     mcl_gemm_config_format(&config, text);
 
     const size_t step = (size_t)config.depth * (thin ? config.group_y * config.vector : 1);

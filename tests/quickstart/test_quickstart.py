@@ -168,8 +168,8 @@ def test_nothing_is_removed(machine):
 
 
 def test_an_optional_package_that_the_release_lacks_is_passed_over(machine):
-    machine.write("unknown/libstb-dev")
-    assert "Unable to locate package libstb-dev" in machine.quickstart()
+    machine.write("unknown/libexif-dev")
+    assert "Unable to locate package libexif-dev" in machine.quickstart()
     assert "libexif-dev" in machine.installed()
 
 

@@ -18,19 +18,24 @@ typedef struct frame_shape {
 typedef struct frame_tuning {
     bool images;  /* lay images over buffers, where the driver can */
     bool aligned; /* convert.cl wants aligned runs, since only those are one access each */
-    frame_shape upright, any, unscaled;
-    size_t items_a_unit; /* scale.cl takes fewer rows, rather than give a compute unit less */
+    frame_shape upright, any;
+    frame_shape unscaled; /* with no pixels, scale.cl does this work too */
+    size_t nv12_rows;     /* in place of upright.rows, for an NV12 output */
+    size_t items_a_unit;  /* scale.cl takes fewer rows, rather than give a compute unit less */
 } frame_tuning;
 
 /* The Mali rows fit in registers under Mesa's compiler, and kernels/mali-kernels.txt lists their
- * builds. They were not timed. The other two rows were, on an NVIDIA H100 and on PoCL. */
+ * builds. They were not timed. The other two rows were, on an NVIDIA H200 and on PoCL. */
+/* clang-format off */
 static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
-    [MCL_FAMILY_MIDGARD] = {true, true, {1, 1, {16, 4}}, {1, 1, {16, 4}}, {4, 2, {16, 4}}, 2048},
-    [MCL_FAMILY_BIFROST] = {true, true, {1, 4, {16, 4}}, {1, 1, {8, 8}}, {4, 2, {16, 4}}, 4096},
-    [MCL_FAMILY_VALHALL] = {true, true, {1, 4, {16, 4}}, {1, 1, {8, 8}}, {4, 2, {16, 4}}, 8192},
-    [MCL_FAMILY_DISCRETE] = {false, true, {1, 4, {32, 4}}, {1, 4, {8, 16}}, {4, 4, {32, 4}}, 2048},
-    [MCL_FAMILY_CPU] = {false, false, {16, 8, {16, 1}}, {16, 8, {4, 4}}, {16, 2, {32, 2}}, 256},
+    /*                       images aligned upright           any              unscaled */
+    [MCL_FAMILY_MIDGARD]  = {true,  true,  { 1, 1, {16, 4}}, { 1, 1, {16, 4}}, {0},              1, 2048},
+    [MCL_FAMILY_BIFROST]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 4096},
+    [MCL_FAMILY_VALHALL]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 8192},
+    [MCL_FAMILY_DISCRETE] = {false, true,  { 1, 4, {32, 4}}, { 1, 4, {8, 16}}, { 4, 4, {32, 4}}, 4, 2048},
+    [MCL_FAMILY_CPU]      = {false, false, {16, 8, {16, 1}}, {16, 8, { 4, 4}}, {16, 2, {32, 2}}, 8, 256},
 };
+/* clang-format on */
 
 static const frame_tuning *tuning_for(const mcl_device_info *device) {
     return &tunings[mcl_device_family_of(device)];
@@ -53,14 +58,18 @@ bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_d
     if (path == FRAME_FROM_IMAGES)
         return mcl_frame_prefers_images(device, format_of(desc)) &&
                desc->filter != MCL_FRAME_ANTIALIASED;
-    return path != FRAME_UNSCALED || desc->output != MCL_FRAME_TO_NV12;
+    return path != FRAME_UNSCALED ||
+           (desc->output != MCL_FRAME_TO_NV12 && tuning_for(device)->unscaled.pixels);
 }
 
-static frame_shape shape_of(const frame_tuning *tuning, frame_path path, size_t kernel) {
+static frame_shape shape_of(const frame_tuning *tuning, const mcl_frame_plan_desc *desc,
+                            frame_path path, size_t kernel) {
     if (path == FRAME_UNSCALED)
         return tuning->unscaled;
     frame_shape shape = kernel & FRAME_ANY_CROP ? tuning->any : tuning->upright;
     shape.pixels = path == FRAME_FROM_IMAGES ? 1 : tuning->upright.pixels; /* one for the program */
+    if (desc->output == MCL_FRAME_TO_NV12)
+        shape.rows = mcl_size_min(shape.rows, tuning->nv12_rows);
     return shape;
 }
 
@@ -81,7 +90,7 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
                                      [MCL_FRAME_ANTIALIASED] = FRAME_ANTIALIASED};
     const frame_tuning *tuning = tuning_for(device);
     const frame_format *format = format_of(desc);
-    const frame_shape shape = shape_of(tuning, path, kernel);
+    const frame_shape shape = shape_of(tuning, desc, path, kernel);
     mcl_variant variant = {
         {filter_cl, arguments_cl, store_cl, texels_cl, spans_cl, scale_cl}, names[kernel], ""};
     if (path == FRAME_UNSCALED) {
@@ -91,8 +100,9 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
     } else {
         mcl_variant_define(&variant, "FILTER", filters[desc->filter]);
         mcl_variant_define(&variant, "TO_NV12", desc->output == MCL_FRAME_TO_NV12);
-        mcl_variant_define(&variant, "UPRIGHT_LOOPS", tuning->upright.rows > 1);
-        mcl_variant_define(&variant, "ANY_LOOPS", tuning->any.rows > 1);
+        mcl_variant_define(&variant, "UPRIGHT_LOOPS", shape_of(tuning, desc, path, 0).rows > 1);
+        mcl_variant_define(&variant, "ANY_LOOPS",
+                           shape_of(tuning, desc, path, FRAME_ANY_CROP).rows > 1);
     }
     mcl_variant_define(&variant, "SMALL_GROUPS", tuning == &tunings[MCL_FAMILY_MIDGARD]);
     mcl_variant_define(&variant, "PIXELS", shape.pixels);
@@ -186,7 +196,7 @@ frame_recipe mcl_frame_choose(const mcl_device_info *device, const frame_work *w
     const frame_tuning *tuning = tuning_for(device);
     const frame_path path = choose_path(device, work, regions, count);
     const size_t kernel = path == FRAME_UNSCALED ? 0 : choose_kernel(work, regions, count);
-    const frame_shape shape = shape_of(tuning, path, kernel);
+    const frame_shape shape = shape_of(tuning, work->desc, path, kernel);
     const size_t columns = mcl_size_div_up((size_t)work->target.size[0], shape.pixels);
     const size_t height = (size_t)work->target.size[1];
     const double texels = texels_of(work, regions, count);

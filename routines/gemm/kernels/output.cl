@@ -221,7 +221,8 @@ INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int roo
     if (bias)
         sums += read_bias(bias + e.bias_offset, BY_ROW, row, col, room);
 #if C_TYPE == 4
-    return OF_RUN(as_uint)(clamp(OF_RUN(as_int)(sums), e.int_low, e.int_high));
+    return OF_RUN(as_uint)(
+        clamp(OF_RUN(as_int)(sums), (OF_RUN(int))e.int_low, (OF_RUN(int))e.int_high));
 #else
     floats scale = alpha;
     if (scales)

@@ -44,7 +44,8 @@ static gemm_target target_of(const mcl_plan *plan) {
     /* Arm's built-in adds to the sum as well, so it comes first. */
     if (mcl_extension_supported(device->id, "cl_arm_integer_dot_product_accumulate_int8"))
         target.dot = GEMM_DOT_ARM;
-    else if (mcl_extension_supported(device->id, "cl_khr_integer_dot_product"))
+    else if (device->version >= MCL_VERSION(3, 0, 0) &&
+             mcl_extension_supported(device->id, "cl_khr_integer_dot_product"))
         target.dot = GEMM_DOT_KHRONOS;
     return target;
 }

@@ -13,6 +13,8 @@
 #include "tile.cl.h"
 #include "types.cl.h"
 
+#include <string.h>
+
 /* The names follow NAMED in types.cl. */
 #define NAMES(kernel)                                                                              \
     (const char *const[GEMM_FORMS]) {                                                              \
@@ -29,8 +31,11 @@ static void define_if(mcl_variant *variant, const char *name, size_t value) {
         mcl_variant_define(variant, name, value);
 }
 
+/* This comes first in the options. */
 static void define_form(mcl_variant *variant, const gemm_target *target, const gemm_product *p) {
     const bool halves = p->a.type == MCL_GEMM_F16 || p->c.type == MCL_GEMM_F16;
+    if (p->form == GEMM_BYTE_QUADS && target->dot == GEMM_DOT_KHRONOS)
+        strcpy(variant->options, "-cl-std=CL3.0"); /* OpenCL C 1.2 need not have the built-in */
     define_if(variant, "FORM", p->form);
     define_if(variant, "FP16", halves && target->device->fp16);
     define_if(variant, "DOT", p->form == GEMM_BYTE_QUADS ? target->dot : 0);
