@@ -39,6 +39,12 @@ fetch_lint_tools() {
     build-lint/bin/pip install -q 'ruff==0.14.*' 'mypy==1.18.*'
 }
 
+fetch_onnx() {
+    install_packages python3-venv
+    [[ -x build-onnx/bin/pip ]] || /usr/bin/python3 -m venv build-onnx
+    build-onnx/bin/pip install -q pytest numpy onnx onnxruntime
+}
+
 fetch_sysroots() {
     install_packages "${cross_packages[@]}"
     make_default_sysroot arm64

@@ -32,5 +32,5 @@ endfunction()
 
 if(NOT MALICL_SANITIZE AND NOT CMAKE_CROSSCOMPILING)
     add_peer_test(sgemm_netlib netlib_adapter)
-    add_peer_test(gemm_onnx onnx_adapter LABELS intel)
+    add_peer_test(gemm_onnx onnx_adapter)
 endif()

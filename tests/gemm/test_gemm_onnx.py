@@ -6,7 +6,7 @@ import os
 import numpy as np
 import pytest
 
-onnx = pytest.importorskip("onnx", reason="install python3-onnx")
+onnx = pytest.importorskip("onnx", reason="install onnx with pip")
 onnxruntime = pytest.importorskip("onnxruntime", reason="install onnxruntime with pip")
 
 GEMM_TYPES = {"int8": 2, "uint8": 3}
@@ -62,8 +62,8 @@ def random_inputs(rng, types, sizes, by_column, ties):
     return {
         "a": values(a_type, (batch, m, k), a_spread),
         "b": values(b_type, (k, n), b_spread),
-        "a_zero": values(a_type, (), a_spread // 4 + 1),
-        "b_zero": values(b_type, columns, b_spread // 4 + 1),
+        "a_zero": values(a_type, (), a_spread // 4),
+        "b_zero": values(b_type, columns, b_spread // 4),
         "c_zero": values(a_type, (), 20) | np.ones((), a_type),
         "a_scale": scale((), 1 / a_spread),
         "b_scale": scale(columns, 1 / b_spread),

@@ -179,6 +179,18 @@ RUN_READER(read_bias, BIAS)
 #define BY_ROW 0
 #endif
 
+/* e to the power of x, for an x of at most 0, within 3e-7 of itself. The built-in exp needs more
+ * registers than a Mali has left here, and native_exp can be far less accurate. */
+INLINE floats exp_of_negative(floats x) {
+    const floats rounded = x * M_LOG2E_F + 0x1.8p23f, twos = rounded - 0x1.8p23f;
+    const floats r = (x - twos * 0.693359375f) + twos * 2.12194440e-4f; /* log(2), in two parts */
+    const floats series =
+        1 + r * (1 + r * (0.5f +
+                          r * (1.0f / 6 + r * (1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720))))));
+    const floats scale = OF_RUN(as_float)((OF_RUN(as_uint)(rounded) + 127) << 23);
+    return x < -87 ? 0 : series * scale;
+}
+
 INLINE floats activate(floats x, float low, float high, float step) {
 #if ACTIVATION == 2 /* unlike clamp(), this keeps a NaN */
     return x < low ? low : x > high ? high : x;
@@ -186,12 +198,13 @@ INLINE floats activate(floats x, float low, float high, float step) {
     /* The normal distribution's tail, within 1e-7, by Abramowitz and Stegun's formula 26.2.17. */
     const floats real = x * step, t = 1 / (1 + 0.2316419f * fabs(real));
     const floats tail =
-        native_exp(-0.5f * real * real) * t *
+        exp_of_negative(-0.5f * real * real) * t *
         (0.127414796f +
          t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702714f))));
     return x * (x < 0 ? tail : 1 - tail);
 #elif ACTIVATION == 4
-    return x / (1 + native_exp(-x * step));
+    const floats small = exp_of_negative(-fabs(x * step));
+    return x * (x < 0 ? small : 1) / (1 + small);
 #else
     return x;
 #endif
