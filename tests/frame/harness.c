@@ -15,6 +15,8 @@ mcl_runtime *posing_as(mcl_runtime *rt, mcl_device_family family) {
     assert_ok(mcl_runtime_nest(rt, &posing));
     posing->device.mali = mcl_mali_identify(malis[family] ? malis[family] : "");
     posing->device.type = family == MCL_FAMILY_CPU ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+    if (family == MCL_FAMILY_CPU)
+        posing->device.float_vector_width = 16;
     if (family == MCL_FAMILY_DISCRETE) {
         posing->device.unified_memory = false;
         posing->device.dedicated_local_memory = true;

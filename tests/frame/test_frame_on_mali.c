@@ -12,8 +12,6 @@ static void images_serve_where_the_layout_allows_them(void **state) {
     for (storage where = SCATTERED; where <= DECODED; where++) {
         const noise_frame src = make_noise(*state, desc, where, &seed);
         assert_true(mcl_frame_uses_images(src.frame) == (where == DECODED));
-        /* At half the size the texture unit blends, and at any other it only reads. */
-        check_batch(*state, plan, &grey, &src, (mcl_frame_args){.width = 67, .height = 23}, &seed);
         check_batch(*state, plan, &grey, &src, (mcl_frame_args){.width = 59, .height = 31}, &seed);
     }
 }

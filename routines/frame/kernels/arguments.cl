@@ -6,9 +6,9 @@
 #ifndef MALICL_FRAME_ARGUMENTS_CL
 #define MALICL_FRAME_ARGUMENTS_CL
 
-/* Mesa 25.0 moves a struct to memory if a helper names its first member or an array in it, which
- * makes these kernels five times as long. So every struct, here and in the kernels, starts with an
- * unused member, and the host's arrays are vectors for the kernels. There is no padding. */
+/* Mesa 25.0 moves a struct to memory if a helper names its first member or an array in it. So each
+ * struct starts with an unused member, and the host's arrays are vectors for the kernels. There is
+ * no padding. */
 #ifdef __OPENCL_VERSION__
 #define FRAME_ARRAY(type, name, count) type##count name
 #define FRAME_MATRIX(name) float4 name##0, name##1, name##2
@@ -38,7 +38,6 @@ typedef cl_uint frame_uint;
 /* The bits of frame_region.flags. */
 #define FRAME_WARPED 1
 #define FRAME_TRANSPOSED 2 /* the output's x runs along the frame's y */
-#define FRAME_ON_GRID 4    /* every position is a whole number of eighths of a pixel */
 
 #define FRAME_WINDOW_BYTES 67 /* the upright kernels need rows of at least this many */
 #define FRAME_WIDEST_WARP 16  /* an antialiased warp widens its filter by at most this factor */

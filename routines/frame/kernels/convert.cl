@@ -28,7 +28,7 @@ DECLARE_LOAD(ushort)
 DECLARE_LOAD(uint)
 
 INLINE global const uchar *row_of(MEMORY memory, view v, int y) {
-    return memory + (v.offset + (uint)clamp(y, 0, v.height - 1) * v.stride);
+    return memory + (OFFSET(v) + (uint)clamp(y, 0, HEIGHT(v) - 1) * STRIDE(v));
 }
 
 /* Four packed samples of 10 bits: the word at their first byte has two, and the next word two. */
@@ -69,18 +69,9 @@ INLINE samples load_run(global const uchar *row, int x, int count) {
 
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 
-/* The chroma that the work-item's pixels share, and that of the pixels before and after them. */
-typedef struct chroma_row {
-    floatp unused;
-    floatp pairs; /* U, V, U, V and so on */
-    float4 ends;
-} chroma_row;
-
-INLINE chroma_row chroma_row_of(floatp pairs, float4 ends) {
-    chroma_row row;
-    row.pairs = pairs, row.ends = ends;
-    return row;
-}
+/* The chroma that the work-item's pixels share (lo: U, V, U, V and so on), and that of the pixels
+ * before and after them (hi). */
+typedef PAIR_TYPE(float8, floatp, float4) chroma_row;
 
 /* U and V of one texel. */
 INLINE float2 load_pair(global const uchar *us, global const uchar *vs, uint x) {
@@ -108,26 +99,24 @@ INLINE chroma_row read_chroma(MEMORY second, MEMORY third, const frame_source *s
     whole_run pairs;
     pairs.even = LOAD(half_run, us + (uint)x * BITS / 16);
     pairs.odd = LOAD(half_run, vs + (uint)x * BITS / 16);
-    return chroma_row_of(sample_of(convert_uintp(pairs), 0), ends);
+    return PAIR(chroma_row, sample_of(convert_uintp(pairs), 0), ends);
 #else
     const samples run = load_run(us, x, CHROMA_SAMPLES / 2);
-    return chroma_row_of(CHROMA_SAMPLES == 2 ? run.s0 : LUMA_SECOND ? run.s0 : run.s1, ends);
+    return PAIR(chroma_row, CHROMA_SAMPLES == 2 ? S0(run) : LUMA_SECOND ? S0(run) : S1(run), ends);
 #endif
 }
 
 INLINE chroma_row blend_rows(chroma_row a, chroma_row b, float share) {
-    return chroma_row_of(a.pairs + (b.pairs - a.pairs) * share, a.ends + (b.ends - a.ends) * share);
+    return PAIR(chroma_row, a.lo + (b.lo - a.lo) * share, a.hi + (b.hi - a.hi) * share);
 }
 
 /* U (k = 0) or V for each pixel. `shares` holds the share of the sample before in an even pixel,
  * and that of the sample after in an odd one. */
 INLINE floatp spread(chroma_row row, int k, float2 shares) {
     const intp i = LANE_NUMBERS, odd = -(i & 1);
-    const floatp own = shuffle(row.pairs, as_uintp(i + odd + k));
-    floatp other = shuffle(row.pairs, as_uintp(((odd ? i + 1 : i - 2) + k) & (PIXELS - 1)));
-    other = i == 0            ? (floatp)ON(k, row.ends.lo)
-            : i == PIXELS - 1 ? (floatp)ON(k, row.ends.hi)
-                              : other;
+    const floatp own = shuffle(row.lo, as_uintp(i + odd + k));
+    floatp other = shuffle(row.lo, as_uintp(((odd ? i + 1 : i - 2) + k) & (PIXELS - 1)));
+    other = i == 0 ? (floatp)ON(k, row.hi.lo) : i == PIXELS - 1 ? (floatp)ON(k, row.hi.hi) : other;
     return own + (other - own) * (odd ? (floatp)shares.y : (floatp)shares.x);
 }
 
@@ -145,26 +134,19 @@ KERNEL frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY th
     const int x = min(column, target.size.x - PIXELS);
     const int2 from = corner + (int2)(x, top);
 
-    /* All the loads start before the first store has to wait for one. These arrays hold vectors,
-     * because Mesa 25.0 can lose the contents of an array of structs. */
-    floatp own[ROWS][4];
+    /* All the loads start before the first store has to wait for one. */
+    samples own[ROWS];
 #pragma unroll
-    for (int i = 0; i < ROWS; i++) {
-        const samples run =
+    for (int i = 0; i < ROWS; i++)
+        own[i] =
             load_run(row_of(first, view_of(&source, 0, true), from.y + i), from.x, FIRST_SAMPLES);
-        own[i][FIRST] = run.s0, own[i][1] = run.s1, own[i][2] = run.s2, own[i][3] = run.s3;
-    }
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 #define CHROMA_ROWS (CHROMA_DOWN ? ROWS / 2 + 2 : ROWS)
-#define CHROMA(i) chroma_row_of(pairs[i], ends[i])
-    floatp pairs[CHROMA_ROWS];
-    float4 ends[CHROMA_ROWS];
+    chroma_row chroma[CHROMA_ROWS];
 #pragma unroll
-    for (int i = 0; i < CHROMA_ROWS; i++) {
-        const chroma_row row =
+    for (int i = 0; i < CHROMA_ROWS; i++)
+        chroma[i] =
             read_chroma(second, third, &source, from.x, (from.y >> CHROMA_DOWN) + i - CHROMA_DOWN);
-        pairs[i] = row.pairs, ends[i] = row.ends;
-    }
 #endif
 
 #pragma unroll
@@ -173,22 +155,21 @@ KERNEL frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY th
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 #if CHROMA_DOWN
         const chroma_row row =
-            blend_rows(CHROMA(i / 2 + 1), CHROMA(i / 2 + i % 2 * 2), i % 2 ? shares.w : shares.z);
+            blend_rows(chroma[i / 2 + 1], chroma[i / 2 + i % 2 * 2], i % 2 ? shares.w : shares.z);
 #else
-        const chroma_row row = CHROMA(i);
+        const chroma_row row = chroma[i];
 #endif
         u = spread(row, 0, shares.lo);
         v = spread(row, 1, shares.lo);
 #elif CHROMA_SAMPLES
         const samples full =
             load_run(row_of(second, view_of(&source, 1, true), from.y + i), from.x, CHROMA_SAMPLES);
-        u = full.s0;
+        u = S0(full);
         v = CHROMA_SAMPLES == 2
-                ? full.s1
-                : load_run(row_of(third, view_of(&source, 2, true), from.y + i), from.x, 1).s0;
+                ? S1(full)
+                : S0(load_run(row_of(third, view_of(&source, 2, true), from.y + i), from.x, 1));
 #endif
-        const samples texel = samples_of(own[i][FIRST], own[i][1], own[i][2], own[i][3]);
-        const samples values = to_values(apply_matrix(combine(texel, u, v), &colour), &colour);
+        const samples values = to_values(apply_matrix(combine(own[i], u, v), &colour), &colour);
         if (top + i < target.size.y)
             store_pixels(dst, &target, 0, x, top + i, values, PIXELS);
     }

@@ -10,17 +10,9 @@
  *   UPRIGHT_LOOPS, ANY_LOOPS  0 if that kind of kernel makes only one row, which frees the
  *            registers that would hold the crop from one row to the next */
 
-/* Where the work-item's pixels lie along one axis of the frame. */
-typedef struct spans {
-    intp unused;
-    span first_view, chroma;
-} spans;
-
-INLINE spans spans_of(span first_view, span chroma) {
-    spans s;
-    s.first_view = first_view, s.chroma = chroma;
-    return s;
-}
+/* Where the work-item's pixels lie along one axis of the frame: in the first view (lo), and in the
+ * chroma (hi). */
+typedef PAIR_TYPE(int8, span, span) spans;
 
 /* With the nearest filter, a pixel takes the chroma sample that it shares. The other filters
  * interpolate between the places where the samples are sited. */
@@ -32,26 +24,18 @@ INLINE spans spans_at(const frame_source *source, const frame_region *r, int axi
         clamp(position + nearest * FRAME_ONE / 2, (intp)(first << 16), (intp)(last << 16));
     const span own = span_at(at, ratio, first, last);
     if (!(axis ? CHROMA_DOWN : CHROMA_ACROSS))
-        return spans_of(own, own);
+        return PAIR(spans, own, own);
 
     const int origin = ON(axis, source->chroma_origin), edge = ON(axis, source->chroma_size) - 1;
     const intp sited = nearest ? at >> 1 : clamp((at - origin) >> 1, (intp)0, (intp)(edge << 16));
-    return spans_of(own, span_at(sited, 0.5f * ratio, max(((first << 16) - origin) >> 17, 0),
-                                 min(((last << 16) - origin + 2 * FRAME_ONE - 1) >> 17, edge)));
+    return PAIR(spans, own,
+                span_at(sited, 0.5f * ratio, max(((first << 16) - origin) >> 17, 0),
+                        min(((last << 16) - origin + 2 * FRAME_ONE - 1) >> 17, edge)));
 }
 
-/* What the work-item's pixels in one row take from the frame. */
-typedef struct footprint {
-    intp unused;
-    spans across, down;
-    floatp share; /* of the frame in each pixel. The rest is padding */
-} footprint;
-
-INLINE footprint footprint_of(spans across, spans down, floatp share) {
-    footprint f;
-    f.across = across, f.down = down, f.share = share;
-    return f;
-}
+/* What the work-item's pixels in one row take from the frame: across it (lo), and down it (hi). The
+ * functions that place one also give the frame's share in each pixel. The rest is padding. */
+typedef PAIR_TYPE(int16, spans, spans) footprint;
 
 /* `halves` counts half pixels from the output's edge. Each output sample is `spacing` pixels from
  * the next: 2 in the chroma of NV12, and otherwise 1. */
@@ -70,11 +54,11 @@ INLINE floatp share_scaled(const frame_region *r, int axis, intp halves) {
 }
 
 INLINE footprint place_scaled(const frame_source *source, const frame_region *r, intp x, intp y,
-                              int spacing) {
+                              int spacing, floatp *share) {
     const bool transposed = r->flags & FRAME_TRANSPOSED;
-    return footprint_of(spans_scaled(source, r, 0, transposed ? y : x, spacing),
-                        spans_scaled(source, r, 1, transposed ? x : y, spacing),
-                        share_scaled(r, 0, x) * share_scaled(r, 1, y));
+    *share = share_scaled(r, 0, x) * share_scaled(r, 1, y);
+    return PAIR(footprint, spans_scaled(source, r, 0, transposed ? y : x, spacing),
+                spans_scaled(source, r, 1, transposed ? x : y, spacing));
 }
 
 /* Along one axis, the share of the crop in a pixel at `at`. A blend fades out over one pixel, as if
@@ -107,41 +91,33 @@ INLINE spans spans_warped(const frame_source *source, const frame_region *r, int
 }
 
 INLINE footprint place_warped(const frame_source *source, const frame_region *r, intp x, intp y,
-                              int spacing) {
+                              int spacing, floatp *share) {
     const floatp u = convert_floatp(x - r->end.x), v = convert_floatp(y - r->end.y);
     const floatp scale = 1.0f / (r->warp2.x * u + (r->warp2.y * v + r->warp2.z));
     const floatp at_x = project(r, 0, u, v, scale), at_y = project(r, 1, u, v, scale);
-    return footprint_of(spans_warped(source, r, 0, at_x, scale, spacing),
-                        spans_warped(source, r, 1, at_y, scale, spacing),
-                        share_warped(r, 0, at_x) * share_warped(r, 1, at_y));
+    *share = share_warped(r, 0, at_x) * share_warped(r, 1, at_y);
+    return PAIR(footprint, spans_warped(source, r, 0, at_x, scale, spacing),
+                spans_warped(source, r, 1, at_y, scale, spacing));
 }
 
-/* Which parts of the frame are read, and how. */
-typedef struct reading {
-    int unused;
-    int upright, on_grid; /* Mesa cannot keep a bool in a struct on Midgard */
-    int luma, chroma;
-} reading;
-
+/* An NV12 output can do without the frame's `luma` or its `chroma`. */
 INLINE samples filter_frame(MEMORY first, MEMORY second, MEMORY third, const frame_source *source,
-                            footprint f, reading how) {
+                            footprint f, bool upright, bool luma, bool chroma) {
+    const spans across = f.lo, down = f.hi;
     samples own = samples_of(0.0f, 0.0f, 0.0f, 0.0f), shared = own;
-    if (how.luma)
-        own = filter_view(first, view_of(source, 0, how.upright), f.across.first_view,
-                          f.down.first_view, how.on_grid);
+    if (luma)
+        own = filter_view(first, view_of(source, 0, upright), across.lo, down.lo);
 #if CHROMA_SAMPLES
-    if (how.chroma) {
-        shared = filter_view(second, view_of(source, 1, how.upright), f.across.chroma,
-                             f.down.chroma, how.on_grid);
+    if (chroma) {
+        shared = filter_view(second, view_of(source, 1, upright), across.hi, down.hi);
         if (CHROMA_SAMPLES == 1)
-            shared.s1 = filter_view(third, view_of(source, 2, how.upright), f.across.chroma,
-                                    f.down.chroma, how.on_grid)
-                            .s0;
+            S1(shared) = S0(filter_view(third, view_of(source, 2, upright), across.hi, down.hi));
     }
 #endif
     if (CHROMA_SAMPLES != 4)
-        return combine(own, shared.s0, shared.s1);
-    return combine(own, LUMA_SECOND ? shared.s0 : shared.s1, LUMA_SECOND ? shared.s2 : shared.s3);
+        return combine(own, S0(shared), S1(shared));
+    return combine(own, LUMA_SECOND ? S0(shared) : S1(shared),
+                   LUMA_SECOND ? S2(shared) : S3(shared));
 }
 
 /* Makes the work-item's pixels. An NV12 output has its rows of chroma below its rows of luma. */
@@ -158,9 +134,6 @@ INLINE void make_rows(MEMORY first, MEMORY second, MEMORY third, global uchar *d
         return;
 
     const bool apart = TO_NV12 ? colour->keeps_luma : false;
-    reading how;
-    how.upright = upright, how.on_grid = r->flags & FRAME_ON_GRID;
-    how.luma = apart ? !chroma : true, how.chroma = apart ? chroma : true;
     /* Lanes past the row's end repeat its last pixel, so that the positions stay in order. */
     const intp columns = x + min(LANE_NUMBERS, (intp)(count - 1));
     const intp halves_x = 2 * spacing * columns + (chroma ? target->chroma_origin.x : 1);
@@ -171,21 +144,24 @@ INLINE void make_rows(MEMORY first, MEMORY second, MEMORY third, global uchar *d
     for (int y = top; y < bottom; y++) {
         const intp halves_y = 2 * spacing * y + (chroma ? target->chroma_origin.y : 1);
         const floatp row_share = share_scaled(r, 1, halves_y);
-        footprint f = footprint_of(across, spans_scaled(source, r, 1, halves_y, spacing),
-                                   column_share * row_share);
+        floatp share = column_share * row_share;
+        footprint f = PAIR(footprint, across, spans_scaled(source, r, 1, halves_y, spacing));
         if (!upright)
-            f = r->flags & FRAME_WARPED ? place_warped(source, r, halves_x, halves_y, spacing)
-                                        : place_scaled(source, r, halves_x, halves_y, spacing);
+            f = r->flags & FRAME_WARPED
+                    ? place_warped(source, r, halves_x, halves_y, spacing, &share)
+                    : place_scaled(source, r, halves_x, halves_y, spacing, &share);
 
         samples p = samples_of(colour->pad.x, colour->pad.y, colour->pad.z, 1.0f);
-        if (upright ? any_column && FIRST_LANE(row_share) > 0 : most(as_intp(f.share)) > 0)
-            p = blend(p, apply_matrix(filter_frame(first, second, third, source, f, how), colour),
-                      f.share);
+        if (upright ? any_column && FIRST_LANE(row_share) > 0 : most(as_intp(share)) > 0) {
+            const samples found = filter_frame(first, second, third, source, f, upright,
+                                               apart ? !chroma : true, apart ? chroma : true);
+            p = blend(p, apply_matrix(found, colour), share);
+        }
         p = to_values(p, colour);
         if (chroma)
             store_interleaved(dst_chroma +
                                   (target->chroma_offset + y * target->chroma_stride + 2 * x),
-                              samples_of(p.s1, p.s2, 0.0f, 0.0f), 2, count);
+                              samples_of(S1(p), S2(p), 0.0f, 0.0f), 2, count);
         else
             store_pixels(dst, target, get_global_id(2), x, y, p, count);
         if (upright ? !UPRIGHT_LOOPS : !ANY_LOOPS)

@@ -2,26 +2,21 @@
  *
  *   FILTER  FRAME_BILINEAR, FRAME_NEAREST or FRAME_ANTIALIASED */
 
-/* The texels that a pixel takes along one axis of a view. Each filter uses only some members. */
-typedef struct span {
-    intp unused;
-    intp under;       /* the texel whose centre is at the position, or just before it */
-    floatp fraction;  /* from that centre to the position */
-    intp first, last; /* of the antialiased filter's window */
-    floatp shrink;    /* 1 over the reach of that window */
-} span;
+/* The texels that a pixel takes along one axis of a view. Each filter uses only some of these. */
+typedef QUAD_TYPE(int) span;
+#define UNDER(s) (S0(s) >> 16) /* the texel whose centre is at the position, or just before it */
+#define FRACTION(s) (convert_floatp(S0(s) & 0xFFFF) * (1.0f / FRAME_ONE)) /* from that centre on   \
+                                                                           */
+#define LOW(s) S1(s) /* the ends of the antialiased filter's window */
+#define HIGH(s) S2(s)
+#define SHRINK(s) PER_PIXEL(as_float)(S3(s)) /* 1 over the reach of that window */
 
 /* There are `ratio` texels for each output pixel. Those from `low` to `high` may be used. */
 INLINE span span_at(intp position, floatp ratio, int low, int high) {
     const floatp reach = fmax(ratio, (floatp)1.0f);
     const intp fixed_reach = convert_intp(fmin(reach, (floatp)16384.0f) * FRAME_ONE);
-    span s;
-    s.under = position >> 16;
-    s.fraction = convert_floatp(position & 0xFFFF) * (1.0f / FRAME_ONE);
-    s.first = max(((position - fixed_reach) >> 16) + 1, (intp)low);
-    s.last = min((position + fixed_reach - 1) >> 16, (intp)high);
-    s.shrink = 1.0f / reach;
-    return s;
+    return QUAD(span, position, max(((position - fixed_reach) >> 16) + 1, (intp)low),
+                min((position + fixed_reach - 1) >> 16, (intp)high), as_intp(1.0f / reach));
 }
 
 /* The greatest of the lanes. */
@@ -37,8 +32,8 @@ INLINE int most(intp lanes) {
 
 #if FILTER == FRAME_NEAREST
 
-INLINE samples filter_view(MEMORY memory, view v, span across, span down, bool on_grid) {
-    return times(read_texels(memory, v, across.under, down.under, 1), SAMPLE_SCALE);
+INLINE samples filter_view(MEMORY memory, view v, span across, span down) {
+    return times(read_texels(memory, v, UNDER(across), UNDER(down), 1), SAMPLE_SCALE);
 }
 
 #elif FILTER == FRAME_BILINEAR
@@ -46,65 +41,58 @@ INLINE samples filter_view(MEMORY memory, view v, span across, span down, bool o
 /* Blends a texel with the one to its right. At the end of a row, the fraction is 0. */
 INLINE samples read_pair(MEMORY memory, view v, span across, intp y) {
     if (texels_a_read(v) < 2) {
-        const intp right = min(across.under + 1, (intp)(v.width - 1));
-        return blend(read_texels(memory, v, across.under, y, 1),
-                     read_texels(memory, v, right, y, 1), across.fraction);
+        const intp right = min(UNDER(across) + 1, (intp)(WIDTH(v) - 1));
+        return blend(read_texels(memory, v, UNDER(across), y, 1),
+                     read_texels(memory, v, right, y, 1), FRACTION(across));
     }
-    const samples both = read_texels(memory, v, across.under, y, 2);
-    return blend(both, samples_of(v.samples == 1 ? both.s1 : both.s2, both.s3, 0.0f, 0.0f),
-                 across.fraction);
+    const samples both = read_texels(memory, v, UNDER(across), y, 2);
+    return blend(both, samples_of(SAMPLES(v) == 1 ? S1(both) : S2(both), S3(both), 0.0f, 0.0f),
+                 FRACTION(across));
 }
 
-INLINE samples filter_view(MEMORY memory, view v, span across, span down, bool on_grid) {
-#if IMAGES && BITS == 8
-    /* The texture unit blends four texels in one read, but it rounds their weights to 8 bits. At a
-     * sharp edge that can be three levels off, so it blends only where those weights are exact. */
-    if (on_grid) {
-        const float2 at = (float2)(across.under + across.fraction, down.under + down.fraction);
-        return times(from_texel(read_imagef(memory, linear_sampler, at + 0.5f)), SAMPLE_SCALE);
-    }
-#endif
-    const intp below = min(down.under + 1, (intp)(v.height - 1));
-    return times(blend(read_pair(memory, v, across, down.under),
-                       read_pair(memory, v, across, below), down.fraction),
+INLINE samples filter_view(MEMORY memory, view v, span across, span down) {
+    const intp below = min(UNDER(down) + 1, (intp)(HEIGHT(v) - 1));
+    return times(blend(read_pair(memory, v, across, UNDER(down)),
+                       read_pair(memory, v, across, below), FRACTION(down)),
                  SAMPLE_SCALE);
 }
 
 #else
 
 INLINE floatp weight_of(span s, intp at) {
-    const floatp distance = (convert_floatp(at - s.under) - s.fraction) * s.shrink;
-    return at <= s.last ? FILTER_TRIANGLE_AT(distance) : 0.0f;
+    const floatp distance = (convert_floatp(at - UNDER(s)) - FRACTION(s)) * SHRINK(s);
+    return at <= HIGH(s) ? FILTER_TRIANGLE_AT(distance) : 0.0f;
 }
 
 /* Sums the window in strips that are one read wide, so that a sample costs one multiply-add. */
-INLINE samples filter_view(MEMORY memory, view v, span across, span down, bool on_grid) {
+INLINE samples filter_view(MEMORY memory, view v, span across, span down) {
     const int count = texels_a_read(v);
-    const int width = most(across.last - across.first), height = most(down.last - down.first);
+    const int width = most(HIGH(across) - LOW(across)), height = most(HIGH(down) - LOW(down));
     samples sum = samples_of(0.0f, 0.0f, 0.0f, 0.0f);
     floatp total = 0.0f;
     for (int column = 0; column <= width; column += count) {
-        const intp x = across.first + column;
+        const intp x = LOW(across) + column;
         samples strip = samples_of(0.0f, 0.0f, 0.0f, 0.0f);
         floatp strip_total = 0.0f;
         for (int row = 0; row <= height; row++) {
-            const intp y = down.first + row;
+            const intp y = LOW(down) + row;
             const floatp w = weight_of(down, y);
-            const samples t = read_texels(memory, v, min(x, across.last), min(y, down.last), count);
-            strip = samples_of(strip.s0 + t.s0 * w, strip.s1 + t.s1 * w, strip.s2 + t.s2 * w,
-                               strip.s3 + t.s3 * w);
+            const samples t =
+                read_texels(memory, v, min(x, HIGH(across)), min(y, HIGH(down)), count);
+            strip = samples_of(S0(strip) + S0(t) * w, S1(strip) + S1(t) * w, S2(strip) + S2(t) * w,
+                               S3(strip) + S3(t) * w);
             strip_total += w;
         }
 #pragma unroll
         for (int i = 0; i < 4; i++) {
             const floatp w = i < count ? weight_of(across, x + i) : 0.0f;
             if (i < count) {
-                sum = samples_of(sum.s0 + strip.s0 * w, sum.s1 + strip.s1 * w,
-                                 sum.s2 + strip.s2 * w, sum.s3 + strip.s3 * w);
+                sum = samples_of(S0(sum) + S0(strip) * w, S1(sum) + S1(strip) * w,
+                                 S2(sum) + S2(strip) * w, S3(sum) + S3(strip) * w);
                 total += strip_total * w;
             }
-            strip = v.samples == 1 ? samples_of(strip.s1, strip.s2, strip.s3, 0.0f)
-                                   : samples_of(strip.s2, strip.s3, 0.0f, 0.0f);
+            strip = SAMPLES(v) == 1 ? samples_of(S1(strip), S2(strip), S3(strip), 0.0f)
+                                    : samples_of(S2(strip), S3(strip), 0.0f, 0.0f);
         }
     }
     return times(sum, SAMPLE_SCALE / total);

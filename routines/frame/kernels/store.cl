@@ -63,16 +63,49 @@ typedef PER_PIXEL(uchar) ucharp;
 #define SPREAD(array, run, vector) (PASTE(SPREAD_, PIXELS)(array, FIRST + (run)*PIXELS, vector))
 #define JOINED(type, array) (type)(PASTE(LIST_, PIXELS)(array, FIRST))
 
+/* A few values for each pixel are one vector if they fit, and only otherwise a struct. Mesa 25.0
+ * can lose a struct's contents when it copies one, so it never gets a PIXELS of 16. */
+#if PIXELS == 16
+#define QUAD_TYPE(type)                                                                            \
+    struct {                                                                                       \
+        type##16 s0, s1, s2, s3;                                                                   \
+    }
+#define PAIR_TYPE(vector, low, high)                                                               \
+    struct {                                                                                       \
+        low lo;                                                                                    \
+        high hi;                                                                                   \
+    }
+#define QUAD(type, a, b, c, d)                                                                     \
+    (type) {                                                                                       \
+        a, b, c, d                                                                                 \
+    }
+#define PAIR(type, a, b)                                                                           \
+    (type) {                                                                                       \
+        a, b                                                                                       \
+    }
+#else
+#define QUAD_TYPE(type) PASTE(type, PASTE(FOUR_TIMES_, PIXELS))
+#define PAIR_TYPE(vector, low, high) vector
+#define QUAD(type, a, b, c, d) (type)(a, b, c, d)
+#define PAIR(type, a, b) (type)(a, b)
+#endif
+#define FOUR_TIMES_1 4
+#define FOUR_TIMES_4 16
+#if PIXELS == 4
+#define PART(quad, one, four) (quad).four
+#else
+#define PART(quad, one, four) (quad).one
+#endif
+#define S0(quad) PART(quad, s0, s0123)
+#define S1(quad) PART(quad, s1, s4567)
+#define S2(quad) PART(quad, s2, s89ab)
+#define S3(quad) PART(quad, s3, scdef)
+
 /* Y, U and V, the channels of RGBA, or neighbours in a row. The compiler drops what is unused. */
-typedef struct samples {
-    floatp unused;
-    floatp s0, s1, s2, s3;
-} samples;
+typedef QUAD_TYPE(float) samples;
 
 INLINE samples samples_of(floatp s0, floatp s1, floatp s2, floatp s3) {
-    samples s;
-    s.s0 = s0, s.s1 = s1, s.s2 = s2, s.s3 = s3;
-    return s;
+    return QUAD(samples, s0, s1, s2, s3);
 }
 
 #define VALUE_BYTES (TYPE == FRAME_FLOATS ? 4 : TYPE == FRAME_HALVES ? 2 : 1)
@@ -89,12 +122,12 @@ INLINE floatp saturate(floatp x) {
 }
 
 INLINE floatp apply_row(samples p, float4 row) {
-    return saturate(p.s0 * row.x + (p.s1 * row.y + (p.s2 * row.z + row.w)));
+    return saturate(S0(p) * row.x + (S1(p) * row.y + (S2(p) * row.z + row.w)));
 }
 
 INLINE samples apply_matrix(samples p, const frame_colour *colour) {
     return samples_of(apply_row(p, colour->matrix0), apply_row(p, colour->matrix1),
-                      apply_row(p, colour->matrix2), p.s3);
+                      apply_row(p, colour->matrix2), S3(p));
 }
 
 /* The value to store. For a byte, adding 1.5 * 2^23 rounds it and leaves it in the float's low
@@ -111,8 +144,8 @@ INLINE floatp to_value(floatp channel, const frame_colour *colour, int k) {
 }
 
 INLINE samples to_values(samples p, const frame_colour *colour) {
-    return samples_of(to_value(p.s0, colour, 0), to_value(p.s1, colour, 1),
-                      to_value(p.s2, colour, 2), to_value(p.s3, colour, 3));
+    return samples_of(to_value(S0(p), colour, 0), to_value(S1(p), colour, 1),
+                      to_value(S2(p), colour, 2), to_value(S3(p), colour, 3));
 }
 
 INLINE void store_one(global uchar *to, int i, float value) {
@@ -163,13 +196,13 @@ INLINE void store_run(global uchar *to, floatp values, int count) {
 INLINE void store_interleaved(global uchar *to, samples p, int channels, int count) {
     const bool aligned = ALIGNED ? true : (size_t)to % 4 == 0;
     if (VALUE_BYTES == 1 && channels == 4 && count >= PIXELS && aligned) {
-        ((global word_run *)to)->value = (as_uintp(p.s0) & 255) | (as_uintp(p.s1) & 255) << 8 |
-                                         (as_uintp(p.s2) & 255) << 16 | as_uintp(p.s3) << 24;
+        ((global word_run *)to)->value = (as_uintp(S0(p)) & 255) | (as_uintp(S1(p)) & 255) << 8 |
+                                         (as_uintp(S2(p)) & 255) << 16 | as_uintp(S3(p)) << 24;
         return;
     }
     float from[4 * PIXELS];
-    SPREAD(from, 0, p.s0), SPREAD(from, 1, p.s1);
-    SPREAD(from, 2, p.s2), SPREAD(from, 3, p.s3);
+    SPREAD(from, 0, S0(p)), SPREAD(from, 1, S1(p));
+    SPREAD(from, 2, S2(p)), SPREAD(from, 3, S3(p));
 #pragma unroll
     for (int run = 0; run < 4; run++) {
         float values[PIXELS];
@@ -192,12 +225,12 @@ INLINE void store_pixels(global uchar *dst, const frame_target *target, uint ent
     store_interleaved(dst + (row + x * CHANNELS * VALUE_BYTES), values, CHANNELS, count);
 #else
     const uint at = row + x * VALUE_BYTES, next = target->channel_stride;
-    store_run(dst + at, values.s0, count);
+    store_run(dst + at, S0(values), count);
     if (CHANNELS >= 3) {
-        store_run(dst + (at + next), values.s1, count);
-        store_run(dst + (at + 2 * next), values.s2, count);
+        store_run(dst + (at + next), S1(values), count);
+        store_run(dst + (at + 2 * next), S2(values), count);
     }
     if (CHANNELS == 4)
-        store_run(dst + (at + 3 * next), values.s3, count);
+        store_run(dst + (at + 3 * next), S3(values), count);
 #endif
 }

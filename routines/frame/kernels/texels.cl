@@ -19,37 +19,36 @@
 #define KERNEL_MEMORY MEMORY restrict
 #endif
 
-typedef struct view {
-    int unused;
-    int samples; /* in a texel: always a constant */
-    int upright; /* a constant too: all the lanes are in one row, of FRAME_WINDOW_BYTES or more */
-    uint offset, stride;
-    int width, height;
-} view;
+/* The first two of a view's numbers are constants. UPRIGHT means that all the lanes are in one row,
+ * of FRAME_WINDOW_BYTES or more. */
+typedef int8 view;
+#define SAMPLES(v) (v).s0 /* in a texel */
+#define UPRIGHT(v) (v).s1
+#define OFFSET(v) (uint)(v).s2
+#define STRIDE(v) (uint)(v).s3
+#define WIDTH(v) (v).s4
+#define HEIGHT(v) (v).s5
 
 INLINE view view_of(const frame_source *source, int i, bool upright) {
-    view v;
-    v.samples = i ? CHROMA_SAMPLES : FIRST_SAMPLES, v.upright = upright;
-    v.offset = ELEMENT(source->offset, i), v.stride = ELEMENT(source->stride, i);
-    v.width = i ? source->chroma_size.x : source->size.x;
-    v.height = i ? source->chroma_size.y : source->size.y;
-    return v;
+    return (view)(i ? CHROMA_SAMPLES : FIRST_SAMPLES, upright ? 1 : 0,
+                  (int)ELEMENT(source->offset, i), (int)ELEMENT(source->stride, i),
+                  i ? source->chroma_size : source->size, 0, 0);
 }
 
 INLINE samples blend(samples a, samples b, floatp share) {
-    return samples_of(a.s0 + (b.s0 - a.s0) * share, a.s1 + (b.s1 - a.s1) * share,
-                      a.s2 + (b.s2 - a.s2) * share, a.s3 + (b.s3 - a.s3) * share);
+    return samples_of(S0(a) + (S0(b) - S0(a)) * share, S1(a) + (S1(b) - S1(a)) * share,
+                      S2(a) + (S2(b) - S2(a)) * share, S3(a) + (S3(b) - S3(a)) * share);
 }
 
 INLINE samples times(samples s, floatp factor) {
-    return samples_of(s.s0 * factor, s.s1 * factor, s.s2 * factor, s.s3 * factor);
+    return samples_of(S0(s) * factor, S1(s) * factor, S2(s) * factor, S3(s) * factor);
 }
 
 /* What the colour matrix takes, from a texel of the first view and the chroma. Alpha ends at 1. */
 INLINE samples combine(samples first, floatp u, floatp v) {
     if (FIRST_SAMPLES <= 2)
-        return samples_of(LUMA_SECOND ? first.s1 : first.s0, u, v, 1.0f);
-    first.s3 = FIRST_SAMPLES == 4 ? first.s3 * (1.0f / 255) : 1.0f;
+        return samples_of(LUMA_SECOND ? S1(first) : S0(first), u, v, 1.0f);
+    S3(first) = FIRST_SAMPLES == 4 ? S3(first) * (1.0f / 255) : 1.0f;
     return first;
 }
 
@@ -58,21 +57,17 @@ INLINE samples combine(samples first, floatp u, floatp v) {
 /* What a filtered texel is multiplied by, to give the samples that a buffer gives. */
 #define SAMPLE_SCALE ((float)((1 << BITS) - 1))
 
+/* A linear sampler would blend four texels in one read, but it may round both its weights and its
+ * result to 8 bits. That can put a colour several levels off. */
 constant sampler_t nearest_sampler =
     CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
-constant sampler_t linear_sampler =
-    CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
-
-INLINE samples from_texel(float4 texel) {
-    return samples_of(texel.x, texel.y, texel.z, texel.w);
-}
 
 INLINE int texels_a_read(view v) {
     return 1;
 }
 
 INLINE samples read_texels(MEMORY memory, view v, int x, int y, int count) {
-    return from_texel(read_imagef(memory, nearest_sampler, (int2)(x, y)));
+    return read_imagef(memory, nearest_sampler, (int2)(x, y));
 }
 
 #else
@@ -146,24 +141,24 @@ INLINE uint16 gather_from_row(global const uchar *row, int16 at, int row_bytes) 
 
 /* The neighbours that one load of four bytes can bring. */
 INLINE int texels_a_read(view v) {
-    return (BITS == 8 ? 4 : 2) / v.samples;
+    return (BITS == 8 ? 4 : 2) / SAMPLES(v);
 }
 
 /* The samples of `count` texels from x on. Those past the row's end have no meaning. A load that
  * would pass that end starts earlier instead. */
 INLINE samples read_texels(MEMORY memory, view v, intp x, intp y, int count) {
-    const int bits = v.samples * BITS, row_bytes = (v.width * bits + 7) >> 3;
+    const int bits = SAMPLES(v) * BITS, row_bytes = (WIDTH(v) * bits + 7) >> 3;
     const intp position = x * bits;
 #if PIXELS == 16
-    if (v.upright) {
+    if (UPRIGHT(v)) {
         const int16 at = min(position >> 3, (int16)(row_bytes - 4));
-        global const uchar *row = memory + (v.offset + (uint)y.s0 * v.stride);
+        global const uchar *row = memory + (OFFSET(v) + (uint)y.s0 * STRIDE(v));
         return unpack(gather_from_row(row, at, row_bytes) >> as_uint16(position - 8 * at));
     }
 #endif
-    const uintp row = v.offset + as_uintp(y) * v.stride;
+    const uintp row = OFFSET(v) + as_uintp(y) * STRIDE(v);
     const int bytes = BITS == 10 && count == 2 ? 4 : (count * bits + 7) / 8;
-    if (count > 1 && row_bytes < (v.upright ? 0 : bytes))
+    if (count > 1 && row_bytes < (UPRIGHT(v) ? 0 : bytes))
         return unpack(gather_tiny_rows(memory, row, row_bytes) >> as_uintp(position));
     const intp at = count > 1 ? min(position >> 3, (intp)(row_bytes - bytes)) : position >> 3;
     return unpack(gather(memory, row + as_uintp(at), bytes) >> as_uintp(position - 8 * at));

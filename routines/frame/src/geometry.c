@@ -177,15 +177,13 @@ static frame_axis axis_of(const geometry *g, size_t axis) {
 }
 
 static void set_scale(const geometry *g, const int output[2], frame_region *region) {
-    region->flags = FRAME_ON_GRID | (g->transposed ? FRAME_TRANSPOSED : 0);
+    region->flags = g->transposed ? FRAME_TRANSPOSED : 0;
     for (size_t axis = 0; axis < 2; axis++) {
         const int64_t start = g->start[axis], end = start + g->scaled[axis];
         region->begin[axis] = start > 0 ? (int)start : 0;
         region->end[axis] = end < output[axis] ? (int)end : output[axis];
         region->ratio[axis] = (float)(g->size[axis] / (double)g->scaled[axis ^ g->transposed]);
-        const frame_axis a = region->axes[axis] = axis_of(g, axis);
-        if ((a.origin | a.step) % (FRAME_ONE / 8) || a.origin_low || a.step_low)
-            region->flags &= ~FRAME_ON_GRID;
+        region->axes[axis] = axis_of(g, axis);
     }
 }
 

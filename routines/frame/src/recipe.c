@@ -38,7 +38,10 @@ static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
 /* clang-format on */
 
 static const frame_tuning *tuning_for(const mcl_device_info *device) {
-    return &tunings[mcl_device_family_of(device)];
+    /* A CPU's driver that wants scalars, as Mesa's does, runs work-items as a GPU would. */
+    const mcl_device_family family = mcl_device_family_of(device);
+    const bool like_a_gpu = family == MCL_FAMILY_CPU && device->float_vector_width == 1;
+    return &tunings[like_a_gpu ? MCL_FAMILY_DISCRETE : family];
 }
 
 static const frame_format *format_of(const mcl_frame_plan_desc *desc) {
