@@ -9,6 +9,7 @@ enum {
     MIN_PART_DEPTH = 32,
     MAX_PART_DEPTH = 65536, /* slicing cannot shorten one work-group, so this does */
     CPU_PART_DEPTH = 512,   /* keeps a work-group's panels of B in the second-level cache */
+    CPU_THIN_DEPTH = 8192,  /* does the same for the few lines of a thin product */
     FULL_UNIT = 768,        /* work-items of the thin kernel that keep a unit's memory busy */
     LAUNCH_BYTES = 600000,  /* that a unit reads in the time of a launch */
     USUAL_GROUP = 64        /* work-items, where mcl_launch chooses them */
@@ -144,6 +145,8 @@ static unsigned least_splits(const gemm_target *target, const gemm_product *prod
         depth = fmin(depth, MAX_PART_DEPTH);
     if (gemm_packs(config) && target->family == MCL_FAMILY_CPU)
         depth = CPU_PART_DEPTH, most = MAX_AUTO_SPLITS;
+    if (config->kernel == MCL_GEMM_THIN && config->rows > 1 && target->family == MCL_FAMILY_CPU)
+        depth = CPU_THIN_DEPTH, most = MAX_AUTO_SPLITS;
     return (unsigned)fmax(fmin(ceil((double)product->k / depth), (double)most), 1);
 }
 

@@ -86,12 +86,17 @@ const gemm_row mcl_gemm_table[] = {
     {DISCRETE, LOCAL( 4,  4,   8,   8,  16),     {ALWAYS}},
 
     {CPU,      THIN(  1,  4,   1,   1,   2, 16), {.few = 1, .k = 16, ALONG}},
+    {CPU,      THIN(  4,  4,   1,   1,   1, 16), {.few = 4, .k = 256, ALONG, .compact = true}},
+    {CPU,      THIN(  8,  3,   1,   1,   1, 16), {.few = 8, .k = 256, ALONG, .compact = true}},
     {CPU,      STREAM(1, 64,  32,        8, 16), {.few = 1, .many = 64, ACROSS}},
     {CPU,      STREAM(4, 64,  16,        8, 16), {.few = 4, .many = 64, ACROSS}},
+    {CPU,      STREAM(8, 32,  32,        8, 16), {.few = 16, .many = 256, ACROSS}},
+    {CPU,      BLOCK( 6, 64,  16,  32, 128, 16), {.few = 128, .n = 512, ACROSS, FLOATS}},
     {CPU,      BLOCK( 6, 64,   4,  32, 512, 16), {.n = 33}},
-    {CPU,      BLOCK(12, 32,   1,  32, 512, 16), {.m = 4, .n = 17}},
-    {CPU,      BLOCK(12, 16,   1,  32, 512, 16), {.m = 4}},
+    {CPU,      BLOCK( 8, 32,   1,  32, 512, 16), {.m = 4, .n = 17}},
+    {CPU,      BLOCK( 8, 16,   1,  32, 512, 16), {.m = 4}},
     {CPU,      THIN(  1,  4,   1,   1,   2,  8), {.few = 1, .k = 16, ALONG}},
+    {CPU,      THIN(  4,  2,   1,   1,   1,  8), {.few = 4, .k = 256, ALONG, .compact = true}},
     {CPU,      BLOCK( 6, 16,   8,  32, 512,  8), {.m = 4}},
     {CPU,      PACKED(4, 24,   8,   1,   4,  8), {.m = 4, .n = 12}},
     {CPU,      TILE(  2, 16,   1,   1,   4),     {.n = 16}},
@@ -125,8 +130,11 @@ static bool suits(const gemm_row *row, const gemm_target *target, const gemm_pro
     if (row->family == CPU &&
         row->config.vector > mcl_size_max(target->device->float_vector_width, 8))
         return false;
-    return !when->storage ||
-           mcl_gemm_sides_of(&row->config, product).many.along_k == (when->storage == GEMM_ALONG);
+    const gemm_sides sides = mcl_gemm_sides_of(&row->config, product);
+    if (when->compact && !sides.few.along_k &&
+        (sides.few.ld != sides.few.lines || gemm_per_word(product->form) > 1))
+        return false;
+    return !when->storage || sides.many.along_k == (when->storage == GEMM_ALONG);
 }
 
 cl_int mcl_gemm_table_choose(const gemm_target *target, mcl_gemm_kernel kernel,
@@ -138,6 +146,9 @@ cl_int mcl_gemm_table_choose(const gemm_target *target, mcl_gemm_kernel kernel,
             (best_time > 0 && row->config.kernel != MCL_GEMM_LOCAL) || !suits(row, target, product))
             continue;
         gemm_config trial = row->config;
+        if (row->when.compact)
+            trial.rows =
+                (unsigned)mcl_size_max(mcl_size_min(product->a.lines, product->b.lines), 1);
         mcl_gemm_balance(target, product, &trial);
         const bool usable = !mcl_gemm_obstacle(target, &trial, product) &&
                             (named || mcl_gemm_is_thrifty(&trial, product));
