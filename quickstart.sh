@@ -7,7 +7,7 @@ source scripts/sysroot.sh
 
 usage() {
     cat <<'END'
-Usage: ./quickstart.sh [test|build|arm64|armhf] [-DCMAKE_OPTION=VALUE]...
+Usage: ./quickstart.sh [test|build|arm64|armhf] [-DCMAKE_OPTION=VALUE]... [-- CTEST_OPTION...]
 
 Installs what is missing, builds in ./build, and runs sgemm. With `test` it runs the tests, and
 with `build` it builds them and runs nothing.
@@ -91,13 +91,16 @@ arm64 | armhf)
 *) usage >&2 && exit 2 ;;
 esac
 
+user_options=()
+while (($#)) && [[ $1 != -- ]]; do user_options+=("$1") && shift; done
+
 install_packages "${build_packages[@]}"
 set_up_opencl
 packages=("${library_packages[@]}")
 [[ $mode == run ]] || packages+=("${test_packages[@]}")
 install_optional_packages "${packages[@]}"
 
-cmake -S . -B build "${cmake_options[@]}" "$@"
+cmake -S . -B build "${cmake_options[@]}" "${user_options[@]}"
 if [[ $mode == run ]]; then
     cmake --build build -j "$(nproc)" --target programs
     build/samples/sgemm
@@ -106,5 +109,5 @@ else
 fi
 if [[ $mode == test ]]; then
     cd build
-    ctest -j "$(nproc)" --output-on-failure --no-tests=error
+    ctest -j "$(nproc)" --output-on-failure --no-tests=error "${@:2}"
 fi

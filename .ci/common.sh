@@ -7,6 +7,8 @@ cross_packages=(qemu-user mmdebstrap debian-archive-keyring python3-pytest
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
+strict_options=(-DMALICL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
+results_options=(--output-junit results.xml --test-output-size-passed 10000000)
 
 export PYTHONDONTWRITEBYTECODE=1
 [[ ! -d ../shared/data/pngsuite ]] || export MALICL_PNGSUITE=$PWD/../shared/data/pngsuite
@@ -26,7 +28,7 @@ fetch() {
 }
 
 fetch_build() {
-    ./quickstart.sh build -DMALICL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON
+    ./quickstart.sh build "${strict_options[@]}"
 }
 
 fetch_arm64_build() {
@@ -65,6 +67,6 @@ fetch_intel_runtime() {
 # run_tests PLACE FOLDER [CTEST OPTION]... also fails if a test skips what PLACE should not skip.
 run_tests() {
     ctest --test-dir "$2" -j "$(nproc)" --output-on-failure --no-tests=error \
-        --output-junit results.xml --test-output-size-passed 10000000 "${@:3}"
+        "${results_options[@]}" "${@:3}"
     /usr/bin/python3 .ci/check_skips.py "$1" "$2/results.xml"
 }

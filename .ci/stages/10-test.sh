@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
-# What `./quickstart.sh test` does, with warnings as errors.
+# The README's test command, with warnings as errors.
 set -euo pipefail
 source .ci/common.sh
 fetch build
-run_tests pocl build
+./quickstart.sh test "${strict_options[@]}" -- "${results_options[@]}"
+/usr/bin/python3 .ci/check_skips.py pocl build/results.xml

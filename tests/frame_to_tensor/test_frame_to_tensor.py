@@ -163,3 +163,9 @@ def test_bad_usage_is_named(tmp_path, options, message):
     (tmp_path / "in").write_bytes(y4m(FRAMES))
     assert message in run(SAMPLE, "in", *options.split(), status=2, cwd=tmp_path).stderr
     assert [path.name for path in tmp_path.iterdir()] == ["in"]
+
+
+def test_compiling_prints_nothing(tmp_path):
+    cold = {"XDG_CACHE_HOME": tmp_path, "MALICL_CACHE_DIR": tmp_path, "POCL_CACHE_DIR": tmp_path}
+    (tmp_path / "in").write_bytes(y4m(FRAMES))
+    assert run(SAMPLE, tmp_path / "in", "--size", "9x7", env=cold).stderr == ""

@@ -100,6 +100,8 @@ static void try_config(mcl_runtime *parent, mcl_device_family family, gemm_confi
     char text[GEMM_CONFIG_TEXT];
     if (config.kernel >= MCL_GEMM_BLOCK) /* so that a short k has several chunks */
         config.depth = (unsigned)mcl_size_min(config.depth, 16);
+    if (config.kernel == MCL_GEMM_BLOCK) /* so that its sums fit in Oclgrind's local memory */
+        config.group_y = (unsigned)mcl_size_min(config.group_y, 4);
     if (config.kernel == MCL_GEMM_LOCAL &&
         mcl_gemm_local_size(&config, NULL) > rt->device.local_memory_size)
         config.depth /= 2; /* Oclgrind has less than a discrete GPU */
@@ -138,12 +140,13 @@ static void every_kernel_takes_every_type(void **state) {
         {MCL_FAMILY_CPU, "stream rows=2 cols=8 group_x=2 group_y=1 depth=4 vector=4"},
     };
     uint64_t seed = setting("MALICL_TEST_SEED", 1);
+    const size_t draws = draw_count(*state, 1, test_is_oclgrind(*state) ? 5 : MCL_COUNT(types));
     size_t turn = 0;
     assert_null(mcl_gemm_kernel_name((mcl_gemm_kernel)(MCL_COUNT(kernels) + 1)));
     for (size_t i = 0; i < MCL_COUNT(kernels); i++) {
         gemm_config config = parsed(kernels[i].parameters);
         assert_int_equal(config.kernel, i + 1);
-        for (size_t left = draw_count(*state, 1, MCL_COUNT(types)); left > 0; left--, turn++) {
+        for (size_t left = draws; left > 0; left--, turn++) {
             config.splits = turn % 3 == 1 ? 3 : 1; /* k in parts */
             try_config(*state, kernels[i].family, config, turn, &seed);
         }
@@ -197,6 +200,19 @@ static void a_tile_wider_than_b_is_right(void **state) {
         problem_solve(*state, plan, floats(5, n, 9), 0, &seed);
 }
 
+/* A CPU reads such lines in one piece if they have no gaps, and splits a long k between cores. */
+static void a_few_long_lines_are_right(void **state) {
+    static const size_t shapes[][3] = {{21, 3, 17001}, {7, 19, 301}};
+    mcl_gemm_plan *plan = problem_plan(*state, NULL);
+    uint64_t seed = 6;
+    for (size_t i = 0; i < MCL_COUNT(shapes); i++) {
+        mcl_gemm_args shape = floats(shapes[i][0], shapes[i][1], shapes[i][2]);
+        shape.trans_b = shape.m < shape.n;
+        problem_solve(*state, plan, shape, DENSE, &seed);
+        problem_solve(*state, plan, shape, 0, &seed);
+    }
+}
+
 static void a_copied_b_is_right(void **state) {
     uint64_t seed = 5;
     problem_solve(*state, problem_plan(*state, "naive"), floats(3, 7, 5), WITH_PACKED_B, &seed);
@@ -208,6 +224,7 @@ int main(void) {
         device_test(every_row_is_right),
         device_test(the_default_choice_is_right_on_every_family),
         device_test(a_tile_wider_than_b_is_right),
+        device_test(a_few_long_lines_are_right),
         device_test(a_copied_b_is_right),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -170,7 +170,7 @@ def test_nothing_is_removed(machine):
 def test_an_optional_package_that_the_release_lacks_is_passed_over(machine):
     machine.write("unknown/libexif-dev")
     assert "Unable to locate package libexif-dev" in machine.quickstart()
-    assert "libexif-dev" in machine.installed()
+    assert "libpng-dev" in machine.installed()
 
 
 def test_a_required_package_that_cannot_be_had_stops_it(machine):

@@ -38,7 +38,10 @@ static cl_int compile(mcl_runtime *rt, const mcl_variant *variant, cl_program *p
     if (!source)
         return CL_OUT_OF_HOST_MEMORY;
 
-    const mcl_program_desc desc = {.source = source, .options = variant->options};
+    /* Without -w, PoCL writes to the user's stderr that it has warnings about wide vectors. */
+    char options[sizeof variant->options + sizeof " -w"];
+    stpcpy(stpcpy(options, variant->options), " -w");
+    const mcl_program_desc desc = {.source = source, .options = options};
     const cl_int status = mcl_program_create(rt, &desc, program);
     mcl_scope_release(rt->scope, source);
     return status;

@@ -39,7 +39,7 @@ typedef cl_uint frame_uint;
 #define FRAME_WARPED 1
 #define FRAME_TRANSPOSED 2 /* the output's x runs along the frame's y */
 
-#define FRAME_WINDOW_BYTES 67 /* the upright kernels need rows of at least this many */
+#define FRAME_UPRIGHT_BYTES 4 /* the upright kernels need rows of at least this many */
 #define FRAME_WIDEST_WARP 16  /* an antialiased warp widens its filter by at most this factor */
 
 /* A kernel reads a frame through up to three views: the luma or RGB, and one or two of chroma. */

@@ -20,7 +20,7 @@
 #endif
 
 /* The first two of a view's numbers are constants. UPRIGHT means that all the lanes are in one row,
- * of FRAME_WINDOW_BYTES or more. */
+ * of FRAME_UPRIGHT_BYTES or more. */
 typedef int8 view;
 #define SAMPLES(v) (v).s0 /* in a texel */
 #define UPRIGHT(v) (v).s1
@@ -117,28 +117,6 @@ INLINE uintp gather_tiny_rows(MEMORY memory, uintp offsets, int bytes) {
     return bits;
 }
 
-#if PIXELS == 16
-
-/* A CPU gathers slowly, but it permutes the words of a register in one instruction. So this walks
- * along the row in windows, and each lane picks its four bytes from the window that has them. The
- * second load of a window starts three bytes later, for the bytes that cross into the next word. */
-INLINE uint16 gather_from_row(global const uchar *row, int16 at, int row_bytes) {
-    uint16 words = 0;
-    int start = min(at.s0, at.sf);
-    do {
-        const int from = min(start, row_bytes - FRAME_WINDOW_BYTES);
-        const uint16 within = as_uint16(at - from), skipped = (within & 3) * 8;
-        const uint16 low = shuffle(((global const any_uintp *)(row + from))->value, within >> 2);
-        const uint16 high =
-            shuffle(((global const any_uintp *)(row + from + 3))->value, within >> 2);
-        words = within < 64 ? low >> skipped | high << (24 - skipped) : words;
-        start += 64;
-    } while (start <= max(at.s0, at.sf));
-    return words;
-}
-
-#endif
-
 /* The neighbours that one load of four bytes can bring. */
 INLINE int texels_a_read(view v) {
     return (BITS == 8 ? 4 : 2) / SAMPLES(v);
@@ -149,19 +127,17 @@ INLINE int texels_a_read(view v) {
 INLINE samples read_texels(MEMORY memory, view v, intp x, intp y, int count) {
     const int bits = SAMPLES(v) * BITS, row_bytes = (WIDTH(v) * bits + 7) >> 3;
     const intp position = x * bits;
-#if PIXELS == 16
-    if (UPRIGHT(v)) {
-        const int16 at = min(position >> 3, (int16)(row_bytes - 4));
-        global const uchar *row = memory + (OFFSET(v) + (uint)y.s0 * STRIDE(v));
-        return unpack(gather_from_row(row, at, row_bytes) >> as_uint16(position - 8 * at));
-    }
-#endif
     const uintp row = OFFSET(v) + as_uintp(y) * STRIDE(v);
     const int bytes = BITS == 10 && count == 2 ? 4 : (count * bits + 7) / 8;
     if (count > 1 && row_bytes < (UPRIGHT(v) ? 0 : bytes))
         return unpack(gather_tiny_rows(memory, row, row_bytes) >> as_uintp(position));
     const intp at = count > 1 ? min(position >> 3, (intp)(row_bytes - bytes)) : position >> 3;
-    return unpack(gather(memory, row + as_uintp(at), bytes) >> as_uintp(position - 8 * at));
+    /* If the lanes share a row, their offsets in it stay the same from row to row. A CPU then takes
+     * them out of their vector only once. */
+    const uintp found = PIXELS > 1 && UPRIGHT(v)
+                            ? gather(memory + FIRST_LANE(row), as_uintp(at), bytes)
+                            : gather(memory, row + as_uintp(at), bytes);
+    return unpack(found >> as_uintp(position - 8 * at));
 }
 
 #endif

@@ -33,7 +33,7 @@ static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
     [MCL_FAMILY_BIFROST]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 4096},
     [MCL_FAMILY_VALHALL]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 8192},
     [MCL_FAMILY_DISCRETE] = {false, true,  { 1, 4, {32, 4}}, { 1, 4, {8, 16}}, { 4, 4, {32, 4}}, 4, 2048},
-    [MCL_FAMILY_CPU]      = {false, false, {16, 8, {16, 1}}, {16, 8, { 4, 4}}, {16, 2, {32, 2}}, 8, 256},
+    [MCL_FAMILY_CPU]      = {false, false, {16, 8, {32, 1}}, {16, 8, { 4, 4}}, {16, 2, {32, 2}}, 8, 256},
 };
 /* clang-format on */
 
@@ -176,7 +176,7 @@ static frame_path choose_path(const mcl_device_info *device, const frame_work *w
 }
 
 static size_t choose_kernel(const frame_work *work, const frame_region *regions, size_t count) {
-    bool upright = work->src->least_row_bytes >= FRAME_WINDOW_BYTES;
+    bool upright = work->src->least_row_bytes >= FRAME_UPRIGHT_BYTES;
     for (size_t i = 0; i < count; i++)
         upright &= !(regions[i].flags & (FRAME_WARPED | FRAME_TRANSPOSED));
     return (size_t)(upright ? 0 : FRAME_ANY_CROP) + (count > 1 ? FRAME_MANY_CROPS : 0);

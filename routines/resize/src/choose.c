@@ -60,8 +60,7 @@ static mcl_variant program_for(const mcl_resize_desc *desc, const resize_tuning 
         mcl_variant_define(&program, "ROWS", tuning->sampler_rows);
         return program;
     }
-    /* -w: on x86, PoCL prints notes on how 512-bit vectors are passed. */
-    mcl_variant program = {.sources = {pixel_cl, nearest_cl}, .options = "-w"};
+    mcl_variant program = {.sources = {pixel_cl, nearest_cl}};
     mcl_variant_define(&program, "IMAGES", desc->memory == MCL_RESIZE_IMAGES);
     mcl_variant_define(&program, "CHANNELS", desc->channels);
     mcl_variant_define(&program, "PREMULTIPLY", !desc->premultiplied);
