@@ -28,6 +28,7 @@ static cl_int override_parameters(cl_device_id device, const char *text) {
     char names[MAX_PARAMETERS][32];
     const char *pointers[MAX_PARAMETERS];
     size_t values[MAX_PARAMETERS], count = 0;
+    const char *kernel = strstr(text, "WGD=") ? "XgemmDirect" : "Xgemm";
     MCL_TRY(contender_load(LIBRARY, "CLBlastOverrideParameters", &override));
     for (int used; count < MAX_PARAMETERS &&
                    sscanf(text, " %31[A-Z_]=%9zu%n", names[count], &values[count], &used) == 2;
@@ -35,7 +36,6 @@ static cl_int override_parameters(cl_device_id device, const char *text) {
         pointers[count] = names[count];
         count += strcmp(names[count], "PRECISION") != 0;
     }
-    const char *kernel = strstr(text, "WGD=") ? "XgemmDirect" : "Xgemm";
     const int status = override(device, kernel, SINGLE_PRECISION, count, pointers, values);
     return status ? MCL_FAIL(CL_INVALID_VALUE, "CLBlast refuses the parameters: error %d", status)
                   : CL_SUCCESS;
