@@ -76,8 +76,8 @@ static void on_progress(j_common_ptr common) {
     session *s = (session *)common;
     if (s->in.input_scan_number <= MAX_SCANS)
         return;
-    s->status = MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s is past the limit of %d scans", s->file->name,
-                         MAX_SCANS);
+    s->status =
+        MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s is past the limit of %d scans", s->file->name, MAX_SCANS);
     longjmp(s->exit, 1);
 }
 

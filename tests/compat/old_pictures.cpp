@@ -13,8 +13,8 @@
 static bool refusesNull(const char *path) {
     unsigned char pixel[4] = {0}, *data;
     int size;
-    bool (*const conversions[])(const unsigned char *, unsigned char *, int, int) = {
-        RGBToLuminance, luminanceToRGB, RGBToRGBA, RGBAToRGB};
+    bool (*const conversions[])(const unsigned char *, unsigned char *, int,
+                                int) = {RGBToLuminance, luminanceToRGB, RGBToRGBA, RGBAToRGB};
     for (auto convert : conversions)
         REQUIRE(!convert(NULL, pixel, 1, 1) && !convert(pixel, NULL, 1, 1) &&
                 !convert(pixel, pixel, -1, -1));

@@ -21,7 +21,7 @@ typedef float filter_real;
 #include <math.h>
 typedef double filter_real;
 #define FILTER_PI 3.14159265358979323846
-#define FILTER_SIN_PI(x) sin(FILTER_PI * (x))
+#define FILTER_SIN_PI(x) sin(FILTER_PI *(x))
 #endif
 
 #define FILTER_BOX 0

@@ -5,8 +5,7 @@
 /* The texels that a pixel takes along one axis of a view. Each filter uses only some of these. */
 typedef QUAD_TYPE(int) span;
 #define UNDER(s) (S0(s) >> 16) /* the texel whose centre is at the position, or just before it */
-#define FRACTION(s) (convert_floatp(S0(s) & 0xFFFF) * (1.0f / FRAME_ONE)) /* from that centre on   \
-                                                                           */
+#define FRACTION(s) (convert_floatp(S0(s) & 0xFFFF) * (1.0f / FRAME_ONE)) /* past that centre */
 #define LOW(s) S1(s) /* the ends of the antialiased filter's window */
 #define HIGH(s) S2(s)
 #define SHRINK(s) PER_PIXEL(as_float)(S3(s)) /* 1 over the reach of that window */
