@@ -23,14 +23,10 @@ def blocks_of(page):
         yield Block(match[1], match[2], lead_in, before.count("\n") + 2)
 
 
-def manual_pages():
-    return [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md"))]
-
-
 def all_pages():
     readmes = [
         page
         for folder in ("assets", "common", "samples", "tests")
         for page in sorted((SOURCE / folder).rglob("*.md"))
     ]
-    return manual_pages() + readmes
+    return [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md")), *readmes]

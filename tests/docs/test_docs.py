@@ -5,11 +5,11 @@ import re
 import subprocess
 
 import pytest
-from manual import FENCE, SOURCE, all_pages, blocks_of, manual_pages
+from manual import FENCE, SOURCE, all_pages, blocks_of
 
 EXAMPLES = [
     pytest.param(page, block, id=f"{page.name}:{block.line}")
-    for page in manual_pages()
+    for page in all_pages()
     for block in blocks_of(page)
     if block.language == "c"
 ]

@@ -1,6 +1,10 @@
 /* The Mali paths, on the fake driver. */
+#define _GNU_SOURCE
 #include "fake_mali_fixture.h"
 #include "harness.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
 
 static const mcl_frame_plan_desc grey = {MCL_FRAME_GREY, .type = MCL_FRAME_U8};
 
@@ -14,6 +18,27 @@ static void images_serve_where_the_layout_allows_them(void **state) {
         assert_true(mcl_frame_uses_images(src.frame) == (where == DECODED));
         check_batch(*state, plan, &grey, &src, (mcl_frame_args){.width = 59, .height = 31}, &seed);
     }
+}
+
+static void an_imported_dma_buf_is_read_where_it_lies(void **state) {
+    const mcl_frame_plan_desc tensor = {MCL_FRAME_NV12, IMAGENET};
+    uint64_t seed = 5;
+    mcl_frame_plan *plan;
+    assert_ok(mcl_frame_plan_create(*state, &tensor, &plan));
+    noise_frame src =
+        make_noise(*state, (mcl_frame_desc){MCL_FRAME_NV12, 134, .height = 46}, DECODED, &seed);
+
+    mcl_frame_desc layout = src.job.frame;
+    size_t size;
+    assert_ok(mcl_frame_lay_out(&layout, &size));
+    const int descriptor = memfd_create("frame", MFD_CLOEXEC);
+    assert_int_equal(write(descriptor, src.job.memory[0], size), size);
+    assert_ok(mcl_import_dma_buf(*state, descriptor, NULL, &layout.planes[0].memory));
+    const bool images = mcl_frame_uses_images(src.frame); /* PoCL may lack CL_RG */
+    assert_ok(mcl_frame_create(*state, &layout, &src.frame));
+    assert_true(mcl_frame_uses_images(src.frame) == images);
+    check_batch(*state, plan, &tensor, &src, (mcl_frame_args){.width = 59, .height = 31}, &seed);
+    close(descriptor);
 }
 
 static void a_frame_loop_neither_compiles_nor_allocates(void **state) {
@@ -76,6 +101,7 @@ static void a_large_frame_is_sliced(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(images_serve_where_the_layout_allows_them, "g610"),
+        fake_test(an_imported_dma_buf_is_read_where_it_lies, "g610"),
         fake_test(a_frame_loop_neither_compiles_nor_allocates, "g610"),
         fake_test(a_refused_work_group_shrinks, "g610"),
         fake_test(a_large_frame_is_sliced, "g31"),
