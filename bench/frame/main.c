@@ -1,5 +1,5 @@
-/* Times malicl::frame on everyday work, beside the device's own copy and NPP. compare.py adds
- * OpenCV. A time is the wall clock's, so it includes the host's share of a call. */
+/* Times malicl::frame on everyday work, beside the device's own copy and NPP. compare_frames.py
+ * adds OpenCV. A time is the wall clock's, so it includes the host's share of a call. */
 #include "frame_reference.h"
 #include "npp.h"
 #include "sample.h"
@@ -37,9 +37,9 @@ static const work works[] = {
     {"letterbox-odd",  {2592, 1944}, {417, 417}, .plan = {0}, LETTERBOX},
     {"letterbox-u8",   FULL_HD, {640, 640},  .plan = {BYTES}, LETTERBOX},
     {"letterbox-f16",  FULL_HD, {640, 640},  .plan = {MCL_FRAME_I420, .type = MCL_FRAME_F16}, LETTERBOX},
-    {"letterbox-nv15", UHD,     {640, 640},  .plan = {MCL_FRAME_NV15}, LETTERBOX},
+    {"letterbox-nv15", UHD,     {640, 640},  .plan = {.format = MCL_FRAME_NV15}, LETTERBOX},
     {"crops-u8",       UHD,     {224, 224},  .plan = {BYTES}, .boxes = MOST_CROPS},
-    {"crops-bgra",     UHD,     {224, 224},  .plan = {MCL_FRAME_BGRA}, .boxes = MOST_CROPS},
+    {"crops-bgra",     UHD,     {224, 224},  .plan = {.format = MCL_FRAME_BGRA}, .boxes = MOST_CROPS},
     {"antialiased",    FULL_HD, {224, 224},  .plan = {.filter = MCL_FRAME_ANTIALIASED},
                        .crop = {.fit = MCL_FRAME_CENTRE_CROP, .short_side = 256}},
     {"crops-antialiased", UHD,  {224, 224},  .plan = {.filter = MCL_FRAME_ANTIALIASED}, .boxes = MOST_CROPS},
@@ -107,7 +107,7 @@ static cl_int make_target(const work *w, job *j) {
         return CL_SUCCESS;
     }
     mcl_frame_desc *desc = &j->reference.dst_frame;
-    *desc = (mcl_frame_desc){.width = w->to[0], .height = w->to[1], .planes = {{j->dst}}};
+    *desc = (mcl_frame_desc){.width = w->to[0], .height = w->to[1], .planes = {{.memory = j->dst}}};
     MCL_TRY(mcl_frame_lay_out(desc, &j->dst_size));
     mcl_frame *frame;
     MCL_TRY(mcl_frame_create(j->rt, desc, &frame));
@@ -213,7 +213,7 @@ static cl_int verify(const work *w, job *j, const uint8_t *output) {
     return CL_SUCCESS;
 }
 
-/* compare.py gives OpenCV the same rectangles. */
+/* compare_frames.py gives OpenCV the same rectangles. */
 static void report_boxes(report *out, const job *j) {
     char text[MOST_CROPS * 24] = "";
     for (const mcl_frame_crop *c = j->crops; c < j->crops + j->args.crop_count; c++)

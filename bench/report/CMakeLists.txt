@@ -6,7 +6,7 @@ endfunction()
 
 add_script(report/report.py report)
 add_script(capture/capture.py capture.py)
-add_script(frame/compare.py frame.py)
+add_script(frame/compare_frames.py frame.py)
 add_script(growth/growth.py growth.py)
 add_script(resize/compare.py resize.py)
 add_script(sgemm/memory.py sgemm_memory.py)

@@ -334,7 +334,7 @@ static cl_int write_file(FILE *stream, void *user) {
     const mcl_pixels *pixels = user;
     const bool alpha = has_transparency(pixels), colour = pixels->channels == 4;
     const size_t pitch = mcl_size_round_up(pixels->width * (alpha ? 4 : 3), 4);
-    uint8_t *row = calloc(pitch, 1);
+    uint8_t *row = calloc(mcl_size_max(pitch, 1), 1);
     if (!row)
         return MCL_FAIL_NO_MEMORY();
     write_header(stream, pixels, alpha, pitch);

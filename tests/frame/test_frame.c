@@ -95,7 +95,8 @@ static cl_mem buffer_of(mcl_runtime *rt, size_t size) {
     } while (0)
 
 static void a_plane_that_does_not_fit_is_named(void **state) {
-    const mcl_frame_desc good = {.width = 7, .height = 5, .planes = {{buffer_of(*state, 59)}}};
+    const mcl_frame_desc good = {
+        .width = 7, .height = 5, .planes = {{.memory = buffer_of(*state, 59)}}};
     mcl_frame *frame;
     assert_ok(mcl_frame_create(*state, &good, &frame));
     assert_no_frame(desc.rows = 6, CL_INVALID_VALUE, "the UV plane does not fit");

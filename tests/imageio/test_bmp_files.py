@@ -92,7 +92,9 @@ LAYOUTS = {
 def test_direct_colour_with_a_spare_palette_or_a_gap(path, name, extra):
     bits, header, coding, masks = LAYOUTS[name]
     values = values_below(2**bits)
-    pixels = read(path, bmp(rows(values, bits), bits, header, coding, masks * (coding > 0), **extra))
+    pixels = read(
+        path, bmp(rows(values, bits), bits, header, coding, masks * (coding > 0), **extra)
+    )
     expected = [(values & mask) / mask * 255 for mask in masks] + [np.full(values.shape, 255)]
     assert np.abs(pixels - np.stack(expected[:4], 2)).max() < 1
 

@@ -13,7 +13,7 @@ from pathlib import Path
 from . import ToolError, root
 from .device import CPU, GPU_IDS, Device
 
-DESCRIPTION = """Runs an arm64 OpenCL program on this machine, under emulation, on a driver of Mesa's.
+DESCRIPTION = """Runs an arm64 OpenCL program on this machine, emulated, on a driver of Mesa's.
 
 On llvmpipe, the default, kernels run on the emulated CPU and results are right.
 With --gpu, the program gets Mesa's real Mali driver and compiler, but no GPU. Every

@@ -11,6 +11,9 @@
 
 /* The first is sync files. Mesa waits on one for each fence, and the shim that stands in for the
  * kernel's driver has none. These replace libdrm's functions. /dev/null is always ready. */
+int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file);
+int drmSyncobjImportSyncFile(int device, unsigned handle, int sync_file);
+
 int drmSyncobjExportSyncFile(int device, unsigned handle, int *sync_file) {
     (void)device;
     (void)handle;

@@ -1,4 +1,4 @@
-"""The arm64 Debian roots that hold Mesa. Each is set up once, and shared by all of a user's runs."""
+"""The arm64 Debian roots that hold Mesa. Each is set up once, and shared by a user's runs."""
 
 from __future__ import annotations
 

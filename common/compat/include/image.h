@@ -53,8 +53,8 @@ inline bool RGBToLuminance(const unsigned char *rgb, unsigned char *luminance, i
     for (size_t i = 0; i < malicl_compat::pixel_count(width, height); i++) {
         /* volatile rounds each product. A fused multiply-add would truncate some pixels to
          * another level on an Arm board than on a PC. */
-        const volatile float r = 0.2126f * rgb[3 * i], g = 0.7152f * rgb[3 * i + 1],
-                             b = 0.0722f * rgb[3 * i + 2];
+        const volatile float r = 0.2126f * float(rgb[3 * i]), g = 0.7152f * float(rgb[3 * i + 1]),
+                             b = 0.0722f * float(rgb[3 * i + 2]);
         luminance[i] = static_cast<unsigned char>(r + g + b);
     }
     return true;

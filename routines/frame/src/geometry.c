@@ -247,14 +247,13 @@ mcl_frame_point mcl_frame_point_to_source(const mcl_frame_placement *placement,
     return project(placement->to_source, point.x, point.y);
 }
 
-__attribute__((optimize("O1"))) mcl_frame_box
-mcl_frame_box_to_source(const mcl_frame_placement *placement, mcl_frame_box box) {
-    mcl_frame_box bounds = {INFINITY, INFINITY, -INFINITY, -INFINITY};
-    for (int corner = 0; corner < 4; corner++) {
-        const mcl_frame_point p = project(placement->to_source, corner & 1 ? box.right : box.left,
-                                          corner & 2 ? box.bottom : box.top);
-        bounds = (mcl_frame_box){fmin(bounds.left, p.x), fmin(bounds.top, p.y),
-                                 fmax(bounds.right, p.x), fmax(bounds.bottom, p.y)};
-    }
-    return bounds;
+/* This has no loop over the corners, because GCC 12 for arm64 crashes as it vectorises one. */
+mcl_frame_box mcl_frame_box_to_source(const mcl_frame_placement *placement, mcl_frame_box box) {
+    const mcl_frame_point a = project(placement->to_source, box.left, box.top),
+                          b = project(placement->to_source, box.right, box.top),
+                          c = project(placement->to_source, box.left, box.bottom),
+                          d = project(placement->to_source, box.right, box.bottom);
+    return (mcl_frame_box){
+        fmin(fmin(a.x, b.x), fmin(c.x, d.x)), fmin(fmin(a.y, b.y), fmin(c.y, d.y)),
+        fmax(fmax(a.x, b.x), fmax(c.x, d.x)), fmax(fmax(a.y, b.y), fmax(c.y, d.y))};
 }

@@ -209,7 +209,7 @@ frame_recipe mcl_frame_choose(const mcl_device_info *device, const frame_work *w
     if (path != FRAME_UNSCALED) {
         const size_t wanted = tuning->items_a_unit * mcl_size_max(device->compute_units, 1);
         const size_t spare = texels > 64 ? 1 : mcl_size_mul(columns * height, count) / wanted;
-        rows = mcl_size_min(rows, mcl_size_max(spare, 1));
+        rows = mcl_size_max(mcl_size_min(rows, spare), 1);
     }
     const size_t blocks = mcl_size_div_up(height, rows);
     const size_t chroma_blocks =

@@ -40,6 +40,8 @@ typedef struct inputs {
 } inputs;
 
 static double number(const mcl_mapping *mapping, mcl_gemm_type type, size_t i) {
+    if (!mapping->data)
+        return NAN; /* no result can then pass */
     switch (type) {
     case MCL_GEMM_F32:
         return ((const float *)mapping->data)[i];

@@ -175,9 +175,9 @@ static cl_int add_two_passes(const chooser *c) {
         pass->launch.local[1] = 1;
     }
 
-    const size_t run = images || tuning->two_pass.narrow ? desc->channels : 16; /* bytes */
-    pass = add_pass(c, "vertical", mcl_size_div_up(row, run), y->to,
-                    mcl_size_div_up(run, 4) * y->taps);
+    const bool by_pixel = images || tuning->two_pass.narrow; /* or by runs of 16 bytes */
+    pass = add_pass(c, "vertical", by_pixel ? x->to : mcl_size_div_up(row, 16), y->to,
+                    (by_pixel ? 1 : 4) * y->taps);
     pass->launch.local[0] = tuning->two_pass.vertical_group[0];
     pass->launch.local[1] = tuning->two_pass.vertical_group[1];
     return CL_SUCCESS;

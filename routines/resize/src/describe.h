@@ -17,7 +17,7 @@ typedef struct resize_surface {
 
 /* The bytes in an element of a buffer, as pixel.cl declares it. */
 static inline size_t resize_unit(size_t channels) {
-    return channels == 3 ? 1 : channels;
+    return channels == 2 || channels == 4 ? channels : 1;
 }
 
 static inline cl_image_format resize_image_format(size_t channels) {
