@@ -18,6 +18,14 @@
 #define STRIP_VECTORS (ROWS % 4 == 0 ? ROWS / 4 : ROWS % 2 == 0 ? ROWS / 2 : ROWS)
 #define STRIP (STRIP_VECTORS * VECTOR) /* rows: whole tiles and whole vectors */
 
+/* A CPU does not foresee a walk down the rows of a matrix, since each step is in another page.
+ * PoCL ignores OpenCL's own prefetch(). */
+#if defined(__x86_64__) || defined(__aarch64__)
+#define PREFETCH(address) __builtin_prefetch(address)
+#else
+#define PREFETCH(address)
+#endif
+
 /* Each round deals the lanes of two vectors out to two others, as one deals cards. */
 INLINE void transpose(wordv *square) {
     UNROLL
@@ -55,10 +63,13 @@ INLINE void pack(local wordv *to, uint width, global const element *from, uint l
                 to[PLACE(v, step + i)] = square[i];
         }
     }
-    for (uint step = 0; !along_k && step < whole_steps; step++)
-        for (uint v = 0; v < whole_vectors; v++)
-            to[PLACE(v, step)] = widen(load_across(from + step * PER_WORD * k_stride + v * VECTOR,
-                                                   k_stride, PER_WORD, flip));
+    for (uint step = 0; !along_k && step < whole_steps; step++) {
+        for (uint v = 0; v < whole_vectors; v++) {
+            global const element *run = from + step * PER_WORD * k_stride + v * VECTOR;
+            PREFETCH(run + 16 * PER_WORD * (size_t)k_stride);
+            to[PLACE(v, step)] = widen(load_across(run, k_stride, PER_WORD, flip));
+        }
+    }
 
     /* The edges go word by word. Stale words could be denormal, which is slow, so the rest is 0. */
     for (uint v = 0; v < (vectors + width - 1) / width * width; v++) {
