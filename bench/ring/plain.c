@@ -4,7 +4,7 @@
 typedef struct slot {
     cl_mem input, output;
     void *in, *out;
-    cl_event mapped; /* the later of the two maps */
+    cl_event in_mapped, out_mapped; /* NVIDIA's driver can end the later map first */
 } slot;
 
 static cl_int map(const loop *l, cl_mem mem, cl_map_flags flags, cl_event *event, void **data) {
@@ -21,6 +21,15 @@ static cl_int unmap(const loop *l, cl_mem mem, void **data) {
     return CL_SUCCESS;
 }
 
+static cl_int wait_for(cl_event *event) {
+    if (!*event)
+        return CL_SUCCESS;
+    const cl_int status = clWaitForEvents(1, event);
+    clReleaseEvent(*event);
+    *event = NULL;
+    return mcl_error_check(status, "clWaitForEvents");
+}
+
 static cl_int submit(const loop *l, slot *s) {
     const size_t global = l->bytes / sizeof(cl_uint4), local = 64;
     MCL_TRY(unmap(l, s->input, &s->in));
@@ -29,20 +38,19 @@ static cl_int submit(const loop *l, slot *s) {
     MCL_TRY_CL(clSetKernelArg(l->kernel, 2, sizeof l->device_rounds, &l->device_rounds));
     MCL_TRY_CL(
         clEnqueueNDRangeKernel(l->rt->queue, l->kernel, 1, NULL, &global, &local, 0, NULL, NULL));
-    MCL_TRY(map(l, s->output, CL_MAP_READ, NULL, &s->out));
-    MCL_TRY(map(l, s->input, CL_MAP_WRITE_INVALIDATE_REGION, &s->mapped, &s->in));
+    MCL_TRY(map(l, s->output, CL_MAP_READ, &s->out_mapped, &s->out));
+    MCL_TRY(map(l, s->input, CL_MAP_WRITE_INVALIDATE_REGION, &s->in_mapped, &s->in));
     return mcl_error_check(clFlush(l->rt->queue), "clFlush");
 }
 
 static cl_int run(const loop *l, slot slots[DEPTH]) {
     for (size_t i = 0; i < DEPTH; i++)
-        MCL_TRY(
-            map(l, slots[i].input, CL_MAP_WRITE_INVALIDATE_REGION, &slots[i].mapped, &slots[i].in));
+        MCL_TRY(map(l, slots[i].input, CL_MAP_WRITE_INVALIDATE_REGION, &slots[i].in_mapped,
+                    &slots[i].in));
     for (size_t number = 0; number < l->frames + DEPTH; number++) {
         slot *s = &slots[number % DEPTH];
-        MCL_TRY_CL(clWaitForEvents(1, &s->mapped));
-        clReleaseEvent(s->mapped);
-        s->mapped = NULL;
+        MCL_TRY(wait_for(&s->out_mapped));
+        MCL_TRY(wait_for(&s->in_mapped));
         if (s->out)
             MCL_TRY(loop_check(l, number - DEPTH, s->out));
         MCL_TRY(unmap(l, s->output, &s->out));
@@ -60,8 +68,8 @@ cl_int loop_in_plain_opencl(loop *l) {
         slots[i] = (slot){.input = l->inputs[i], .output = l->outputs[i]};
     const cl_int status = run(l, slots);
     for (size_t i = 0; i < DEPTH; i++) {
-        if (slots[i].mapped)
-            clReleaseEvent(slots[i].mapped);
+        MCL_TRY(wait_for(&slots[i].out_mapped));
+        MCL_TRY(wait_for(&slots[i].in_mapped));
         MCL_TRY(unmap(l, slots[i].input, &slots[i].in));
         MCL_TRY(unmap(l, slots[i].output, &slots[i].out));
     }

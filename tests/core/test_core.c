@@ -137,6 +137,7 @@ static cl_uint holders_of(cl_event event) {
 
 static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
     const fixture *f = *state;
+    test_skip_unless_commands_overtake(f->rt);
     cl_event slow = new_gate(f), cancel = new_gate(f), cancelled = NULL, done = NULL;
     assert_ok(call(f, 5, slow, NULL));
     assert_ok(call(f, 6, cancel, &cancelled));
@@ -151,6 +152,7 @@ static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
 
 static void unrelated_commands_are_not_waited_for(void **state) {
     const fixture *f = *state;
+    test_skip_unless_commands_overtake(f->rt);
     cl_event gate = new_gate(f), ready = new_gate(f), done = NULL, empty = NULL;
     cl_mem other;
     assert_ok(mcl_buffer_create(f->rt, &(mcl_buffer_desc){.size = 4}, &other));

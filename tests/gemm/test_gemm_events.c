@@ -118,6 +118,7 @@ static void a_cancelled_call_does_not_stop_later_ones(void **state) {
 
 static void unrelated_commands_are_not_waited_for(void **state) {
     fixture *f = *state;
+    test_skip_unless_commands_overtake(f->rt);
     problem first = with_rows(f, 37), empty = with_rows(f, 0), last = with_rows(f, 20);
     cl_event gate = new_gate(f);
     cl_mem other;

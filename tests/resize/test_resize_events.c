@@ -136,6 +136,7 @@ static void a_cancelled_frame_does_not_stop_later_ones(void **state) {
 /* A barrier or a marker would wait for the fill, which waits for the end of the test. */
 static void unrelated_commands_are_not_waited_for(void **state) {
     const fixture *f = *state;
+    test_skip_unless_commands_overtake(f->rt);
     frame other = new_frame(f, 0), first = new_frame(f, 1), second = new_frame(f, 2);
     cl_event gate = new_gate(f);
     assert_ok(clEnqueueFillBuffer(f->rt->queue, other.dst, "x", 1, 0, 4, 1, &gate, NULL));

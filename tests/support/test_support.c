@@ -1,6 +1,7 @@
 #include "test_support.h"
 
 #include <ftw.h>
+#include <unistd.h>
 
 void test_fail(const char *file, int line, const char *format, ...) {
     va_list args;
@@ -40,12 +41,34 @@ bool test_is_oclgrind(const mcl_runtime *rt) {
     return strstr(rt->device.name, "Oclgrind") != NULL;
 }
 
-/* SplitMix64 */
+void test_skip_unless_commands_overtake(mcl_runtime *rt) {
+    cl_event gate = clCreateUserEvent(rt->context, NULL), later;
+    cl_mem buffers[2];
+    for (size_t i = 0; i < MCL_COUNT(buffers); i++)
+        assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = 4}, &buffers[i]));
+    assert_ok(clEnqueueFillBuffer(rt->queue, buffers[0], "x", 1, 0, 4, 1, &gate, NULL));
+    assert_ok(clEnqueueFillBuffer(rt->queue, buffers[1], "x", 1, 0, 4, 0, NULL, &later));
+    assert_ok(clFlush(rt->queue));
+    const double deadline = mcl_clock_ms() + 5000;
+    while (mcl_event_status(later) > CL_COMPLETE && mcl_clock_ms() < deadline)
+        usleep(1000);
+    const bool overtook = mcl_event_status(later) == CL_COMPLETE;
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    assert_ok(clFinish(rt->queue));
+    clReleaseEvent(gate);
+    clReleaseEvent(later);
+    if (!overtook) {
+        print_message("this driver holds every command behind one that waits\n");
+        skip();
+    }
+}
+
 bool test_kernels_execute(void) {
     const char *shim = getenv("PAN_GPU_ID");
     return !shim || !*shim;
 }
 
+/* SplitMix64 */
 uint32_t test_random(uint64_t *state) {
     uint64_t mixed = *state += UINT64_C(0x9e3779b97f4a7c15);
     mixed = (mixed ^ (mixed >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);

@@ -52,6 +52,9 @@ int test_runtime_teardown(void **state);
 /* Oclgrind interprets kernels, so tests use smaller sizes there. */
 bool test_is_oclgrind(const mcl_runtime *rt);
 
+/* An out-of-order queue may let a command pass one that waits, but need not. NVIDIA's does not. */
+void test_skip_unless_commands_overtake(mcl_runtime *rt);
+
 /* False under `scripts/run-arm64 --gpu`, where the Mali driver is real but has no GPU. */
 bool test_kernels_execute(void);
 

@@ -3,13 +3,10 @@
  * The parts of each product are m x n matrices, one after another, with rows padded to whole runs.
  *
  * Build option: SHARERS, the work-items that share the parts of one run. */
-#define ITEMS 128
+#define ITEMS (SHARERS > 1 ? 128 : 64) /* Mesa gives Midgard more registers in a small group */
 #define RUNS_IN_GROUP (ITEMS / SHARERS)
 
-#if SHARERS > 1
-__attribute__((reqd_work_group_size(ITEMS, 1, 1)))
-#endif
-kernel void
+__attribute__((reqd_work_group_size(ITEMS, 1, 1))) kernel void
 NAMED(reduce)(OUTPUT_ARGS, global const totals *restrict parts, uint part_count) {
     /* The id is narrowed first: Mesa's compiler for Midgard cannot divide 64-bit numbers. */
     const uint id = get_global_id(0), batch = get_global_id(1), runs = DIV_UP(n, RUN);

@@ -189,10 +189,11 @@ NAMED(thin)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint part
 
     c_offset += part * m * ldc;
     ROLLED
-    for (uint i = item; i < ROWS * BLOCK_COLS; i += ITEMS) {
+    for (uint first = 0; first < ROWS * BLOCK_COLS; first += ITEMS) { /* mostly only once */
+        const uint i = first + item;
         const uint a_line = row + i / BLOCK_COLS, start = block_col + i % BLOCK_COLS / COLS * COLS;
         const uint b_line = first_line(start, b_lines) + i % COLS;
-        if (a_line >= a_lines || b_line >= b_lines || b_line < start)
+        if (i >= ROWS * BLOCK_COLS || a_line >= a_lines || b_line >= b_lines || b_line < start)
             continue;
         total sum = 0;
         for (uint other = 0; other < GROUP_Y; other++)

@@ -6,7 +6,7 @@
 
 enum {
     MAX_ARGS = 32,
-    REDUCE_GROUP = 128 /* as in reduce.cl */
+    REDUCE_GROUP = 128 /* the larger group of reduce.cl */
 };
 
 /* `epilogue` in output.cl. */
@@ -217,7 +217,6 @@ cl_int mcl_gemm_reduce(gemm_call *call, const gemm_product *product, cl_mem sums
     add(&list, mcl_arg_mem(sums));
     add_size(&list, count);
     mcl_launch_desc desc = {
-        .global = {mcl_size_round_up(runs * sharers, REDUCE_GROUP), product->batch},
-        .local = {shared ? 0 : REDUCE_GROUP}};
+        .global = {mcl_size_round_up(runs * sharers, REDUCE_GROUP), product->batch}};
     return launch(call, &variant, &desc, (double)(count + 4) * MCL_BUDGET_FLOPS_PER_ACCESS, &list);
 }
