@@ -7,6 +7,7 @@ struct mcl_ring {
     mcl_ring_desc desc;
     bool out_of_order, acquired;
     uint64_t submitted, consumed;
+    cl_event markers[MCL_RING_MAX_DEPTH]; /* the ends of the frames, if they have no output */
     mcl_ring_frame frames[];
 };
 
@@ -82,14 +83,30 @@ static mcl_ring_frame *frame_at(mcl_ring *ring, uint64_t number) {
     return &ring->frames[number % ring->desc.depth];
 }
 
-/* The map whose end is the end of the frame's work. */
-static const mcl_mapping *ending_of(const mcl_ring_frame *frame) {
-    return frame->output ? &frame->out : &frame->in;
+/* A frame ends with the map of its output, or else with a marker. The map of its input will not
+ * do: NVIDIA's driver ends a map that discards the contents at once, ahead of earlier commands. */
+static cl_int mark_end(mcl_ring *ring, mcl_ring_frame *frame) {
+    if (frame->output)
+        return mcl_map_async(ring->rt, frame->output, CL_MAP_READ, NULL, &frame->out);
+    cl_event marker, *kept = &ring->markers[frame->slot];
+    MCL_TRY_CL(clEnqueueMarkerWithWaitList(ring->rt->queue, 0, NULL, &marker));
+    MCL_TRY(mcl_scope_own_event(ring->rt->scope, marker));
+    mcl_scope_release(ring->rt->scope, *kept);
+    *kept = marker;
+    return CL_SUCCESS;
+}
+
+static bool has_ended(const mcl_ring *ring, const mcl_ring_frame *frame) {
+    return frame->output ? mcl_map_ready(&frame->out)
+                         : mcl_event_status(ring->markers[frame->slot]) <= CL_COMPLETE;
 }
 
 static cl_int consume_oldest(mcl_ring *ring) {
     mcl_ring_frame *frame = frame_at(ring, ring->consumed++);
-    MCL_TRY(mcl_map_wait(ring->rt, ending_of(frame)));
+    if (frame->output)
+        MCL_TRY(mcl_map_wait(ring->rt, &frame->out));
+    else
+        MCL_TRY_CL(clWaitForEvents(1, &ring->markers[frame->slot]));
     return ring->desc.consume ? ring->desc.consume(frame, ring->desc.user) : CL_SUCCESS;
 }
 
@@ -130,15 +147,14 @@ cl_int mcl_ring_submit(mcl_ring *ring) {
     const cl_int status = ring->desc.process(frame, ring->desc.user);
     MCL_TRY(keep_order(ring));
     MCL_TRY(status);
-    if (frame->output)
-        MCL_TRY(mcl_map_async(ring->rt, frame->output, CL_MAP_READ, NULL, &frame->out));
+    MCL_TRY(mark_end(ring, frame));
     MCL_TRY(start_input_map(ring, frame));
     ring->submitted++;
     return CL_SUCCESS;
 }
 
 cl_int mcl_ring_poll(mcl_ring *ring) {
-    while (mcl_ring_in_flight(ring) && mcl_map_ready(ending_of(frame_at(ring, ring->consumed))))
+    while (mcl_ring_in_flight(ring) && has_ended(ring, frame_at(ring, ring->consumed)))
         MCL_TRY(consume_oldest(ring));
     return CL_SUCCESS;
 }

@@ -120,6 +120,51 @@ static void the_host_goes_on_while_the_device_is_held(void **state) {
     assert_int_equal(s.consumed, 4);
 }
 
+enum {
+    KEPT_FRAMES = 7
+};
+
+typedef struct archive {
+    mcl_runtime *rt;
+    cl_kernel kernel;
+    cl_mem kept;
+    cl_event ends[KEPT_FRAMES];
+} archive;
+
+static cl_int keep_slowly(const mcl_ring_frame *frame, void *user) {
+    archive *a = user;
+    const mcl_launch_desc desc = {.global = {1}, .event = &a->ends[frame->number]};
+    MCL_TRY(mcl_launch(a->rt, a->kernel, &desc,
+                       MCL_ARGS(mcl_arg_mem(frame->input), mcl_arg_mem(a->kept),
+                                mcl_arg_uint((cl_uint)frame->number))));
+    return mcl_scope_own_event(a->rt->scope, *desc.event);
+}
+
+static cl_int expect_ended(const mcl_ring_frame *frame, void *user) {
+    assert_int_equal(mcl_event_status(((archive *)user)->ends[frame->number]), CL_COMPLETE);
+    return CL_SUCCESS;
+}
+
+static void a_frame_without_an_output_ends_with_its_kernel(void **state) {
+    const mcl_kernel_desc code = {
+        .name = "keep",
+        .source = "kernel void keep(global volatile uchar *in, global uint *kept, uint number) {"
+                  "    for (int i = 0; i < 20000; i++) kept[number] = in[0]; }"};
+    archive a = {.rt = *state, .kept = fixture_zeros(*state, KEPT_FRAMES)};
+    const mcl_ring_desc desc = {
+        .input_size = BYTES, .process = keep_slowly, .consume = expect_ended, .user = &a};
+    mcl_ring *ring;
+    assert_ok(mcl_kernel_create(a.rt, &code, &a.kernel));
+    assert_ok(mcl_ring_create(a.rt, &desc, &ring));
+    for (size_t i = 0; i < KEPT_FRAMES; i++) {
+        assert_ok(feed(ring));
+        assert_ok(mcl_ring_poll(ring));
+    }
+    assert_ok(mcl_ring_drain(ring));
+    for (size_t i = 0; i < KEPT_FRAMES; i++)
+        assert_computed(fixture_read(a.rt, a.kept, i), byte_of(i, 0));
+}
+
 static cl_int do_nothing(const mcl_ring_frame *frame, void *user) {
     (void)frame, (void)user;
     return CL_SUCCESS;
@@ -232,6 +277,7 @@ int main(int argc, char **argv) {
         device_test(frames_come_back_whole_and_in_order),
         device_test(so_they_do_on_an_out_of_order_queue),
         device_test(the_host_goes_on_while_the_device_is_held),
+        device_test(a_frame_without_an_output_ends_with_its_kernel),
         device_test(maps_and_unmaps_wait_for_their_lists),
         device_test(an_unmap_cannot_overtake_its_map),
         device_test(a_failed_event_is_refused_and_hangs_nothing),

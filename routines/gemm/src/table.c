@@ -69,8 +69,8 @@ const gemm_row mcl_gemm_table[] = {
     {DISCRETE, THIN(  2,  4,   2,  64,   2,  4), {.few = 2, .k = 512, ALONG}},
     {DISCRETE, THIN(  4,  4,   2,  64,   1,  4), {.few = 4, .k = 512, ALONG}},
     {DISCRETE, THIN(  2,  4,   8,  32,   8,  4), {.few = 4, ACROSS}},
-    {DISCRETE, THIN(  4,  4,   4,  32,   4,  4), {.k = 512, .millions = 20, FLOAT_SUMS}},
-    {DISCRETE, THIN(  4,  4,   8,  16,   4,  4), {.k = 256, .millions = 56, FLOAT_SUMS}},
+    {DISCRETE, THIN(  4,  4,   4,  32,   4,  4), {.k = 512, .millions = 20, .few_along = true, FLOAT_SUMS}},
+    {DISCRETE, THIN(  4,  4,   8,  16,   4,  4), {.k = 256, .millions = 56, .few_along = true, FLOAT_SUMS}},
     {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {NOT_BYTES}},
     {DISCRETE, LOCAL( 8, 16,   8,  16,  16),     {BYTES}},
     {DISCRETE, LOCAL( 8,  8,  16,  16,   8),     {ALWAYS}},
@@ -134,6 +134,8 @@ static bool suits(const gemm_row *row, const gemm_target *target, const gemm_pro
         row->config.vector > mcl_size_max(target->device->float_vector_width, 8))
         return false;
     const gemm_sides sides = mcl_gemm_sides_of(&row->config, product);
+    if (when->few_along && !sides.few.along_k)
+        return false;
     if (when->compact && !sides.few.along_k &&
         (sides.few.ld != sides.few.lines || gemm_per_word(product->form) > 1))
         return false;

@@ -24,6 +24,7 @@ typedef struct gemm_condition {
     bool plain;      /* there is no bias, activation or quantisation */
     bool emulated;   /* the device lacks a dot product for bytes, or cl_khr_fp16 for halves */
     bool compact;    /* the few lines can be read without gaps; the tile gets a row for each */
+    bool few_along;  /* each of the few lines is contiguous */
     bool on_request; /* never the default: only for a caller who names its kernel */
 } gemm_condition;
 
