@@ -62,6 +62,24 @@ static void a_choice_does_not_depend_on_earlier_ones(void **state) {
     }
 }
 
+static void a_discrete_gpu_splits_long_or_strided_sums(void **state) {
+    static const struct {
+        size_t m, n, k;
+        bool trans_b;
+        const char *kernel;
+    } cases[] = {{1500, 15, 1500, true, "thin"},
+                 {1500, 15, 1500, false, "local"},
+                 {40, 70, 9000, true, "local"}};
+    const mcl_gemm_plan *plan = problem_plan(problem_disguise(*state, MCL_FAMILY_DISCRETE), NULL);
+    for (size_t i = 0; i < MCL_COUNT(cases); i++) {
+        mcl_gemm_args x = problem_typed(MCL_GEMM_F32, MCL_GEMM_F32, MCL_GEMM_F32);
+        mcl_gemm_choice choice;
+        x.m = cases[i].m, x.n = cases[i].n, x.k = cases[i].k, x.trans_b = cases[i].trans_b;
+        assert_ok(mcl_gemm_choose(plan, &x, &choice));
+        assert_that(strstr(choice.parameters, cases[i].kernel), "%zu: %s", i, choice.parameters);
+    }
+}
+
 static bool is_listed(const gemm_row *row) {
     static const char *const gpus[] = {"t860", "g52", "g610"};
     const gemm_config *c = &row->config;
@@ -101,6 +119,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(every_product_gets_a_kernel_within_the_memory_bound, "g610"),
         fake_test(a_choice_does_not_depend_on_earlier_ones, "g610"),
+        fake_test(a_discrete_gpu_splits_long_or_strided_sums, "g610"),
         cmocka_unit_test(the_spill_check_lists_every_mali_row),
         cmocka_unit_test(every_row_survives_as_text),
     };

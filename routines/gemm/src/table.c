@@ -27,6 +27,9 @@
 #define FLOAT_SUMS .forms = (1 << GEMM_FLOATS | 1 << GEMM_HALVES)
 #define NOT_BYTES  .forms = ((1 << GEMM_BYTE_QUADS) - 1)
 
+/* A small product is quicker in one launch than split in two, unless its sums are long or strided. */
+#define ONE_LAUNCH .deepest = 3072, .few_along = true, FLOAT_SUMS
+
 /* Bifrost and Valhall both give a work-item 64 registers. */
 #define LATER_MALI(family) \
     {family,   THIN(  1,  2,   4,  16,   2,  4), {.few = 2, .k = 256, ALONG, FLOATS}}, \
@@ -69,8 +72,8 @@ const gemm_row mcl_gemm_table[] = {
     {DISCRETE, THIN(  2,  4,   2,  64,   2,  4), {.few = 2, .k = 512, ALONG}},
     {DISCRETE, THIN(  4,  4,   2,  64,   1,  4), {.few = 4, .k = 512, ALONG}},
     {DISCRETE, THIN(  2,  4,   8,  32,   8,  4), {.few = 4, ACROSS}},
-    {DISCRETE, THIN(  4,  4,   4,  32,   4,  4), {.k = 512, .millions = 20, .few_along = true, FLOAT_SUMS}},
-    {DISCRETE, THIN(  4,  4,   8,  16,   4,  4), {.k = 256, .millions = 56, .few_along = true, FLOAT_SUMS}},
+    {DISCRETE, THIN(  4,  4,   4,  32,   4,  4), {.k = 512, .millions = 20, ONE_LAUNCH}},
+    {DISCRETE, THIN(  4,  4,   8,  16,   4,  4), {.k = 256, .millions = 56, ONE_LAUNCH}},
     {DISCRETE, LOCAL( 8, 16,   8,  16,   8),     {NOT_BYTES}},
     {DISCRETE, LOCAL( 8, 16,   8,  16,  16),     {BYTES}},
     {DISCRETE, LOCAL( 8,  8,  16,  16,   8),     {ALWAYS}},
@@ -126,6 +129,7 @@ static bool suits(const gemm_row *row, const gemm_target *target, const gemm_pro
     if ((row->family != target->family && row->family != GEMM_ANY_FAMILY) || m < when->m ||
         n < when->n || product->k < when->k || mcl_size_max(m, n) < when->many ||
         (when->few && mcl_size_min(m, n) > when->few) ||
+        (when->deepest && product->k > when->deepest) ||
         (when->millions && work > 1e6 * when->millions) || (when->emulated && native) ||
         (when->plain && product->epilogue.present) ||
         (when->forms && !(when->forms >> product->form & 1)))

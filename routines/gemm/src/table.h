@@ -18,6 +18,7 @@ typedef struct gemm_condition {
     unsigned m, n, k;  /* at least */
     unsigned few;      /* the lesser of m and n is at most this */
     unsigned many;     /* the greater is at least this */
+    unsigned deepest;  /* k is at most this */
     unsigned millions; /* of multiply-adds, at most */
     gemm_storage storage;
     unsigned forms;  /* a bit for each gemm_form */
