@@ -71,3 +71,24 @@ def test_what_the_t860_lacks_fails_at_once_with_advice(tmp_path, value):
     errors = run(TOOL, "--gpu", "t860", tmp_path / "k.cl", status=1).stderr
     assert "Unhandled ALU op" in errors
     assert "write mad()" in errors
+
+
+def gemm_on_the_g610(options):
+    files = [SOURCE / f"routines/gemm/kernels/{name}.cl" for name in ("types", "output", "packed")]
+    options += " -DROWS=4 -DCOLS=8 -DDEPTH=4 -DA_IMAGE=0 -DB_IMAGE=1 -DROWS_FIRST=0"
+    [kernel] = run_json(TOOL, "--mesa", "26.1", "--disassembly", f"--options={options}", *files)
+    return kernel
+
+
+@pytest.mark.parametrize(
+    ("options", "instruction", "lanes", "share"),
+    [
+        ("-DFORM=2 -DFP16=1 -DC_TYPE=1", "FMA.v2f16", 2, 0.6),
+        ("-cl-std=CL3.0 -DFORM=3 -DDOT=1 -DC_TYPE=4", "IDPADD", 4, 0.4),
+    ],
+)
+def test_narrow_gemm_types_get_packed_instructions(options, instruction, lanes, share):
+    floats, narrow = gemm_on_the_g610(""), gemm_on_the_g610(options)
+    assert narrow["disassembly"].count(instruction) >= narrow["inner_loop"]["mix"]["multiply_add"]
+    cycles = [kernel["inner_loop"]["cycles_per_multiply_add"] for kernel in (floats, narrow)]
+    assert cycles[1] / lanes <= share * cycles[0]
