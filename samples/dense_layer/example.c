@@ -2,7 +2,7 @@
  * function of its index, so the host needs no copy of the layer to work out the true result. */
 #include "job.h"
 
-#include <CL/cl_half.h>
+#include <malicl/half.h>
 
 #include <math.h>
 
@@ -80,7 +80,7 @@ double example_error(const mcl_gemm_args *layer, const void *y) {
                    real_value(layer, PART_W, step * n + at % n);
         const double exact = activate(layer, sum);
         const double found = layer->c.type == MCL_GEMM_F16
-                                 ? cl_half_to_float(((const cl_half *)y)[at])
+                                 ? mcl_half_to_float(((const cl_half *)y)[at])
                                  : ((const float *)y)[at];
         errors += (found - exact) * (found - exact);
         squares += exact * exact;

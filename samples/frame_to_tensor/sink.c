@@ -1,7 +1,7 @@
 #include "sink.h"
 
-#include <CL/cl_half.h>
 #include <errno.h>
+#include <malicl/half.h>
 #include <malicl/imageio.h>
 #include <math.h>
 #include <string.h>
@@ -48,7 +48,7 @@ static uint8_t level_of(const mcl_frame_plan_desc *plan, const void *batch, size
     if (plan->type == MCL_FRAME_U8)
         return ((const uint8_t *)batch)[index];
     const float value = plan->type == MCL_FRAME_F16
-                            ? cl_half_to_float(((const cl_half *)batch)[index])
+                            ? mcl_half_to_float(((const cl_half *)batch)[index])
                             : ((const float *)batch)[index];
     const float level = 255 * (value * plan->std[colour] + plan->mean[colour]);
     return (uint8_t)lrintf(fminf(fmaxf(level, 0), 255));

@@ -1,5 +1,8 @@
 #include "test_support.h"
 
+#include <malicl/half.h>
+#include <math.h>
+
 /* Of every magnitude, so that about half of the products overflow. */
 static size_t random_size(uint64_t *seed) {
     const uint64_t high = test_random(seed);
@@ -38,11 +41,27 @@ static void versions_pack_as_opencl_packs_them(void **state) {
     assert_true(MCL_VERSION(1, 10, 0) > MCL_VERSION(1, 2, 99));
 }
 
+static void every_half_has_its_value(void **state) {
+    (void)state;
+    for (int bits = 0; bits <= UINT16_MAX; bits++) {
+        const int exponent = bits >> 10 & 31, fraction = bits & 1023;
+        const float value = mcl_half_to_float((cl_half)bits);
+        assert_int_equal(signbit(value) != 0, bits >> 15);
+        if (exponent == 31)
+            assert_true(fraction ? isnan(value) : isinf(value));
+        else if (exponent == 0)
+            assert_true(fabsf(value) == ldexpf((float)fraction, -24));
+        else
+            assert_true(fabsf(value) == ldexpf((float)(1024 + fraction), exponent - 25));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sums_and_products_saturate),
         cmocka_unit_test(rounding_gives_the_next_multiple_or_saturates),
         cmocka_unit_test(versions_pack_as_opencl_packs_them),
+        cmocka_unit_test(every_half_has_its_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

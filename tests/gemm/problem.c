@@ -1,7 +1,7 @@
 #include "problem.h"
 
-#include <CL/cl_half.h>
 #include <float.h>
+#include <malicl/half.h>
 #include <math.h>
 
 enum {
@@ -14,7 +14,7 @@ static double get(contents from, mcl_gemm_type type, size_t i) {
     case MCL_GEMM_F32:
         return ((const float *)data)[i];
     case MCL_GEMM_F16:
-        return cl_half_to_float(((const cl_half *)data)[i]);
+        return mcl_half_to_float(((const cl_half *)data)[i]);
     case MCL_GEMM_I8:
         return ((const int8_t *)data)[i];
     case MCL_GEMM_U8:
@@ -267,7 +267,7 @@ static estimate before_activation(const problem *p, size_t batch, size_t row, si
 static double stored(const mcl_gemm_args *x, double y) {
     const double steps = nearbyint(y / or_one(x->quantization.c_scale)) + x->quantization.c_zero;
     if (x->c.type == MCL_GEMM_F16)
-        return cl_half_to_float(cl_half_from_double(y, CL_HALF_RTE));
+        return mcl_half_to_float(cl_half_from_double(y, CL_HALF_RTE));
     if (x->c.type == MCL_GEMM_I8)
         return fmin(fmax(steps, INT8_MIN), INT8_MAX);
     return x->c.type == MCL_GEMM_U8 ? fmin(fmax(steps, 0), UINT8_MAX) : y;

@@ -299,11 +299,9 @@ def test_an_empty_trace_says_why(path, command, words):
 @pytest.mark.skipif(not shutil.which("oclgrind"), reason="install oclgrind")
 def test_oclgrind_can_be_traced_from_outside(path):
     command = [BUILD / MALICL, "trace", "-o", path, "--", SUBJECT, "images"]
-    run(
-        shutil.which("oclgrind"),
-        *command,
-        env={"ASAN_OPTIONS": "verify_asan_link_order=0:detect_leaks=0"},
-    )
+    # Oclgrind itself deletes an image as if it were a buffer.
+    options = "verify_asan_link_order=0:detect_leaks=0:new_delete_type_mismatch=0"
+    run(shutil.which("oclgrind"), *command, env={"ASAN_OPTIONS": options})
     assert "Oclgrind" in report(path)["devices"][0]["name"]
 
 

@@ -1,4 +1,4 @@
-/* Includes every header of malicl::common. */
+/* Includes every header of malicl::common except half.h, which old OpenCL headers cannot serve. */
 #ifndef MALICL_MALICL_H
 #define MALICL_MALICL_H
 

@@ -1,7 +1,7 @@
 #include "internal.h"
 
-#include <CL/cl_half.h>
 #include <float.h>
+#include <malicl/half.h>
 
 static const struct {
     size_t size;
@@ -34,7 +34,7 @@ int64_t mcl_test_load_int(mcl_test_type type, const void *values, size_t index) 
 
 double mcl_test_load_float(mcl_test_type type, const void *values, size_t index) {
     if (type == MCL_TEST_HALF)
-        return cl_half_to_float(((const cl_half *)values)[index]);
+        return mcl_half_to_float(((const cl_half *)values)[index]);
     return type == MCL_TEST_FLOAT ? ((const float *)values)[index]
                                   : ((const double *)values)[index];
 }
@@ -109,7 +109,7 @@ static double ulps(double actual, double exact, int digits, int least_exponent) 
 }
 
 double mcl_test_ulps_half(cl_half actual, double exact) {
-    const double value = cl_half_to_float(actual);
+    const double value = mcl_half_to_float(actual);
     const double overflow = CL_HALF_MAX + 16; /* from here on, a value rounds to infinity */
     if (isinf(value) && (value > 0 ? exact >= overflow : exact <= -overflow))
         return 0;

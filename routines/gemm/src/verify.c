@@ -1,8 +1,8 @@
 #include "product.h"
 
-#include <CL/cl_half.h>
 #include <float.h>
 #include <malicl/gemm_verify.h>
+#include <malicl/half.h>
 #include <math.h>
 
 /* Multiply-adds of reference work: a fraction of a second on a board's CPU. */
@@ -46,7 +46,7 @@ static double number(const mcl_mapping *mapping, mcl_gemm_type type, size_t i) {
     case MCL_GEMM_F32:
         return ((const float *)mapping->data)[i];
     case MCL_GEMM_F16:
-        return cl_half_to_float(((const cl_half *)mapping->data)[i]);
+        return mcl_half_to_float(((const cl_half *)mapping->data)[i]);
     case MCL_GEMM_I8:
         return ((const cl_char *)mapping->data)[i];
     case MCL_GEMM_U8:

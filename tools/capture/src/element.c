@@ -1,7 +1,7 @@
 #include "element.h"
 
-#include <CL/cl_half.h>
 #include <inttypes.h>
+#include <malicl/half.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -149,8 +149,8 @@ double mcl_element_value(mcl_element element, const void *bytes) {
         double wide;
     } value;
     memcpy(&value, bytes, element.size);
-    if (element.size == sizeof value.half) /* Khronos's function overflows an int on the sign */
-        return (value.half & 0x8000 ? -1.0 : 1.0) * cl_half_to_float(value.half & 0x7fff);
+    if (element.size == sizeof value.half)
+        return mcl_half_to_float(value.half);
     return element.size == sizeof value.single ? value.single : value.wide;
 }
 

@@ -18,7 +18,7 @@ typedef enum mcl_test_type {
     MCL_TEST_ULONG,
     MCL_TEST_FLOAT,
     MCL_TEST_DOUBLE,
-    MCL_TEST_HALF /* held as cl_half, which <CL/cl_half.h> converts; it does not need fp16 */
+    MCL_TEST_HALF /* held as cl_half, which <malicl/half.h> converts; it does not need fp16 */
 } mcl_test_type;
 
 /* Returns the number of bytes in one value, or 0 for an unknown type. */

@@ -24,7 +24,7 @@ MCL_BEGIN_DECLS
  * Every device takes all of them, whether or not it has fp16 arithmetic or dot products. */
 typedef enum mcl_gemm_type {
     MCL_GEMM_F32,
-    MCL_GEMM_F16, /* cl_half; <CL/cl_half.h> converts to and from float on the host */
+    MCL_GEMM_F16, /* cl_half; <malicl/half.h> converts to and from float on the host */
     MCL_GEMM_I8,
     MCL_GEMM_U8,
     MCL_GEMM_I32
