@@ -5,6 +5,7 @@
 #include "sample.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
