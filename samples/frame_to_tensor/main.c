@@ -22,6 +22,7 @@ typedef struct job {
     mcl_frame_plan *plan;
     mcl_ring *ring;
     mcl_frame *frames[MCL_RING_MAX_DEPTH]; /* the planes in each of the ring's input buffers */
+    bool uses_images;
 } job;
 
 /* The ring calls this when a frame is submitted. It enqueues the work, and does not wait. */
@@ -41,8 +42,10 @@ static cl_int process(const mcl_ring_frame *frame, void *user) {
                                  .width = o->size[0],
                                  .height = o->size[1],
                                  .dst = frame->output};
-    if (frame->number == 0)
+    if (frame->number == 0) {
         MCL_TRY(time_and_check(j->s, o, j->plan, &args, frame->input));
+        j->uses_images = mcl_frame_uses_images(j->plan, &args);
+    }
     speed_frame_begins(&j->speed, frame);
     return mcl_frame_enqueue(j->plan, &args);
 }
@@ -95,8 +98,7 @@ static cl_int run(sample *s, void *user) {
     MCL_TRY(sink_collect(&j.sink, stream, &j));
 
     source_report(&j.source, s->out);
-    report_text(s->out, "read_through", "%s",
-                mcl_frame_uses_images(j.frames[0]) ? "images" : "buffers");
+    report_text(s->out, "read_through", "%s", j.uses_images ? "images" : "buffers");
     sink_report(&j.sink, s->out);
     speed_report(&j.speed, s->out);
 

@@ -8,6 +8,12 @@
 
 static const mcl_frame_plan_desc grey = {MCL_FRAME_GREY, .type = MCL_FRAME_U8};
 
+static bool scales_from_images(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame *frame) {
+    mcl_frame_args args = {.src = frame, .width = 59, .height = 31};
+    assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = 100000}, &args.dst));
+    return mcl_frame_uses_images(plan, &args);
+}
+
 static void images_serve_where_the_layout_allows_them(void **state) {
     const mcl_frame_desc desc = {MCL_FRAME_GREY, .width = 134, .height = 46};
     uint64_t seed = 1;
@@ -15,7 +21,7 @@ static void images_serve_where_the_layout_allows_them(void **state) {
     assert_ok(mcl_frame_plan_create(*state, &grey, &plan));
     for (storage where = SCATTERED; where <= DECODED; where++) {
         const noise_frame src = make_noise(*state, desc, where, &seed);
-        assert_true(mcl_frame_uses_images(src.frame) == (where == DECODED));
+        assert_true(scales_from_images(*state, plan, src.frame) == (where == DECODED));
         check_batch(*state, plan, &grey, &src, (mcl_frame_args){.width = 59, .height = 31}, &seed);
     }
 }
@@ -34,9 +40,9 @@ static void an_imported_dma_buf_is_read_where_it_lies(void **state) {
     const int descriptor = memfd_create("frame", MFD_CLOEXEC);
     assert_int_equal(write(descriptor, src.job.memory[0], size), size);
     assert_ok(mcl_import_dma_buf(*state, descriptor, NULL, &layout.planes[0].memory));
-    const bool images = mcl_frame_uses_images(src.frame); /* PoCL may lack CL_RG */
+    const bool images = scales_from_images(*state, plan, src.frame); /* PoCL may lack CL_RG */
     assert_ok(mcl_frame_create(*state, &layout, &src.frame));
-    assert_true(mcl_frame_uses_images(src.frame) == images);
+    assert_true(scales_from_images(*state, plan, src.frame) == images);
     check_batch(*state, plan, &tensor, &src, (mcl_frame_args){.width = 59, .height = 31}, &seed);
     close(descriptor);
 }
@@ -55,21 +61,26 @@ static void a_frame_loop_neither_compiles_nor_allocates(void **state) {
         make_noise(rt, (mcl_frame_desc){MCL_FRAME_GREY, 134, .height = 46}, DECODED, &seed).frame;
 
     const size_t builds = seen->source_builds + seen->binary_builds;
-    size_t objects = 0;
+    const size_t objects = seen->live_objects + 1; /* the plan holds its last upload's event */
     for (size_t frame = 0; frame < 20; frame++) {
         for (size_t i = 0; i < MCL_COUNT(crops); i++)
             crops[i] =
                 (mcl_frame_crop){i, frame, 16 + frame, 8 + i, .warp = frame % 3 == 2 ? warp : NULL};
-        args.crop_count = MCL_COUNT(crops) - frame % MCL_COUNT(crops);
+        args.crop_count = 1 + frame % MCL_COUNT(crops);
         args.width = 9 + frame;
         args.height = 30 - frame;
         const size_t launches = seen->launches;
         assert_ok(mcl_frame_enqueue(plan, &args));
         assert_ok(clFinish(rt->queue));
         assert_int_equal(seen->launches, launches + 1);
-        objects = frame ? objects : seen->live_objects;
         assert_true(seen->live_objects <= objects);
     }
+    cl_event event;
+    args.crop_count = 0; /* a detector that found nothing */
+    args.event = &event;
+    assert_ok(mcl_frame_enqueue(plan, &args));
+    assert_ok(clWaitForEvents(1, &event));
+    clReleaseEvent(event);
     assert_int_equal(seen->source_builds + seen->binary_builds, builds);
 }
 

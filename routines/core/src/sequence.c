@@ -12,6 +12,15 @@ typedef struct wait_list {
     cl_event *owned; /* to free */
 } wait_list;
 
+static const mcl_variant nothing = {{nothing_cl}, "nothing", ""};
+
+cl_int mcl_plan_prepare(mcl_plan *plan, size_t upload_slot) {
+    cl_kernel kernel;
+    MCL_TRY(mcl_plan_kernel(plan, &nothing, &kernel));
+    return mcl_scratch_reserve(plan->rt, &plan->state->scratch[upload_slot],
+                               (mcl_scratch_desc){.size = MCL_UPLOAD_ROOM}, true);
+}
+
 cl_int mcl_sequence_begin(mcl_plan *plan, const mcl_call *call, mcl_sequence *sequence) {
     /* Events cost time, so a plain call on an in-order queue has none. One that can be cancelled
      * holds them all, because PoCL crashes when it cancels a command whose event nobody holds. */
@@ -153,8 +162,8 @@ cl_int mcl_sequence_end(mcl_sequence *sequence, cl_int status) {
     const mcl_call call = sequence->call;
     if (status == CL_SUCCESS && !sequence->started && call.event) {
         sequence->call.kernel_ms = NULL;
-        status = mcl_sequence_launch(sequence, &(mcl_variant){{nothing_cl}, "nothing", ""},
-                                     &(mcl_launch_desc){.global = {1}}, NULL, 0);
+        status =
+            mcl_sequence_launch(sequence, &nothing, &(mcl_launch_desc){.global = {1}}, NULL, 0);
     }
     const cl_int passed = pass_turn(sequence);
     if (status == CL_SUCCESS)

@@ -8,6 +8,10 @@ struct mcl_frame_plan {
     frame_region regions[MCL_FRAME_CROPS_PER_LAUNCH];
 };
 
+enum {
+    CROPS_SLOT
+};
+
 _Static_assert(MCL_FRAME_CROPS_PER_LAUNCH * sizeof(frame_region) <= MCL_UPLOAD_ROOM,
                "a larger batch must not allocate");
 
@@ -25,7 +29,7 @@ static cl_int open_plan(mcl_plan *base, const void *desc) {
                 MCL_TRY(mcl_plan_kernel(base, &plan->variants[path][i], &kernel));
         }
     }
-    return CL_SUCCESS;
+    return mcl_plan_prepare(base, CROPS_SLOT);
 }
 
 cl_int mcl_frame_plan_create(mcl_runtime *rt, const mcl_frame_plan_desc *desc,
@@ -66,8 +70,8 @@ static cl_int run_recipe(mcl_sequence *sequence, const mcl_frame_plan *plan, con
         return run_unscaled(sequence, plan, work, recipe);
     cl_mem table = NULL;
     if (recipe->kernel & FRAME_MANY_CROPS)
-        MCL_TRY(
-            mcl_sequence_upload(sequence, 0, plan->regions, count * sizeof(frame_region), &table));
+        MCL_TRY(mcl_sequence_upload(sequence, CROPS_SLOT, plan->regions,
+                                    count * sizeof(frame_region), &table));
     const cl_mem *views =
         recipe->path == FRAME_FROM_IMAGES ? work->src->images : work->src->buffers;
     return mcl_sequence_launch(
@@ -93,6 +97,16 @@ static cl_int run_batch(mcl_sequence *sequence, mcl_frame_plan *plan, frame_work
         work.target.offset += (cl_uint)count * work.target.entry_stride;
     }
     return CL_SUCCESS;
+}
+
+bool mcl_frame_uses_images(mcl_frame_plan *plan, const mcl_frame_args *args) {
+    frame_work work;
+    if (mcl_frame_describe(&plan->desc, args, &work) != CL_SUCCESS || work.count == 0)
+        return false;
+    const size_t count = mcl_size_min(work.count, MCL_FRAME_CROPS_PER_LAUNCH);
+    return mcl_frame_describe_crops(&work, 0, count, plan->regions) == CL_SUCCESS &&
+           mcl_frame_choose(&plan->base.rt->device, &work, plan->regions, count).path ==
+               FRAME_FROM_IMAGES;
 }
 
 cl_int mcl_frame_enqueue(mcl_frame_plan *plan, const mcl_frame_args *args) {

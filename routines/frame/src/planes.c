@@ -221,10 +221,6 @@ void mcl_frame_destroy(mcl_frame *frame) {
         mcl_runtime_destroy(frame->rt);
 }
 
-bool mcl_frame_uses_images(const mcl_frame *frame) {
-    return frame->images[0] != NULL;
-}
-
 cl_int mcl_frame_check_access(const mcl_frame *frame, bool written) {
     for (size_t i = 0; i < mcl_frame_view_count(frame->format); i++)
         if (frame->access[i] & (written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))

@@ -56,6 +56,10 @@ char *mcl_variant_source(mcl_scope *scope, const mcl_variant *variant);
  * same sources and options share one program. */
 cl_int mcl_plan_kernel(mcl_plan *plan, const mcl_variant *variant, cl_kernel *kernel);
 
+/* Does now what a later call would otherwise stop for. It builds the kernel that gives an empty
+ * call its event, and makes the buffer for uploads in `upload_slot`. */
+cl_int mcl_plan_prepare(mcl_plan *plan, size_t upload_slot);
+
 /* Succeeds if `mem` is of this type and kernels may read it (or write it, if `written`), and if a
  * buffer holds at least `size` bytes. Otherwise the message gives `name` and the cause. */
 cl_int mcl_operand_check(const char *name, cl_mem mem, cl_mem_object_type type, bool written,

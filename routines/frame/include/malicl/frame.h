@@ -98,10 +98,6 @@ cl_int mcl_frame_create(mcl_runtime *rt, const mcl_frame_desc *desc, mcl_frame *
 /* Releases a frame before its runtime does. Work that is enqueued still runs. Accepts NULL. */
 void mcl_frame_destroy(mcl_frame *frame);
 
-/* Tells whether the texture unit reads this frame. On a Mali it does if the driver can lay a 2D
- * image over every plane, which depends on the format, the offsets and the strides. */
-bool mcl_frame_uses_images(const mcl_frame *frame);
-
 /* Replaces the default offsets and strides in `desc` with their values. It needs no memory and no
  * device. `*size` receives the bytes in a buffer that holds all the planes with their padding. */
 cl_int mcl_frame_lay_out(mcl_frame_desc *desc, size_t *size);
@@ -252,10 +248,15 @@ void mcl_frame_plan_destroy(mcl_frame_plan *plan);
 size_t mcl_frame_entry_size(const mcl_frame_plan_desc *desc, size_t width, size_t height);
 
 /* Enqueues the work on the runtime's queue, and does not wait for it. Sizes, crops, matrices and
- * frames may change from call to call, and that neither compiles nor allocates. The arguments are
- * copied, so you may change them as soon as the call returns. A plan is for one thread at a time.
- */
+ * frames may change from call to call, and that neither compiles nor allocates. Only the first
+ * frame whose planes are your own images may need a kernel compiled. The arguments are copied, so
+ * you may change them as soon as the call returns. A plan is for one thread at a time. */
 cl_int mcl_frame_enqueue(mcl_frame_plan *plan, const mcl_frame_args *args);
+
+/* Tells whether the texture unit would read the frame in this call, and enqueues nothing. On a Mali
+ * it does if the driver can lay a 2D image over every plane, unless buffers suit the work better.
+ * Bad arguments give false. */
+bool mcl_frame_uses_images(mcl_frame_plan *plan, const mcl_frame_args *args);
 
 MCL_END_DECLS
 
