@@ -1,11 +1,14 @@
+#define _GNU_SOURCE
 #include "sink.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <malicl/half.h>
 #include <malicl/imageio.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 enum {
     GAP = 8 /* white pixels between the entries of the tour's picture */
@@ -21,6 +24,9 @@ static cl_int open_picture(mcl_scope *scope, sink *to) {
     if (mcl_picture_check_output(o->output, width, height) != CL_SUCCESS)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "%s; for tensors, give OUT.npy or -",
                         mcl_error_message());
+    /* The picture is written last, which is too late to learn that it has nowhere to go. */
+    if (access(o->output, F_OK) != 0 && access(dirname(strdupa(o->output)), W_OK) != 0)
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write %s: %s", o->output, strerror(errno));
     to->picture = (mcl_pixels){
         .data = mcl_scope_alloc(scope, width * height, 4), .width = width, .height = height};
     if (!to->picture.data)

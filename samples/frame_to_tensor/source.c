@@ -32,6 +32,18 @@ static void interrupt(int number) {
     interrupted = true;
 }
 
+/* A camera's stream has no end, so a signal ends it and the output is kept. A second Ctrl-C kills
+ * the program. `timeout` sends its signal twice, and `nohup` wants hang-ups ignored. */
+static void end_at_signals(void) {
+    const struct sigaction once = {.sa_handler = interrupt,
+                                   .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
+    const struct sigaction always = {.sa_handler = interrupt};
+    sigaction(SIGINT, &once, NULL);
+    sigaction(SIGTERM, &always, NULL);
+    if (signal(SIGHUP, SIG_IGN) != SIG_IGN)
+        sigaction(SIGHUP, &always, NULL);
+}
+
 /* Reads `size` bytes, or fewer if the input ends. A failure to read ends it too, as damage. */
 static cl_int read_bytes(source *from, void *data, size_t size, size_t *got) {
     for (*got = 0; *got < size && !interrupted;) {
@@ -173,18 +185,15 @@ cl_int source_read(source *from, void *data, source_idle_fn idle, void *user) {
     from->idle_user = user;
     if (!from->still)
         MCL_TRY(read_frame(from, data));
-    else if (from->frames == CLIP_FRAMES || interrupted)
+    else if (from->frames == CLIP_FRAMES)
         from->ended = true;
     else
         clip_frame(from->frame, from->still, from->frame_size, (size_t)from->frames, data);
     if (from->ended && from->frames == 0)
         return BAD("%s %s", from->name, from->damage[0] ? from->damage : "holds no frame");
 
-    /* A camera's stream has no end, so the first Ctrl-C stops it and keeps the output. */
-    const struct sigaction once = {.sa_handler = interrupt,
-                                   .sa_flags = (int)(SA_RESETHAND | SA_RESTART)};
-    if (from->frames == 0)
-        sigaction(SIGINT, &once, NULL);
+    if (from->frames == 0 && !from->still && !from->total)
+        end_at_signals();
     from->frames += !from->ended;
     return CL_SUCCESS;
 }

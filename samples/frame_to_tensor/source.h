@@ -10,7 +10,7 @@ typedef cl_int (*source_idle_fn)(void *user);
 typedef struct source {
     size_t frame_size; /* in bytes, with any padding */
     uint64_t frames;   /* whole ones, so far */
-    bool ended;        /* at the end, at damage, or by Ctrl-C */
+    bool ended;        /* at the end, at damage, or by a signal */
 
     const char *name;
     const mcl_frame_desc *frame;

@@ -37,7 +37,7 @@ static cl_int parse_colour_space(const char *name, mcl_frame_desc *frame) {
 
 cl_int y4m_parse_header(char *tags, mcl_frame_desc *frame) {
     const char *space = NULL, *old_space = "420mpeg2";
-    *frame = (mcl_frame_desc){.range = MCL_FRAME_LIMITED};
+    *frame = (mcl_frame_desc){0};
     /* The frame rate, the interlacing and the pixels' shape make no difference here. */
     for (char *rest, *tag = strtok_r(tags, " ", &rest); tag; tag = strtok_r(NULL, " ", &rest)) {
         size_t *side = *tag == 'W' ? &frame->width : *tag == 'H' ? &frame->height : NULL;
@@ -49,6 +49,8 @@ cl_int y4m_parse_header(char *tags, mcl_frame_desc *frame) {
             old_space = tag + 7;
         else if (strcmp(tag, "XCOLORRANGE=FULL") == 0)
             frame->range = MCL_FRAME_FULL;
+        else if (strcmp(tag, "XCOLORRANGE=LIMITED") == 0)
+            frame->range = MCL_FRAME_LIMITED;
     }
     if (!frame->width || !frame->height)
         return MCL_FAIL(MCL_ERROR_BAD_DATA, "the y4m header has no %s",

@@ -29,6 +29,13 @@ def test_the_header_sets_the_colour_unless_a_flag_does(tmp_path, tags, options, 
     )
 
 
+@pytest.mark.parametrize("tag, black, span", [("", 0, 255), ("XCOLORRANGE=LIMITED", 16, 219)])
+def test_grey_has_the_full_range_unless_the_header_limits_it(tmp_path, tag, black, span):
+    ramp = np.arange(256, dtype=np.uint8).reshape(16, 16)
+    tensor, _ = convert(tmp_path, y4m([(ramp,)], f"Cmono {tag}"))
+    assert_levels(tensor[0, 0] * 255, 255 * np.clip((ramp - float(black)) / span, 0, 1))
+
+
 @pytest.mark.parametrize("rows, matrix", [(719, 601), (720, 709)])
 def test_the_matrix_goes_by_the_height(tmp_path, rows, matrix):
     frames = random_frames(1, 5, rows)
@@ -121,11 +128,19 @@ def test_no_arguments_give_a_picture(tmp_path):
     assert np.abs(bars - [230, 51, 51]).max() <= 3
 
 
-@pytest.mark.parametrize("profile, way", [("g610", "images"), ("mesa", "buffers")])
-def test_on_a_mali_a_long_stream_is_never_copied(tmp_path, profile, way):
+@pytest.mark.parametrize(
+    "profile, method, way",
+    [
+        ("g610", "bilinear", "images"),
+        ("g610", "antialiased", "buffers"),
+        ("mesa", "bilinear", "buffers"),
+    ],
+)
+def test_on_a_mali_a_long_stream_is_never_copied(tmp_path, profile, method, way):
     frames = random_frames(1, 61, 9)[0][0], random_frames(1, 61, 9, seed=2)[0][0]
     (tmp_path / "in").write_bytes(b"".join(padded(frame, 64, 9) for frame in frames) * 20)
     layout = ["--format", "grey", "--input-size", "61x9", "--stride", 64, "--repeat", 1]
+    layout += ["--filter", method]
     out = tmp_path / "out.npy"
     result, seen = fake_mali.run_on(profile, SAMPLE, tmp_path / "in", *layout, "-o", out)
     assert_levels(255 * np.load(out)[:, 1], frames * 20)

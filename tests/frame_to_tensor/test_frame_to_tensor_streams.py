@@ -25,9 +25,9 @@ def start():
     """Starts the sample on a pipe, and makes sure that it ends with the test."""
     processes = []
 
-    def starter(*args, stderr=subprocess.PIPE):
+    def starter(*args, stdin=subprocess.PIPE, stderr=subprocess.PIPE):
         command = [BUILD / SAMPLE, "-", "--repeat", "1", *map(str, args)]
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": stderr}
+        pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": stderr}
         processes.append(subprocess.Popen(command, bufsize=0, **pipes))
         return processes[-1]
 
@@ -60,7 +60,8 @@ def test_each_result_comes_without_waiting_for_the_next_frame(start):
     assert json.loads(report[report.index(b"{") :])["frames"] == 3
 
 
-def test_ctrl_c_ends_an_endless_stream_and_keeps_its_frames(start, tmp_path):
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_ends_an_endless_stream_and_keeps_its_frames(start, tmp_path, number):
     terminal, its_end = pty.openpty()
     process = start("-o", tmp_path / "out.npy", "--json", stderr=its_end)
     process.stdin.write(CLIP + b"FRAME\n123")
@@ -68,11 +69,27 @@ def test_ctrl_c_ends_an_endless_stream_and_keeps_its_frames(start, tmp_path):
     while b"frame 1, " not in shown:  # the progress line
         assert select.select([terminal], [], [], 120)[0], shown
         shown += os.read(terminal, 1000)
-    process.send_signal(signal.SIGINT)
+    process.send_signal(number)
     assert process.wait(120) == 0
     count = json.loads(process.stdout.read())["frames"]
     assert count >= 1
     assert_levels(255 * np.load(tmp_path / "out.npy"), RGB[:count])
+
+
+def test_a_file_that_is_stopped_is_no_success(start, tmp_path):
+    (tmp_path / "in").write_bytes(CLIP + CLIP[HEADER:] * 100)
+    with (tmp_path / "in").open("rb") as file:
+        process = start("-o", "-", stdin=file)
+    receive(process, 4 * RGB.size)  # the rest does not fit in the pipe, so the sample waits
+    process.terminate()
+    assert process.wait(120) == -signal.SIGTERM
+
+
+def test_a_picture_with_nowhere_to_go_is_refused_before_the_stream(start, tmp_path):
+    process = start("-o", tmp_path / "no/out.png")
+    process.stdin.write(CLIP[:HEADER])
+    assert process.wait(120) == 1
+    assert b"no/out.png: No such file" in process.stderr.read()
 
 
 @pytest.mark.skipif(
