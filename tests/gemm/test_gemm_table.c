@@ -52,6 +52,9 @@ static void a_choice_does_not_depend_on_earlier_ones(void **state) {
             mcl_gemm_args x = random_product(&seed);
             size = round % 100 ? size : x;
             x.m = size.m, x.n = size.n, x.k = size.k;
+            x.a.ld = test_random(&seed) & 1 ? 0 : 5000; /* longer than any line */
+            x.b.ld = test_random(&seed) & 1 ? 0 : 5000;
+            x.b.shared = test_random(&seed) & 1;
             mcl_gemm_plan *fresh = problem_plan(rt, NULL);
             mcl_gemm_choice first, again;
             assert_ok(mcl_gemm_choose(fresh, &x, &first));

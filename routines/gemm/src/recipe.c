@@ -4,8 +4,8 @@
 
 /* All that the table asks of an operand, but for its size. */
 static size_t traits_of(const gemm_operand *operand) {
-    const bool traits[] = {operand->along_k, operand->ld == 1, operand->stride == 0,
-                           operand->packed};
+    const bool traits[] = {operand->along_k, operand->ld == 1, operand->ld == operand->lines,
+                           operand->stride == 0, operand->packed};
     size_t bits = 0;
     for (size_t i = 0; i < MCL_COUNT(traits); i++)
         bits = 2 * bits + traits[i];
@@ -14,8 +14,8 @@ static size_t traits_of(const gemm_operand *operand) {
 
 static cl_int ask_table(const gemm_target *target, gemm_answer *answers, mcl_gemm_kernel kernel,
                         const gemm_product *p, gemm_config *config) {
-    const size_t kinds = (size_t)p->epilogue.present << 20 | (size_t)kernel << 16 |
-                         (size_t)p->form << 12 | (size_t)p->c.type << 8 | traits_of(&p->a) << 4 |
+    const size_t kinds = (size_t)p->epilogue.present << 28 | (size_t)kernel << 24 |
+                         (size_t)p->form << 20 | (size_t)p->c.type << 16 | traits_of(&p->a) << 8 |
                          traits_of(&p->b);
     gemm_answer asked = {.question = {p->a.lines, p->b.lines, p->k, p->batch, kinds}};
     size_t place = 0;
