@@ -128,6 +128,7 @@ cl_int mcl_gemm_choose(const mcl_gemm_plan *plan, const mcl_gemm_args *args,
     return CL_SUCCESS;
 }
 
+/* A plan's calls run in order on any queue. Programs chain products so, and a packed B needs it. */
 cl_int mcl_gemm_call_begin(mcl_gemm_plan *plan, const mcl_gemm_args *args, gemm_call *call) {
     const mcl_call events = {args->wait_list, args->wait_count, args->event, args->kernel_ms,
                              .in_turn = true};

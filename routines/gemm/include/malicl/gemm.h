@@ -120,8 +120,9 @@ typedef struct mcl_gemm_args {
     bool half_sums;
 
     /* As in BLAS, alpha has no default, so set it: with 0, A and B are not read. With a beta of 0,
-     * C is not read, so NaNs in it vanish. For 8-bit matrices, alpha may be 1 or left unset, and
-     * beta must be 0. */
+     * C's old values are not read, so NaNs in it vanish. Kernels may still add up sums in C, so do
+     * not make it CL_MEM_WRITE_ONLY. For 8-bit matrices, alpha may be 1 or left unset, and beta
+     * must be 0. */
     float alpha, beta;
 
     mcl_gemm_matrix a, b, c;
@@ -155,10 +156,11 @@ const char *mcl_gemm_plan_warning(const mcl_gemm_plan *plan);
  * time. If an event in `wait_list` has already failed, it returns -14 and enqueues nothing. */
 cl_int mcl_gemm_enqueue(mcl_gemm_plan *plan, const mcl_gemm_args *args);
 
-/* Enqueues the packing of the one matrix B in `args`. The result serves any later product with the
- * same n, k, `column_major` and `half_sums`, and is laid out for the kernel that suits `args->m`.
- * The buffers of A and C are not used, but the wait list and `event` are. Once the packing has run,
- * B's buffer is no longer needed. The plan owns the result. */
+/* Enqueues the packing of the one matrix B in `args`. The result serves later products with the
+ * same n, k, `column_major` and `half_sums`, and is laid out for the kernel that suits `args->m`
+ * and `args->batch`. On a Mali, a batch of many thousands that it was not packed for can fail with
+ * MCL_ERROR_TOO_LARGE. The buffers of A and C are not used, but the wait list and `event` are. Once
+ * the packing has run, B's buffer is no longer needed. The plan owns the result. */
 cl_int mcl_gemm_packed_create(mcl_gemm_plan *plan, const mcl_gemm_args *args,
                               mcl_gemm_packed **packed);
 

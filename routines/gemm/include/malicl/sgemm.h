@@ -51,7 +51,7 @@ typedef struct mcl_sgemm_args {
     bool column_major; /* for all three */
     bool trans_a, trans_b;
     float alpha; /* as in BLAS, so set it: with 0, A and B are not read */
-    float beta;  /* with 0, C is not read, so NaNs in it vanish */
+    float beta;  /* with 0, C's old values are ignored, even NaNs; C must still be readable */
     mcl_sgemm_matrix a, b, c;
     const mcl_sgemm_packed *packed_b; /* optional: stands in for `b` and `trans_b` */
 
