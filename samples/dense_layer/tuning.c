@@ -10,6 +10,8 @@ cl_int tuning_search(sample *s, mcl_runtime *rt, const job *j, const mcl_gemm_ar
                                      .n = layer->n,
                                      .k = layer->k,
                                      .batch = layer->batch,
+                                     .shared_a = layer->a.shared,
+                                     .shared_b = layer->b.shared,
                                      .half_sums = layer->half_sums,
                                      .type = layer->a.type,
                                      .seconds = j->tune_seconds,

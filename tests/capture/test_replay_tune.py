@@ -89,7 +89,15 @@ def test_the_search_outlives_a_variant_that_crashes_or_hangs(launch):
 
 
 def test_the_budget_ends_the_search(launch):
-    assert tune(launch, "--define", "SPIN=0,1,2,3", "--seconds", 0.001)[0]["tried"] == 1
+    report, progress = tune(launch, "--define", "SPIN=0,1,2,3", "--seconds", 0.001)
+    assert report["tried"] == 1 and "Give more --seconds" in progress
+
+
+def test_a_captured_value_that_cannot_be_the_default_is_named(launch):
+    options = ["--options", '-DSPIN="(1 + 1)" -DMODE=0', "--local", "auto"]
+    report, progress = tune(launch, *options, "--define", "SPIN=0")
+    assert report["tried"] == 1 and "value of SPIN has spaces" in progress
+    assert "--seconds" not in progress
 
 
 def test_a_default_that_is_wrong_ends_the_search(launch):

@@ -1,7 +1,10 @@
 /* What a plan makes of a tuning file. tuning-v1.txt is a file of format 1 for a made-up device,
  * which the fake driver plays here. Every release must read it. */
+#define _GNU_SOURCE
 #include "fake_mali_fixture.h"
 #include "problem.h"
+
+#include <malicl/gemm_tune.h>
 
 #define FIXTURE SOURCE_DIR "/tests/tune/tuning-v1.txt"
 
@@ -104,12 +107,22 @@ static void a_cut_is_noticed_and_damage_is_safe(void **state) {
     assert_true(refused > 800);
 }
 
+static void the_general_tuning_file_does_not_replace_this_one(void **state) {
+    const mcl_runtime *rt = *state;
+    char path[4096];
+    setenv("MALICL_TUNING", "general.txt", 1);
+    assert_non_null(mcl_gemm_tuning_path(&rt->device, path, sizeof path));
+    unsetenv("MALICL_TUNING");
+    assert_non_null(strstr(path, "/malicl/sgemm-"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(format_1_opens_whole, "g610"),
         fake_test(a_file_saved_on_windows_reads_the_same, "g610"),
         fake_test(foreign_and_newer_files_give_a_warning, "g610"),
         fake_test(a_cut_is_noticed_and_damage_is_safe, "g610"),
+        fake_test(the_general_tuning_file_does_not_replace_this_one, "g610"),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,8 +129,10 @@ def test_shapes_follow_numpy_matmul(tmp_path, x_shape, w_shape, order):
     np.testing.assert_allclose(y, expected, atol=1e-4)
 
 
-def test_a_tuning_is_kept_for_later_runs(tmp_path):
-    flags, env = [*SMALL, "--type", "i8"], {"MALICL_SGEMM_TUNING": tmp_path / "tuning.txt"}
+@pytest.mark.parametrize("batch", [1, 4])
+def test_a_tuning_is_kept_for_later_runs(tmp_path, batch):
+    flags = [*SMALL, "--type", "i8", "--batch", batch]
+    env = {"MALICL_SGEMM_TUNING": tmp_path / "tuning.txt"}
     assert not run_json(SAMPLE, *flags, env=env)["tuned"]
     run(SAMPLE, *flags, "--tune", "--tune-seconds", 0.1, env=env)
     assert run_json(SAMPLE, *flags, env=env)["tuned"]

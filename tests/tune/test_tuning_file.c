@@ -88,6 +88,9 @@ static void version_2_gives_its_winner(void **state) {
     assert_string_equal(variant.options, "-w -DTYPE=float8");
     assert_true(variant.tuned && variant.local[0] == 16 && variant.local[1] == 4);
     assert_true(mcl_tune_value(&variant, "ROWS") == 4 && mcl_tune_value(&variant, "FAST") == 0);
+    variant.parameters = "A=2.5 B=8x8 C= D=-7";
+    assert_true(!mcl_tune_value(&variant, "A") && !mcl_tune_value(&variant, "B"));
+    assert_true(!mcl_tune_value(&variant, "C") && mcl_tune_value(&variant, "D") == -7);
 }
 
 static void a_file_saved_on_windows_reads_the_same(void **state) {

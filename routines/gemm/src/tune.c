@@ -84,7 +84,9 @@ static void describe_problems(const mcl_gemm_tune_desc *desc, tuner *t) {
                             .half_sums = desc->half_sums,
                             .alpha = 1,
                             .a.type = type,
+                            .a.shared = desc->shared_a,
                             .b.type = type,
+                            .b.shared = desc->shared_b,
                             .c.type = type == MCL_GEMM_I8 ? MCL_GEMM_I32 : type};
     *probe = *full;
     probe->m = mcl_size_min(full->m, 251);

@@ -15,8 +15,12 @@ enum {
 long mcl_tune_value(const mcl_tune_variant *variant, const char *name) {
     const size_t length = strlen(name);
     for (const char *word = variant->parameters; *word; word += strspn(word, " ")) {
-        if (strncmp(word, name, length) == 0 && word[length] == '=')
-            return word[length + 1] == ' ' ? 0 : strtol(word + length + 1, NULL, 10);
+        if (strncmp(word, name, length) == 0 && word[length] == '=') {
+            const char *text = word + length + 1;
+            char *end;
+            const long value = strtol(text, &end, 10);
+            return end == text + strcspn(text, " ") ? value : 0;
+        }
         word += strcspn(word, " ");
     }
     return 0;

@@ -102,8 +102,10 @@ static cl_int explore(search *s) {
     for (tune_visit *visit; (visit = mcl_tune_walk_next(&s->walk));) {
         const double now = mcl_clock_ms();
         const double next_ms = s->report.tried ? (now - began) / (double)s->report.tried : 0;
-        if (s->report.tried >= s->incumbents &&
-            now - s->start_ms + next_ms + mcl_tune_duel_ms(s->walk.visits[0].ms) > s->budget_ms)
+        s->report.out_of_time =
+            s->report.tried >= s->incumbents &&
+            now - s->start_ms + next_ms + mcl_tune_duel_ms(s->walk.visits[0].ms) > s->budget_ms;
+        if (s->report.out_of_time)
             break;
         MCL_TRY(tell_progress(s, fraction_spent(s)));
         MCL_TRY(try_variant(s, visit));

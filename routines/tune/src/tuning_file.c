@@ -15,7 +15,7 @@
 
 const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, char *path,
                             size_t size) {
-    const char *named = getenv("MALICL_TUNING"), *config = getenv("XDG_CONFIG_HOME"),
+    const char *named = stem ? NULL : getenv("MALICL_TUNING"), *config = getenv("XDG_CONFIG_HOME"),
                *home = getenv("HOME");
     char name[sizeof device->name];
     memcpy(name, device->name, sizeof name);

@@ -162,6 +162,7 @@ static cl_int search_on(mcl_runtime *rt, const mcl_capture *capture, const mcl_r
                                .seconds = s.out_of_time || left <= 0 ? seconds : left,
                                .seeds = &(const char *){log->best},
                                .seed_count = *log->best != '\0',
+                               .sure_seed_count = *log->best != '\0',
                                .no_store = true,
                                .observe = observe,
                                .observe_user = log};
@@ -175,6 +176,8 @@ static cl_int search_on(mcl_runtime *rt, const mcl_capture *capture, const mcl_r
     if (status == CL_INVALID_VALUE && !*log->first) /* the tuner refused a name or a value */
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--define: %s", mcl_error_message());
     MCL_TRY(status);
+    if (result.out_of_time && result.tried + log->failed_before == 1)
+        fputs("malicl replay: There was no time to try a variant. Give more --seconds.\n", stderr);
     return print_result(&s, &space, &result, out);
 }
 

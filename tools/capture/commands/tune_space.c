@@ -118,8 +118,13 @@ static cl_int add_define(mcl_scope *scope, const char *define, char *options, ch
         return CL_OUT_OF_HOST_MEMORY;
     *parameter = (mcl_tune_parameter){memcpy(name, define, length), .values = define + length + 1};
     defines_take(options, name, value);
-    if (!value[strcspn(value, " \t\"'\\")]) /* the tuner takes no other; it starts from V1 */
+    if (!value[strcspn(value, " \t\"'\\")])
         sprintf(defaults + strlen(defaults), "%s=%s ", name, value);
+    else
+        fprintf(stderr,
+                "malicl replay: The captured value of %s has spaces or quotes, so it is not timed. "
+                "The default is your first value instead.\n",
+                name);
     return CL_SUCCESS;
 }
 

@@ -16,6 +16,7 @@ typedef struct mcl_gemm_tune_desc {
     const char *tuning_path;  /* default: the file that mcl_gemm_tuning_path names */
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */
     void *progress_user;
+    bool shared_a, shared_b; /* as a batch's `a.shared` and `b.shared`; a packed B is shared */
     void *reserved[8];
 } mcl_gemm_tune_desc;
 

@@ -146,6 +146,7 @@ typedef struct mcl_tune_report {
     double best_ms, default_ms; /* medians, from timing the two in turns */
     bool improved;              /* whether `best` is not the default */
     bool set_aside;             /* as for mcl_tuning_store */
+    bool out_of_time;           /* the budget ended with variants left to try */
     mcl_clock clock;            /* that the times are from */
     size_t tried;               /* variants, the default included */
     size_t rejected;            /* the sum of the next three */

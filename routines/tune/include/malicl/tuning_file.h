@@ -18,9 +18,9 @@ typedef struct mcl_tuning_entry {
     void *reserved[4];
 } mcl_tuning_entry;
 
-/* Gives the place of a device's tuning file: MALICL_TUNING, or else malicl/STEM-DEVICE.txt under
- * XDG_CONFIG_HOME or ~/.config. The default `stem` is "tuning". Returns `path`, or NULL if there
- * is no such place. */
+/* Gives the place of a device's tuning file, which is malicl/STEM-DEVICE.txt under XDG_CONFIG_HOME
+ * or ~/.config. A NULL `stem` asks for the general file: MALICL_TUNING if that is set, or else the
+ * stem "tuning". Returns `path`, or NULL if there is no such place. */
 const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, char *path,
                             size_t size);
 
