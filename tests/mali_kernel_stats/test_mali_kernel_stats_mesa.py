@@ -32,7 +32,10 @@ def test_figures(gpu, mesa):
         for row in run_json(TOOL, "--gpu", gpu, "--mesa", mesa, "--disassembly", *files)
     }
     assert len(kernels) == 7
-    assert kernels["private_array"]["stack_bytes"] == 256
+    # The array has 64 ints. Mesa 26.1 gives each 16 bytes from Valhall on, and before Valhall it
+    # keeps an array of this size in registers.
+    stack = 256 if mesa == "25.0" else 0 if gpu == "g52" else 1024
+    assert kernels["private_array"]["stack_bytes"] == stack
     assert kernels["images"]["cycles"]["texture"] > 0
     assert kernels["table"]["inner_loop"] is None
     assert kernels["loops"]["inner_loop"]["mix"]["load"] == 2
