@@ -19,7 +19,7 @@ KINDS = {
 MEMORY_PIPES = {"load": "load_store", "store": "load_store", "texture": "texture"}
 VALHALL_FMA = re.compile(r"FMA(?!X)|FADD|LDEXP|IDP")
 VALHALL_SFU = re.compile(
-    r"[LR]SHIFT|IMUL|FRCP|FRSQ|FLOG|FEXP|FSIN|FCOS|FATAN|FPOW|POPCOUNT|BITREV|CLPER|MUX|SHADDX"
+    r"[LR]SHIFT|IMUL|FRCP|FRSQ|FLOG|FEXP|FSIN|FCOS|FATAN|FPOW|POPCOUNT|BITREV|CLPER|MUX"
 )
 
 
@@ -45,8 +45,9 @@ def disassembly(dump: str) -> str:
 
 def decode_valhall(dump: str) -> list[Step]:
     steps: list[Step] = []
-    for line in filter(str.strip, disassembly(dump).splitlines()):
-        name = re.split(r"[. ]", line.strip())[0]
+    for line in filter(None, disassembly(dump).splitlines()):
+        # For an arithmetic shift to the right, Mesa 26.1 prints a line of spaces.
+        name = re.split(r"[. ]", line.strip())[0] or "RSHIFT"
         if name in ("NOP", "BARRIER"):
             pipe = "cvt" if name == "NOP" else ""
         elif VALHALL_FMA.match(name):
@@ -57,7 +58,8 @@ def decode_valhall(dump: str) -> list[Step]:
             pipe = MEMORY_PIPES.get(kind_of(name), "cvt")
         branch = re.search(r"BRANCHZ.*offset:(-?\d+)", line)
         jump = len(steps) + 1 + int(branch[1]) if branch else None
-        steps.append(Step([name], [pipe], jump))
+        words = 2 if pipe == "cvt" and re.match(r"\s*\w+\.[isu]64", line) else 1
+        steps.append(Step([name], [pipe] * words, jump))
     return steps
 
 
