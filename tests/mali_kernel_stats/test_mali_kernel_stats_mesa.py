@@ -10,7 +10,9 @@ import pytest
 from programs import SOURCE, run, run_json
 
 sys.path.insert(0, str(SOURCE / "tools"))
-from mali_kernel_stats import gpus, stats
+from arm64_mesa import ToolError
+from arm64_mesa.device import Device
+from mali_kernel_stats import compiler, gpus, stats
 
 HERE = Path(__file__).parent
 TOOL = SOURCE / "tools/mali-kernel-stats"
@@ -58,6 +60,34 @@ def test_check_fails_on_a_spill_and_on_an_unknown_kernel(tmp_path):
 
     options = ["--gpu", GPUS[-1], "--options", "-DVECTORS=1", "--kernel", "modest"]
     assert "it has greedy" in run(TOOL, *options, HERE / "greedy.cl", status=1).stderr
+
+
+@pytest.mark.parametrize("mesa", ["25.0", "26.1"])
+def test_a_build_owes_nothing_to_those_before_it(mesa, tmp_path):
+    device, mesa_compiler = Device("g610", mesa), compiler.Compiler()
+
+    def figures(path):
+        printed = mesa_compiler.compile_files(device, [path], "-I.", path.parent)
+        return stats.parse(gpus.GPUS["g610"].as_modelled_by(mesa), printed)
+
+    (tmp_path / "k.cl").write_text("#include <name.h>\nkernel void NAME(global int *x) { *x = 1; }")
+    (tmp_path / "name.h").write_text("#define NAME included")
+    first = figures(HERE / "loops.cl")
+    assert [kernel.kernel for kernel in figures(tmp_path / "k.cl")] == ["included"]
+    assert first and figures(HERE / "loops.cl") == first
+    assert len(figures(tmp_path / "k.cl")) == 1
+    (tmp_path / "name.h").unlink()
+    with pytest.raises(ToolError, match="name.h"):
+        figures(tmp_path / "k.cl")
+    assert figures(HERE / "loops.cl") == first
+    mesa_compiler.stop()
+
+
+def test_a_build_is_stopped_at_the_time_limit(monkeypatch, tmp_path):
+    (tmp_path / "k.cl").write_text("kernel void k(global float *x) {%s}" % ("*x = tan(*x);" * 9999))
+    monkeypatch.setattr(compiler, "TIME_LIMIT_S", 1)
+    with pytest.raises(ToolError, match="ran past 1 s"):
+        compiler.Compiler().compile_files(Device("g610", "25.0"), [tmp_path / "k.cl"], "", tmp_path)
 
 
 def test_the_log_names_the_file_and_line(tmp_path):

@@ -16,6 +16,8 @@ CPU = "llvmpipe"
 GPU_IDS = {"t860": "860", "g52": "7212", "g57": "9093", "g610": "a867", "g720": "c800:4"}
 NEED_NEW_MESA = {"g720"}
 OLD_MESA, NEW_MESA = root.MESA_SUITES
+# What makes build_kernels.c load the built-in functions.
+FIRST_REQUEST = b".\0\0kernel void fills_the_seed_cache(void) {}\0"
 
 
 @dataclass(frozen=True)
@@ -62,6 +64,7 @@ class Device:
             "QEMU_LD_PREFIX": str(folder),
             "OCL_ICD_VENDORS": str(folder / "vendors"),
             "MESA_SHADER_CACHE_DIR": str(cache),
+            "MESA_DISK_CACHE_MULTI_FILE": "1",  # a kind of cache that holds no file open
             "RUSTICL_ENABLE": CPU if self.name == CPU else "panfrost",
             "PAN_GPU_ID": GPU_IDS.get(self.name, ""),
         }
@@ -83,12 +86,12 @@ class Device:
         """A Mesa cache that holds only the built-in function library, which is slow to compile."""
 
         def fill(folder: Path) -> None:
-            command = self.command([self.builder(), ""], {})
+            command = self.command([self.builder(), "0"], {})
             print(f"Preparing the built-in functions for {self}, once", file=sys.stderr)
             folder.mkdir()
             result = subprocess.run(
                 command,
-                input=b"kernel void fills_the_seed_cache(void) {}",
+                input=FIRST_REQUEST,
                 capture_output=True,
                 env=self.clean_environment(folder),
             )

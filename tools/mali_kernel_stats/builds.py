@@ -13,7 +13,8 @@ from arm64_mesa import ToolError
 from arm64_mesa.device import Device
 from arm64_mesa.root import MESA_SUITES
 
-from . import compiler, stats
+from . import stats
+from .compiler import Compiler
 from .gpus import Gpu, parse_gpus
 
 LIST_NAME = "mali-kernels.txt"
@@ -37,7 +38,7 @@ class Build:
     def name(self) -> str:
         return ",".join(map(str, self.files))
 
-    def measure(self) -> list[stats.Kernel]:
+    def measure(self, compiler: Compiler) -> list[stats.Kernel]:
         printed = compiler.compile_files(self.device, self.files, self.options, self.folder)
         kernels = stats.parse(self.gpu.as_modelled_by(self.device.mesa), printed)
         found = [kernel.kernel for kernel in kernels]

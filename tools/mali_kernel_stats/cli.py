@@ -7,6 +7,8 @@ import json
 import os
 import resource
 import sys
+import threading
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
@@ -16,6 +18,7 @@ from arm64_mesa import ToolError, root
 from arm64_mesa.device import OLD_MESA
 
 from .builds import LIST_NAME, Build, listed_builds, unlisted_files
+from .compiler import Compiler
 from .gpus import GPUS, parse_gpus
 from .stats import Kernel, Loop
 
@@ -100,17 +103,22 @@ def print_verdict(build: Build, kernel: Kernel) -> None:
 
 def measure_all(builds: list[Build]) -> Iterator[tuple[Build, list[Kernel] | ToolError]]:
     """Compiles on every core, and yields in order."""
+    compilers: defaultdict[int, Compiler] = defaultdict(Compiler)  # one for each thread
 
     def attempt(build: Build) -> list[Kernel] | ToolError:
         try:
-            return build.measure()
+            return build.measure(compilers[threading.get_ident()])
         except (ToolError, OSError) as error:
             return ToolError(
                 f"{build.name} {build.options}".rstrip() + f" on the {build.device}: {error}"
             )
 
-    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-        yield from zip(builds, pool.map(attempt, builds))
+    try:
+        with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+            yield from zip(builds, pool.map(attempt, builds))
+    finally:
+        for compiler in compilers.values():
+            compiler.stop()
 
 
 def report(builds: list[Build], args: argparse.Namespace) -> int:
@@ -150,6 +158,7 @@ def main(argv: list[str]) -> int:
             if args.complete and (unlisted := unlisted_files(paths, builds)):
                 files = ", ".join(map(str, unlisted))
                 raise ToolError(f"no {LIST_NAME} has a build for these GPUs of {files}")
+            builds.sort(key=lambda build: str(build.device))  # a change of device takes seconds
             return report(builds, args)
         names = args.kernel.split(",") if args.kernel else []
         builds = [
