@@ -10,8 +10,10 @@ git ls-files -z '*.c' '*.h' '*.cl' '*.cpp' | xargs -0 clang-format --dry-run --W
 
 # Files that only another build compiles, as the consumer projects' are, get these include paths.
 mapfile -t includes < <(find common routines tools -type d -name include -printf "--extra-arg=-I$PWD/%p\n")
+# The analyser gets this many steps for each function. Its default takes four times as long.
+steps=(--extra-arg={-Xclang,-analyzer-config,-Xclang,max-nodes=30000})
 git ls-files -z '*.c' '*.cpp' |
-    xargs -0 -n 8 -P "$(nproc)" clang-tidy -p build --quiet "${includes[@]}" 2>&1 |
+    xargs -0 -n 8 -P "$(nproc)" clang-tidy -p build --quiet "${includes[@]}" "${steps[@]}" 2>&1 |
     { grep -v ' generated\.$' || true; }
 
 # Scripts are found by their first line too, since commands have no extension.

@@ -8,4 +8,4 @@ cmake -S . -B build-asan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O1 \
 cmake --build build-asan
 # The programs that the test stage compiled are reused: it is the host code that is on trial.
 [[ -e build-asan/test-cache || ! -d build/test-cache ]] || cp -r build/test-cache build-asan/
-run_tests pocl build-asan -LE slow
+run_tests asan build-asan -LE slow
