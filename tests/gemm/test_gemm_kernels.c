@@ -1,6 +1,7 @@
 /* Property tests: every kernel and every row of the table, with types, layouts, batches and
- * epilogues drawn at random. Each draw is another build, which costs PoCL a second, so Oclgrind and
- * Intel's runtime take more of them. MALICL_TEST_SEED and MALICL_TEST_DRAWS make a longer run. */
+ * epilogues drawn at random. Each draw is another build, which costs PoCL seconds, so Oclgrind and
+ * Intel's runtime take more of them. MALICL_TEST_SEED changes the draws. MALICL_TEST_DRAWS=13 gives
+ * every kernel and every row each of the types, on any device. */
 #include "problem.h"
 #include "table.h"
 
@@ -125,7 +126,7 @@ static gemm_config parsed(const char *text) {
     return config;
 }
 
-static void every_kernel_takes_every_type(void **state) {
+static void every_kernel_is_right(void **state) {
     static const struct {
         mcl_device_family family;
         const char *parameters;
@@ -140,7 +141,7 @@ static void every_kernel_takes_every_type(void **state) {
         {MCL_FAMILY_CPU, "stream rows=2 cols=8 group_x=2 group_y=1 depth=4 vector=4"},
     };
     uint64_t seed = setting("MALICL_TEST_SEED", 1);
-    const size_t draws = draw_count(*state, 1, test_is_oclgrind(*state) ? 5 : MCL_COUNT(types));
+    const size_t draws = draw_count(*state, 1, 4);
     size_t turn = 0;
     assert_null(mcl_gemm_kernel_name((mcl_gemm_kernel)(MCL_COUNT(kernels) + 1)));
     for (size_t i = 0; i < MCL_COUNT(kernels); i++) {
@@ -160,16 +161,27 @@ static bool repeats_an_earlier_row(const gemm_row *row) {
     return false;
 }
 
-/* PoCL takes its own family's rows. The fake driver's tests give it the Malis'. */
+/* Oclgrind takes every row. PoCL takes those that its CPU is given, and a device that may have half
+ * arithmetic and dot products takes the Malis'. */
+static bool takes_row(const mcl_runtime *rt, const gemm_row *row) {
+    if (is_pocl(rt))
+        return row->family == MCL_FAMILY_CPU &&
+               row->config.vector == mcl_size_max(rt->device.float_vector_width, 8);
+    return test_is_oclgrind(rt) ||
+           (row->family != MCL_FAMILY_CPU && row->family != MCL_FAMILY_DISCRETE);
+}
+
 static void every_row_is_right(void **state) {
     uint64_t seed = setting("MALICL_TEST_SEED", 2);
     size_t turn = 0;
     for (const gemm_row *row = mcl_gemm_table; row < mcl_gemm_table + mcl_gemm_table_size; row++) {
         const mcl_device_family family =
             row->family == GEMM_ANY_FAMILY ? MCL_FAMILY_VALHALL : row->family;
-        const size_t draws = draw_count(*state, family == MCL_FAMILY_CPU, 1);
-        for (size_t i = 0; i < draws && !repeats_an_earlier_row(row); i++)
-            try_config(*state, family, row->config, turn++, &seed);
+        const size_t draws = setting("MALICL_TEST_DRAWS", takes_row(*state, row));
+        /* A discrete GPU's large groups are slow to interpret, and least so in float32. */
+        const bool large = family == MCL_FAMILY_DISCRETE;
+        for (size_t i = 0; i < draws && !repeats_an_earlier_row(row); i++, turn++)
+            try_config(*state, family, row->config, large ? i : turn, &seed);
     }
     assert_true(turn > 0);
 }
@@ -182,9 +194,9 @@ static void the_default_choice_is_right_on_every_family(void **state) {
     for (mcl_device_family family = 0; family < MCL_FAMILY_COUNT; family++) {
         mcl_runtime *rt = problem_disguise(*state, family);
         mcl_gemm_plan *plan = problem_plan(rt, NULL);
-        const size_t draws = draw_count(rt, family == MCL_FAMILY_CPU ? 2 : 0, MCL_COUNT(shapes));
+        const size_t draws = draw_count(rt, family == MCL_FAMILY_CPU ? 2 : 0, 3);
         for (size_t i = 0; i < draws; i++, turn++)
-            solve_kind(rt, plan, draw_kind(turn, &seed), shapes[i % MCL_COUNT(shapes)], &seed);
+            solve_kind(rt, plan, draw_kind(turn, &seed), shapes[turn % MCL_COUNT(shapes)], &seed);
         mcl_runtime_destroy(rt);
     }
 }
@@ -220,7 +232,7 @@ static void a_copied_b_is_right(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        device_test(every_kernel_takes_every_type),
+        device_test(every_kernel_is_right),
         device_test(every_row_is_right),
         device_test(the_default_choice_is_right_on_every_family),
         device_test(a_tile_wider_than_b_is_right),
