@@ -6,8 +6,7 @@ malicl_add_program(test_frame_kernels tests test_frame_kernels
     SOURCES test_frame_kernels.c LIBRARIES frame_harness)
 malicl_add_oclgrind_test(frame_kernels.oclgrind $<TARGET_FILE:test_frame_kernels>)
 
-set(one_build POCL_WORK_GROUP_SPECIALIZATION=0) # for every size of work-group
-malicl_add_test(frame LIBRARIES frame_harness LABELS intel ENVIRONMENT ${one_build})
-malicl_add_test(frame_as_mali LIBRARIES frame_harness ENVIRONMENT ${one_build})
+malicl_add_test(frame LIBRARIES frame_harness LABELS intel)
+malicl_add_test(frame_as_mali LIBRARIES frame_harness)
 malicl_add_test(frame_on_mali LIBRARIES frame_harness fake_mali_fixture
-    ENVIRONMENT ${one_build} ${FAKE_MALI_ENVIRONMENT})
+    ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})

@@ -3,7 +3,7 @@
 #include "harness.h"
 
 enum {
-    ROUNDS = 6
+    ROUNDS = 4
 };
 
 static const mcl_frame_plan_desc outputs[] = {

@@ -5,9 +5,8 @@ target_link_libraries(gemm_problem
     PUBLIC test_support malicl_sgemm_archive malicl_gemm_archive malicl::core malicl::tune)
 malicl_set_warnings(gemm_problem)
 
-# PoCL would otherwise compile a kernel again for each work-group size. The user's own tuning file
-# is kept out of it.
-set(environment POCL_WORK_GROUP_SPECIALIZATION=0 "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}")
+# The user's own tuning file is kept out of the tests.
+set(environment "XDG_CONFIG_HOME=${CMAKE_CURRENT_BINARY_DIR}")
 set(on_a_device LIBRARIES gemm_problem ENVIRONMENT ${environment})
 set(on_the_fake LIBRARIES gemm_problem fake_mali_fixture
     ENVIRONMENT ${environment} ${FAKE_MALI_ENVIRONMENT})
