@@ -212,7 +212,7 @@ static bool take_plain_number(mcl_json *json, unsigned decimals, uint64_t *value
 cl_int mcl_json_number(mcl_json *json, unsigned decimals, uint64_t *value) {
     if (take_plain_number(json, decimals, value))
         return CL_SUCCESS;
-    char word[MAX_WORD];
+    char word[MAX_WORD] = "";
     read_word(json, word);
     const char *rest = mcl_trace_scan(word, 10, value);
     if (rest && parse_scaled(word, rest, decimals, value))
