@@ -77,7 +77,7 @@ def test_a_build_owes_nothing_to_those_before_it(mesa, tmp_path):
     assert first and figures(HERE / "loops.cl") == first
     assert len(figures(tmp_path / "k.cl")) == 1
     (tmp_path / "name.h").unlink()
-    with pytest.raises(ToolError, match="name.h"):
+    with pytest.raises(ToolError, match="file not found"):
         figures(tmp_path / "k.cl")
     assert figures(HERE / "loops.cl") == first
     mesa_compiler.stop()
