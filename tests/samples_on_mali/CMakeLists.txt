@@ -6,3 +6,6 @@ if(MALICL_SANITIZE)
     set(step 7)
 endif()
 malicl_add_python_test(sample_failures NEEDS sample_hello_world ENVIRONMENT SWEEP_STEP=${step})
+if(TEST sample_failures)
+    set_tests_properties(sample_failures PROPERTIES COST 100) # it is long, so it starts early
+endif()
