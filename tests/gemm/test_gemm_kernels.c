@@ -1,7 +1,7 @@
 /* Property tests: every kernel and every row of the table, with types, layouts, batches and
  * epilogues drawn at random. Each draw is another build, which costs PoCL seconds, so Oclgrind and
  * Intel's runtime take more of them. MALICL_TEST_SEED changes the draws. MALICL_TEST_DRAWS=13 gives
- * every kernel and every row each of the types, on any device. */
+ * each of the types to every kernel, and to every row that the device takes. */
 #include "problem.h"
 #include "table.h"
 
@@ -177,11 +177,13 @@ static void every_row_is_right(void **state) {
     for (const gemm_row *row = mcl_gemm_table; row < mcl_gemm_table + mcl_gemm_table_size; row++) {
         const mcl_device_family family =
             row->family == GEMM_ANY_FAMILY ? MCL_FAMILY_VALHALL : row->family;
-        const size_t draws = setting("MALICL_TEST_DRAWS", takes_row(*state, row));
-        /* A discrete GPU's large groups are slow to interpret, and least so in float32. */
+        const size_t draws = takes_row(*state, row) ? setting("MALICL_TEST_DRAWS", 1) : 0;
+        /* A discrete GPU's large groups are slow to interpret, and least so in float32. So its
+         * rows start with that type, but for those that serve only bytes. */
+        const size_t first = row->when.forms == 1 << GEMM_BYTE_QUADS;
         const bool large = family == MCL_FAMILY_DISCRETE;
         for (size_t i = 0; i < draws && !repeats_an_earlier_row(row); i++, turn++)
-            try_config(*state, family, row->config, large ? i : turn, &seed);
+            try_config(*state, family, row->config, large ? first + i : turn, &seed);
     }
     assert_true(turn > 0);
 }

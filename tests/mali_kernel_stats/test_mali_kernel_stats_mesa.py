@@ -83,6 +83,13 @@ def test_a_build_owes_nothing_to_those_before_it(mesa, tmp_path):
     mesa_compiler.stop()
 
 
+def test_kernels_with_equal_code_are_all_reported(tmp_path):
+    names = [f"twin_{letter}" for letter in "abcdefgh"]
+    text = "".join(f"kernel void {name}(global int *x) {{ *x = 1; }}\n" for name in names)
+    (tmp_path / "k.cl").write_text(text)
+    assert [row["kernel"] for row in run_json(TOOL, tmp_path / "k.cl")] == names
+
+
 def test_a_build_is_stopped_at_the_time_limit(monkeypatch, tmp_path):
     (tmp_path / "k.cl").write_text("kernel void k(global float *x) {%s}" % ("*x = tan(*x);" * 9999))
     monkeypatch.setattr(compiler, "TIME_LIMIT_S", 1)
