@@ -1,19 +1,17 @@
 # How the SDK's own folders and programs are declared.
 
-# malicl_add_folders(PARENT [FIRST names...] [EXCEPT names...])
+# malicl_add_folders(PARENT [FIRST names...])
 # Adds every folder of PARENT that has a CMakeLists.txt. Their build files go under obj/, which
 # leaves names such as samples/sgemm free for the programs themselves.
 function(malicl_add_folders parent)
-    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FIRST;EXCEPT")
+    cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "FIRST")
     set(root "${PROJECT_SOURCE_DIR}/${parent}")
     file(GLOB names CONFIGURE_DEPENDS RELATIVE "${root}" "${root}/*/CMakeLists.txt")
     list(TRANSFORM names REPLACE "/CMakeLists.txt$" "")
     list(PREPEND names ${arg_FIRST})
     list(REMOVE_DUPLICATES names)
     foreach(name IN LISTS names)
-        if(NOT name IN_LIST arg_EXCEPT)
-            add_subdirectory("${root}/${name}" "${PROJECT_BINARY_DIR}/obj/${parent}/${name}")
-        endif()
+        add_subdirectory("${root}/${name}" "${PROJECT_BINARY_DIR}/obj/${parent}/${name}")
     endforeach()
 endfunction()
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# The build with shared libraries: what they export, their packages, and the programs of the last
-# release on top of them. It is not optimised, since it only has to link and run.
+# The build with shared libraries: what they export, and their packages. It is not optimised, since
+# it only has to link and run.
 set -euo pipefail
 source .ci/common.sh
 fetch build # for the packages that it installs

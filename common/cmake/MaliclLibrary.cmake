@@ -29,9 +29,10 @@ endfunction()
 # MCL_END_DECLS. Everything else is hidden, and so is each static library that is linked into it.
 function(malicl_make_shared target)
     include("${CMAKE_CURRENT_FUNCTION_LIST_DIR}/MaliclVersion.cmake")
-    string(REGEX MATCH "^[0-9]+" major ${malicl_version})
+    # Structs change between minor releases, so an old program must never load a new library.
+    string(REGEX MATCH "^[0-9]+\\.[0-9]+" release ${malicl_version})
     set_target_properties(${target} PROPERTIES
-        VERSION ${malicl_version} SOVERSION ${major} C_VISIBILITY_PRESET hidden
+        VERSION ${malicl_version} SOVERSION ${release} C_VISIBILITY_PRESET hidden
         DEFINE_SYMBOL MCL_BUILDING_SHARED
         LIBRARY_OUTPUT_DIRECTORY "${CMAKE_BINARY_DIR}/lib/malicl"
         INSTALL_RPATH "$ORIGIN" INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)

@@ -57,7 +57,7 @@ def test_only_listed_skips_are_accepted(tmp_path, place, name, output, exit_stat
         ("tools/report", "tools/trace/src/dict.h", False),
         ("tests/doctor", "tools/trace/src/dict.h", False),
         ("common/imageio", "common/src/internal.h", False),
-        ("tools/capture", "samples/support/options.c", False),
+        ("tools/capture", "samples/sgemm/main.c", False),
         ("routines/resize", "support/options.h", False),
     ],
 )

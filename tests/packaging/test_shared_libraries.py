@@ -26,7 +26,7 @@ def test_each_has_the_projects_version(prefix, libraries):
     version = shell("bin/malicl --version", prefix).split()[1]
     for library in libraries:
         assert library.resolve().name == f"{library.name}.{version}"
-        soname = f"[{library.name}.{version.partition('.')[0]}]"
+        soname = f"[{library.name}.{version.rpartition('.')[0]}]"
         assert f"soname: {soname}" in shell(f"readelf -d '{library}'", prefix)
 
 

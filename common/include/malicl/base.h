@@ -2,7 +2,6 @@
  *
  * The whole library follows these conventions:
  *  - A `_desc` struct holds options. Zero it and set what you need, since zero is the default.
- *  - A `reserved` member is room for later releases. Leave it zero.
  *  - A function does not keep a pointer that you pass, unless its comment says so.
  *  - If a `_create` or `_open` function fails, it sets the object that it would give to NULL. */
 #ifndef MALICL_BASE_H

@@ -13,7 +13,6 @@ MCL_BEGIN_DECLS
 typedef struct mcl_bmp_info {
     size_t width, height;
     bool alpha; /* whether the file can have transparent pixels */
-    void *reserved[4];
 } mcl_bmp_info;
 
 /* Checks the `size` bytes of a file, and describes its picture. */

@@ -12,7 +12,6 @@ typedef struct mcl_buffer_desc {
     cl_mem_flags access; /* what kernels do with it; the default is CL_MEM_READ_WRITE */
     bool device_only;    /* set this for scratch memory that the host never maps */
     const void *data;    /* optional contents to copy in; to avoid the copy, fill a mapping */
-    void *reserved[4];
 } mcl_buffer_desc;
 
 /* Creates a buffer that `rt` owns. If the host and the device share memory, the buffer has

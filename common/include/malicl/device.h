@@ -35,7 +35,6 @@ typedef struct mcl_device_info {
     bool image_from_buffer;
     cl_uint image_pitch_alignment; /* in pixels, for an image over a buffer */
     size_t max_image_width, max_image_height;
-    void *reserved[16];
 } mcl_device_info;
 
 /* The kinds of device that need different kernels or parameters. */

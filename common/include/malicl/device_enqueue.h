@@ -13,7 +13,6 @@ typedef struct mcl_device_enqueue_info {
     cl_uint max_queues;  /* how many queues a context can have, with the default one */
     cl_uint max_events;  /* how many events one queue can have in use */
     cl_uint preferred_queue_size, max_queue_size; /* bytes */
-    void *reserved[4];
 } mcl_device_enqueue_info;
 
 /* Fills `info`. If kernels cannot enqueue on this device, the call returns MCL_ERROR_UNSUPPORTED,
@@ -24,7 +23,6 @@ typedef struct mcl_device_queue_desc {
     size_t size;    /* in bytes; the default is the device's preferred size */
     bool secondary; /* make a queue for mcl_arg_queue, instead of the default queue */
     bool profiling; /* let kernels call capture_event_profiling_info */
-    void *reserved[4];
 } mcl_device_queue_desc;
 
 /* Creates an on-device queue that `rt` owns. The call checks for support first, because PoCL ends

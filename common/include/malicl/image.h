@@ -17,7 +17,6 @@ typedef struct mcl_image_desc {
     const void *data;       /* optional contents to copy in, if there is no `buffer` */
     size_t row_pitch;       /* bytes from row to row in `buffer` (default: mcl_image_row_pitch)
                                or in `data` (default: no padding) */
-    void *reserved[4];
 } mcl_image_desc;
 
 /* Creates an image that `rt` owns, in the same kind of memory as mcl_buffer_create uses. If the

@@ -33,7 +33,6 @@ typedef struct mcl_import_desc {
     /* For host memory only. On a device that cannot import it, mcl_import_host then makes a
      * CL_MEM_USE_HOST_PTR buffer. Use mcl_import_to_device and mcl_import_to_host with it. */
     bool allow_fallback;
-    void *reserved[2];
 } mcl_import_desc;
 
 /* Makes a buffer over a dma_buf. `rt` owns the buffer. The descriptor stays yours, and must stay

@@ -51,7 +51,6 @@ typedef struct mcl_launch_desc {
     /* If this is set, the call waits for the kernel and stores the run time of all its slices here.
      * mcl_runtime_clock tells which clock measured it. */
     double *kernel_ms;
-    void *reserved[8];
 } mcl_launch_desc;
 
 /* Sets the kernel's arguments and enqueues it on the runtime's queue. If `arg_count` is 0, the

@@ -19,7 +19,6 @@ typedef struct mcl_mali_info {
     mcl_mali_arch arch;
     char model[16]; /* such as "G610" or "T860"; empty if the device is not a Mali */
     cl_uint warp;   /* how many work-items run in lockstep: 1 on Midgard, 0 if unknown */
-    void *reserved[2];
 } mcl_mali_info;
 
 /* Reads a CL_DEVICE_NAME such as "Mali-G52 MC2 r1p0", "Immortalis-G715" or "Mali-LODX r0p0". */

@@ -17,7 +17,6 @@ typedef struct mcl_mapping {
     size_t width, height; /* in pixels; a buffer counts as one row of bytes */
     size_t row_pitch;     /* bytes from one row to the next, which often includes padding */
     void *record;         /* private */
-    void *reserved[4];
 } mcl_mapping;
 
 /* Maps a whole buffer or 2D image. On an in-order queue, the call first waits for all earlier
@@ -34,7 +33,6 @@ typedef struct mcl_map_desc {
     const cl_event *wait_list; /* the command starts after these events have completed */
     cl_uint wait_count;
     cl_event *event; /* optional: receives the command's event, which you must release */
-    void *reserved[4];
 } mcl_map_desc;
 
 /* Starts the same map as mcl_map, flushes the queue and returns without waiting. `mapping` is

@@ -17,7 +17,6 @@ typedef struct mcl_pixels {
     size_t width, height;
     size_t channels;  /* 1 is grey; 4, the default, is R, G, B and an alpha not premultiplied */
     size_t row_pitch; /* the bytes from one row to the next; by default rows have no padding */
-    void *reserved[4];
 } mcl_pixels;
 
 /* Checks `given`, and copies it to `full` with the defaults filled in. */

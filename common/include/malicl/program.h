@@ -15,7 +15,6 @@ typedef struct mcl_build_report {
     bool from_cache;
     double compile_ms; /* the time spent compiling, or loading from the cache */
     const char *log;   /* the compiler's whole log, or NULL if it has none; the runtime owns it */
-    void *reserved[4];
 } mcl_build_report;
 
 typedef struct mcl_program_desc {
@@ -24,7 +23,6 @@ typedef struct mcl_program_desc {
     const char *options;      /* options for the compiler */
     bool no_cache;            /* neither read nor write the cache for this program */
     mcl_build_report *report; /* optional; it is filled even if the build fails */
-    void *reserved[4];
 } mcl_program_desc;
 
 /* Builds a program that `rt` owns. If the compiler rejects it, the message holds the build log.
@@ -40,7 +38,6 @@ typedef struct mcl_kernel_desc {
     const char *source;
     const char *path;
     const char *options;
-    void *reserved[4];
 } mcl_kernel_desc;
 
 /* Creates a kernel that `rt` owns. If `program` is NULL, the call first builds one as

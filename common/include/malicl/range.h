@@ -16,7 +16,6 @@ typedef struct mcl_group_limits {
     size_t multiple;     /* the driver prefers work-groups that are a multiple of this */
     size_t target_items; /* the size that the library aims for when the choice is its own */
     size_t max_global;   /* the largest global id on the device, or 0 for the host's limit */
-    void *reserved[4];
 } mcl_group_limits;
 
 /* The sizes that clEnqueueNDRangeKernel takes. An unused axis has a size of 1. */
@@ -25,7 +24,6 @@ typedef struct mcl_range {
     size_t offset[3], global[3], local[3];
     bool local_chosen;  /* true if the library chose `local`, not you or the kernel */
     cl_uint batch_size; /* work-groups in a cluster, or 0 if none was given */
-    void *reserved[2];
 } mcl_range;
 
 /* Fills `limits` for a kernel that was built for `device`. */

@@ -21,7 +21,6 @@ typedef struct mcl_recorded_launch {
     mcl_range range;      /* what `desc` comes to on this device */
     mcl_group_limits limits;
     mcl_scope *scope; /* private */
-    void *reserved[4];
 } mcl_recorded_launch;
 
 /* Records what mcl_launch would enqueue, and enqueues nothing. `rt` owns the recording.
@@ -38,7 +37,6 @@ typedef struct mcl_recorded_launch_replay_desc {
     cl_uint wait_count;
     cl_event *event;   /* optional: receives the launch's event, which you must release */
     double *kernel_ms; /* optional: as in mcl_launch_desc */
-    void *reserved[4];
 } mcl_recorded_launch_replay_desc;
 
 /* Enqueues the launch on its queue. Several threads may do so at once. `desc` may be NULL. */

@@ -32,7 +32,6 @@ typedef struct mcl_ring_frame {
     cl_mem input, output; /* for kernels; a slot keeps the same objects for the ring's life */
     mcl_mapping in;       /* write all of the input here, between acquire and submit */
     mcl_mapping out;      /* read the result here, during `consume` */
-    void *reserved[4];
 } mcl_ring_frame;
 
 /* To report a failure, return MCL_FAIL(...). The ring's call then returns that status. */
@@ -52,7 +51,6 @@ typedef struct mcl_ring_desc {
     mcl_ring_fn process; /* enqueues work on the runtime's queue, and should not wait for it */
     mcl_ring_fn consume; /* optional: is called when that work has ended */
     void *user;          /* is passed to both */
-    void *reserved[8];
 } mcl_ring_desc;
 
 /* Creates a ring and all of its device memory. `rt` owns the ring. */

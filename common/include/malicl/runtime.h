@@ -40,7 +40,6 @@ typedef struct mcl_runtime_desc {
     /* The most bytes to keep in the cache's folder. Past that, the least recently used programs are
      * deleted. The default is MALICL_CACHE_LIMIT_MB mebibytes, or else MCL_CACHE_DEFAULT_LIMIT. */
     size_t cache_limit;
-    void *reserved[4];
 } mcl_runtime_desc;
 
 /* The library allocates this, and it is read-only for you. You may use its handles in any OpenCL
@@ -54,7 +53,6 @@ typedef struct mcl_runtime {
     struct mcl_counters *counters; /* private */
     mcl_clock clock;               /* private: call mcl_runtime_clock */
     size_t cache_limit;            /* in bytes */
-    void *reserved[2];
 } mcl_runtime;
 
 /* Where the host's time went, summed over a runtime and all that are nested in it. */
@@ -62,7 +60,6 @@ typedef struct mcl_runtime_totals {
     double compile_ms; /* building programs, or loading them from the cache */
     double map_ms;     /* mapping and unmapping, with any waits for earlier kernels */
     size_t programs_compiled, programs_from_cache;
-    void *reserved[4];
 } mcl_runtime_totals;
 
 /* Creates a runtime that you own. `desc` may be NULL. Several threads may call this at once, even

@@ -27,7 +27,6 @@ typedef struct mcl_event_times {
     double submitted_ms; /* how long it then waited on the device */
     double run_ms;       /* how long it then ran */
     mcl_clock clock;
-    void *reserved[3];
 } mcl_event_times;
 
 /* Waits for the event and reads the driver's timestamps. If the event's queue has no profiling,

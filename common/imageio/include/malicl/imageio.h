@@ -25,7 +25,6 @@ typedef struct mcl_picture {
     size_t width, height; /* the size after the picture is turned upright by its Exif orientation */
     bool grey;            /* whether the file has no colour */
     bool alpha;           /* whether the file can have transparent pixels */
-    void *reserved[4];
 } mcl_picture;
 
 /* Reads a file or a pipe into memory, recognises its format by its contents, and checks its header.
@@ -53,7 +52,6 @@ typedef struct mcl_picture_write_desc {
      * gamma. If that picture is grey and the pixels still are, a PNG is written as grey too. */
     const mcl_picture *source;
     int jpeg_quality; /* from 1 to 100; the default is 92 */
-    void *reserved[6];
 } mcl_picture_write_desc;
 
 /* Writes `pixels` in the format that `path` ends in: .png, .jpg, .jpeg or .bmp, in any letter case.

@@ -28,7 +28,6 @@ typedef struct mcl_loader_attempt {
     int status;               /* what its clGetPlatformIDs returned */
     unsigned platforms, gpus; /* how many it showed */
     bool chosen;              /* whether the program's calls go to it */
-    void *reserved[4];
 } mcl_loader_attempt;
 
 /* Returns the libraries that were tried, in order, and stores their number in `count`. It loads

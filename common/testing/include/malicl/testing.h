@@ -33,7 +33,6 @@ typedef struct mcl_test_input {
     mcl_test_type type;
     double low, high; /* the range of its random values, as for mcl_test_random_fill */
     const void *data; /* optional: values of your own, instead of random ones */
-    void *reserved[2];
 } mcl_test_input;
 
 /* What a case needs of the device. If the device lacks any of it, the case is skipped. */
@@ -42,7 +41,6 @@ typedef struct mcl_test_needs {
     const char *extension; /* one whole name */
     bool images, fp16, fp64;
     bool device_enqueue; /* also makes the default on-device queue, and sets -cl-std */
-    void *reserved[4];
 } mcl_test_needs;
 
 typedef struct mcl_test_case mcl_test_case;
@@ -56,7 +54,6 @@ typedef struct mcl_test_state {
     size_t count;                            /* of results */
     uint64_t random;                         /* for mcl_test_random */
     struct mcl_test_args *args;              /* private */
-    void *reserved[4];
 } mcl_test_state;
 
 typedef cl_int (*mcl_test_fn)(mcl_test_state *state);
@@ -93,7 +90,6 @@ struct mcl_test_case {
     /* The absolute error allowed in a result of any type. A float passes if it is within either
      * this or `ulps`. Use it where results near zero come from larger numbers that cancel. */
     double tolerance;
-    void *reserved[8 - sizeof(double) / sizeof(void *)];
 };
 
 /* Adds an argument, such as an image or a queue made through `state->rt`. Call this from

@@ -71,7 +71,6 @@ typedef struct mcl_frame_plane {
     /* The bytes from one row to the next. By default the first plane has no padding, and the
      * strides of the others follow from its stride. */
     size_t stride;
-    void *reserved[2];
 } mcl_frame_plane;
 
 typedef struct mcl_frame_desc {
@@ -85,7 +84,6 @@ typedef struct mcl_frame_desc {
     mcl_frame_siting siting;
 
     bool no_images; /* read the buffers directly, even where the texture unit could read them */
-    void *reserved[8];
 } mcl_frame_desc;
 
 typedef struct mcl_frame mcl_frame;
@@ -133,7 +131,6 @@ typedef struct mcl_frame_crop {
      * rectangle's pixels to the output's. OpenCV's warpPerspective takes the same matrix. For an
      * affine warp, the last row is 0, 0, 1. What lies outside the rectangle becomes padding. */
     const double *warp;
-    void *reserved[4];
 } mcl_frame_crop;
 
 /* In points and boxes, pixel (0, 0) covers the square from (0, 0) to (1, 1). */
@@ -151,7 +148,6 @@ typedef struct mcl_frame_placement {
      * For a warp, this is the whole output. */
     mcl_frame_box box;
     double to_source[9]; /* the matrix, row by row, from the output's points to the frame's */
-    void *reserved[4];
 } mcl_frame_placement;
 
 /* Finds the placement that mcl_frame_enqueue uses for these sizes. `crop` may be NULL. */
@@ -209,7 +205,6 @@ typedef struct mcl_frame_plan_desc {
 
     float scale; /* required for MCL_FRAME_I8 */
     int zero_point;
-    void *reserved[8];
 } mcl_frame_plan_desc;
 
 typedef struct mcl_frame_args {
@@ -232,7 +227,6 @@ typedef struct mcl_frame_args {
     const cl_event *wait_list;
     cl_uint wait_count;
     cl_event *event; /* optional: receives the last command's event, which the caller owns */
-    void *reserved[8];
 } mcl_frame_args;
 
 typedef struct mcl_frame_plan mcl_frame_plan;

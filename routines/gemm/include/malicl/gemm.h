@@ -73,7 +73,6 @@ typedef struct mcl_gemm_desc {
     bool no_tuning;          /* use the built-in table alone */
     const char *parameters;  /* optional, for experiments: a text like mcl_gemm_choice's, which is
                                 then used for every product */
-    void *reserved[8];
 } mcl_gemm_desc;
 
 /* Offsets and strides count elements, not bytes. */
@@ -84,7 +83,6 @@ typedef struct mcl_gemm_matrix {
     size_t offset; /* of the first element */
     size_t ld;     /* from row to row as stored, or from column to column; default: no padding */
     size_t stride; /* from one matrix of a batch to the next; default: one follows the other */
-    void *reserved[2];
 } mcl_gemm_matrix;
 
 /* One value for each of the n columns of C. Without a buffer, the vector is absent. */
@@ -92,7 +90,6 @@ typedef struct mcl_gemm_vector {
     cl_mem buffer;
     mcl_gemm_type type;
     size_t offset; /* elements before the first */
-    void *reserved[2];
 } mcl_gemm_vector;
 
 /* How 8-bit numbers stand for real ones: real = scale * (stored - zero), as in ONNX's
@@ -105,7 +102,6 @@ typedef struct mcl_gemm_quantization {
     float a_scale, b_scale, c_scale;
     mcl_gemm_vector b_zeros;  /* optional, of B's type: replaces b_zero, column by column */
     mcl_gemm_vector b_scales; /* optional, F32: replaces b_scale, column by column */
-    void *reserved[8];
 } mcl_gemm_quantization;
 
 typedef struct mcl_gemm_args {
@@ -137,7 +133,6 @@ typedef struct mcl_gemm_args {
     cl_uint wait_count;
     cl_event *event;   /* optional: completes when C is ready; the caller owns it */
     double *kernel_ms; /* optional: wait, and store the run time, by mcl_runtime_clock's clock */
-    void *reserved[8];
 } mcl_gemm_args;
 
 /* Makes a plan for the queue of `rt`, which may be in order or out of order. To use a queue of your
@@ -174,7 +169,6 @@ typedef struct mcl_gemm_choice {
                                "cl_khr_integer_dot_product", "arm_dot_acc" or "plain C" */
     bool tuned;             /* the choice comes from the tuning file */
     size_t scratch_size;    /* bytes of device memory that it needs beside A, B and C */
-    void *reserved[4];
 } mcl_gemm_choice;
 
 /* Tells how mcl_gemm_enqueue would compute this product. The matrices need no buffers yet. */

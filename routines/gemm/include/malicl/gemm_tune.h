@@ -17,7 +17,6 @@ typedef struct mcl_gemm_tune_desc {
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */
     void *progress_user;
     bool shared_a, shared_b; /* as a batch's `a.shared` and `b.shared`; a packed B is shared */
-    void *reserved[8];
 } mcl_gemm_tune_desc;
 
 typedef struct mcl_gemm_tune_report {
@@ -25,7 +24,6 @@ typedef struct mcl_gemm_tune_report {
     double gflops, default_gflops; /* from timing the two in turns */
     size_t tried, rejected;        /* rejected: failed to build or launch, or gave a wrong result */
     bool set_aside; /* the old file could not be used, and is kept as FILE.old or FILE.old2... */
-    void *reserved[8];
 } mcl_gemm_tune_report;
 
 /* Tunes one shape and adds it to the file, which later plans read. Shapes that are already there

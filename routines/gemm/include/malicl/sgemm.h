@@ -36,14 +36,12 @@ typedef struct mcl_sgemm_desc {
     mcl_sgemm_kernel kernel;
     const char *tuning_path; /* default: the file that mcl_sgemm_tuning_path names, if it exists */
     bool no_tuning;          /* use the built-in table alone */
-    void *reserved[8];
 } mcl_sgemm_desc;
 
 typedef struct mcl_sgemm_matrix {
     cl_mem buffer;
     size_t offset; /* floats before the first element */
     size_t ld;     /* floats from row to row as stored, or column to column; default: no padding */
-    void *reserved[2];
 } mcl_sgemm_matrix;
 
 typedef struct mcl_sgemm_args {
@@ -59,7 +57,6 @@ typedef struct mcl_sgemm_args {
     cl_uint wait_count;
     cl_event *event;   /* optional: completes when C is ready; the caller owns it */
     double *kernel_ms; /* optional: wait, and store the run time, by mcl_runtime_clock's clock */
-    void *reserved[8];
 } mcl_sgemm_args;
 
 /* Makes a plan for the queue of `rt`, in order or out of order; to use a queue of your own, adopt
@@ -91,7 +88,6 @@ typedef struct mcl_sgemm_choice {
     char parameters[128]; /* as a tuning file spells them */
     bool tuned;           /* from the tuning file */
     size_t scratch_size;  /* bytes of device memory that it needs beside A, B and C */
-    void *reserved[4];
 } mcl_sgemm_choice;
 
 /* How mcl_sgemm_enqueue computes products of this shape. Buffers and factors are not looked at. */

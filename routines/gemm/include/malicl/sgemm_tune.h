@@ -13,7 +13,6 @@ typedef struct mcl_sgemm_tune_desc {
     const char *tuning_path;  /* default: mcl_sgemm_tuning_path */
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */
     void *progress_user;
-    void *reserved[8];
 } mcl_sgemm_tune_desc;
 
 typedef struct mcl_sgemm_tune_report {
@@ -21,7 +20,6 @@ typedef struct mcl_sgemm_tune_report {
     double gflops, default_gflops; /* from timing the two in turns */
     size_t tried, rejected;        /* rejected: failed to build or launch, or gave a wrong result */
     bool set_aside; /* the file could not be used, and is kept as FILE.old or FILE.old2... */
-    void *reserved[8];
 } mcl_sgemm_tune_report;
 
 /* Tunes one shape and adds it to the file, which later plans read. Shapes already there are kept.

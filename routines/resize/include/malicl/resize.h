@@ -55,7 +55,6 @@ typedef struct mcl_resize_desc {
     bool premultiplied;
     const char *tuning_path; /* the file of mcl_resize_tune; the default is mcl_tuning_path's */
     bool no_tuning;          /* use the built-in settings, whatever that file holds */
-    void *reserved[6];
 } mcl_resize_desc;
 
 typedef struct mcl_resize_args {
@@ -80,7 +79,6 @@ typedef struct mcl_resize_args {
     /* Optional: makes the call wait, and receives the time that its kernels took. The time is
      * measured by the clock that mcl_runtime_clock names. */
     double *kernel_ms;
-    void *reserved[3];
 } mcl_resize_args;
 
 /* A plan holds the kernels, filter tables and scratch memory for one filter and kind of pixel. Only

@@ -19,7 +19,6 @@ typedef struct mcl_tune_parameter {
      * value leaves the name undefined. */
     const char *values;
     bool host_only; /* your code reads the value, and the kernel does not get it */
-    void *reserved[4];
 } mcl_tune_parameter;
 
 /* One point of a space. */
@@ -30,7 +29,6 @@ typedef struct mcl_tune_variant {
     cl_kernel kernel;       /* built with `options`, if the space names a kernel */
     bool tuned;             /* mcl_tune_load found it in the tuning file */
     const char *warning;    /* why mcl_tune_load passed over the tuning file, or NULL */
-    void *reserved[8];
 } mcl_tune_variant;
 
 /* Returns a parameter's value as a whole number, or 0 if it is not one. */
@@ -61,7 +59,6 @@ typedef struct mcl_tune_space {
     const char *name;     /* the winner's name in the file, with no spaces; default: `kernel` */
     const char *workload; /* optional: keeps winners for different work apart, such as "1080p" */
     const char *path;     /* the tuning file; the default is mcl_tuning_path's */
-    void *reserved[8];
 } mcl_tune_space;
 
 /* Gives the stored winner for this device, driver and source, or else the default, and builds its
@@ -79,7 +76,6 @@ typedef struct mcl_tune_trial {
     mcl_launch_desc launch;
     bool checked; /* `check` will be called after this run */
     bool probe;   /* run the small problem: see `has_probe` */
-    void *reserved[8];
 } mcl_tune_trial;
 
 typedef cl_int (*mcl_tune_fn)(const mcl_tune_trial *trial, void *user);
@@ -99,7 +95,6 @@ typedef struct mcl_tune_outcome {
     double ms, best_ms;  /* its own time if it was timed, and the best so far */
     const char *message; /* why it was rejected, or NULL */
     double fraction;     /* of the time budget that is spent */
-    void *reserved[4];
 } mcl_tune_outcome;
 
 typedef void (*mcl_tune_observe_fn)(const mcl_tune_outcome *outcome, void *user);
@@ -138,7 +133,6 @@ typedef struct mcl_tune_desc {
     void *progress_user;
     mcl_tune_observe_fn observe; /* optional; called after each variant */
     void *observe_user;
-    void *reserved[8];
 } mcl_tune_desc;
 
 typedef struct mcl_tune_report {
@@ -151,7 +145,6 @@ typedef struct mcl_tune_report {
     size_t tried;               /* variants, the default included */
     size_t rejected;            /* the sum of the next three */
     size_t not_built, refused, wrong;
-    void *reserved[8];
 } mcl_tune_report;
 
 /* Searches the space, and stores the winner. A variant wins only if it is correct, and is at least

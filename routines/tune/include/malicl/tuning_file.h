@@ -15,7 +15,6 @@ typedef struct mcl_tuning_entry {
     const char *workload; /* one line with no colon; NULL is the same as "" */
     uint64_t source;      /* a hash of the kernel's source and options, or 0 for any source */
     const char *parameters;
-    void *reserved[4];
 } mcl_tuning_entry;
 
 /* Gives the place of a device's tuning file, which is malicl/STEM-DEVICE.txt under XDG_CONFIG_HOME

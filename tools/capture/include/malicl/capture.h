@@ -12,7 +12,6 @@ MCL_BEGIN_DECLS
 
 typedef struct mcl_capture_save_desc {
     const char *source; /* the program's, which it has lost if it came from the program cache */
-    void *reserved[4];
 } mcl_capture_save_desc;
 
 /* Waits for the launch's queue and wait list, runs it once, and saves it with its memory before and
@@ -46,7 +45,6 @@ typedef struct mcl_capture_arg {
         cl_addressing_mode addressing_mode;
         cl_filter_mode filter_mode;
     } sampler;
-    void *reserved[4];
 } mcl_capture_arg;
 
 static inline bool mcl_capture_arg_is_memory(const mcl_capture_arg *arg) {
@@ -59,7 +57,6 @@ typedef struct mcl_capture_block {
     cl_mem_flags access;
     bool is_image; /* an image's own pixels, in rows without padding; otherwise a buffer */
     bool changed;  /* by the captured launch, going by checksums */
-    void *reserved[4];
 } mcl_capture_block;
 
 /* An open capture. It is allocated by the library, owns all that it points to, is read-only for
@@ -86,7 +83,6 @@ typedef struct mcl_capture {
     cl_int status;    /* of the captured launch. If that failed, there are no contents after it */
     double kernel_ms; /* its time on the device; 0 if its queue had no profiling */
     struct mcl_capture_file *file; /* private */
-    void *reserved[8];
 } mcl_capture;
 
 /* Opens a capture, and checks all of it. `scope` owns it, or the caller if that is NULL. The

@@ -30,7 +30,6 @@ typedef struct mcl_replay_desc {
     /* Rounds the global size up to whole work-groups. Set it only if the kernel ignores the
      * work-items past its data. */
     bool round_up;
-    void *reserved[7];
 } mcl_replay_desc;
 
 typedef struct mcl_replay_report {
@@ -42,7 +41,6 @@ typedef struct mcl_replay_report {
     double max_absolute_error, max_relative_error; /* over all floats, whether they pass or not */
     double kernel_ms, fastest_ms;                  /* the median and the least of the timed runs */
     mcl_clock clock;                               /* the clock that those times are from */
-    void *reserved[7];
 } mcl_replay_report;
 
 /* Runs the capture on `rt`, and releases what it creates there. `desc` and `report` may be NULL.

@@ -43,7 +43,6 @@ typedef struct mcl_trace_device {
     cl_uint compute_units;
     bool unified_memory, dedicated_local_memory;
     const char *platform_name;
-    void *reserved[7];
 } mcl_trace_device;
 
 /* One call that the program made, as the host saw it. */
@@ -58,7 +57,6 @@ typedef struct mcl_trace_call {
     uint64_t object;  /* the handle that the call acted on */
     uint64_t created; /* the handle that the call made; for an enqueue, the program's event */
     uint64_t digest;  /* equal for two builds with the same source, options and devices */
-    void *reserved[4];
 } mcl_trace_call;
 
 typedef struct mcl_trace_memory {
@@ -66,7 +64,6 @@ typedef struct mcl_trace_memory {
     cl_mem_flags flags; /* the flags of an OpenCL allocation */
     union {
         uint64_t parent; /* for a sub-buffer or an image over a buffer, that buffer's handle */
-        void *reserved[2];
     };
 } mcl_trace_memory;
 
@@ -76,7 +73,6 @@ typedef struct mcl_trace_transfer {
     uint64_t bytes;
     const char *source, *destination;
     uint64_t source_handle, destination_handle;
-    void *reserved[2];
 } mcl_trace_transfer;
 
 /* One launch of a kernel. */
@@ -88,7 +84,6 @@ typedef struct mcl_trace_dispatch {
     uint64_t local[3];       /* the work-group size; all three are 0 if the driver chose it */
     uint64_t local_memory;   /* the bytes of local memory in each work-group */
     uint64_t group_multiple; /* the work-group multiple that the driver prefers */
-    void *reserved[4];
 } mcl_trace_dispatch;
 
 /* Where and when a transfer or a dispatch ran. If the command was not timed, `ended_ns` is 0. An
@@ -97,7 +92,6 @@ typedef struct mcl_trace_command {
     uint64_t queue_index, queue_handle;
     uint64_t queued_ns, submitted_ns, started_ns, ended_ns;
     bool no_profiling; /* the driver refused to time the commands of this queue */
-    void *reserved[3];
 } mcl_trace_command;
 
 /* The flags say which members are filled in, and a record can have several. An OpenCL launch is a
@@ -114,7 +108,6 @@ typedef struct mcl_trace_record {
     mcl_trace_dispatch dispatch;
     mcl_trace_command command;
     bool is_import; /* the call made an object over memory from outside OpenCL, such as a dma_buf */
-    void *reserved[7];
 } mcl_trace_record;
 
 /* Facts about the whole trace. For JSON they are final only after the last record has been read. */
@@ -125,7 +118,6 @@ typedef struct mcl_trace_info {
     int signal;            /* the signal that ended the command, or 0 */
     size_t lost_processes; /* processes that the command started, and that were not seen to exit */
     size_t trace_count;    /* more than 1 if several traces were joined into the file */
-    void *reserved[6];
 } mcl_trace_info;
 
 /* Opens a trace, and tells its format from its contents. `scope` owns the trace. If `scope` is
