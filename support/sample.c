@@ -44,6 +44,8 @@ static void report_device(report *out, const mcl_device_info *device) {
                 out->json ? device->name : mcl_device_describe(device, text, sizeof text));
     if (out->json)
         report_bool(out, "device_is_cpu", device->type & CL_DEVICE_TYPE_CPU);
+    if (out->json && device->choose_as.arch != MCL_MALI_NONE)
+        report_text(out, "choose_as", "%s", device->choose_as.model);
 }
 
 static void report_times(const sample *s) {

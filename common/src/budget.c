@@ -42,8 +42,9 @@ enum {
 
 static double estimated_gflops(const mcl_device_info *device) {
     double rate = slowest_unit[mcl_device_family_of(device)];
-    for (size_t i = 0; device->mali.model[0] && i < MCL_COUNT(unit_rates); i++)
-        if (mcl_mali_is_among(&device->mali, unit_rates[i].models))
+    const mcl_mali_info *mali = mcl_device_model_of(device);
+    for (size_t i = 0; mali->model[0] && i < MCL_COUNT(unit_rates); i++)
+        if (mcl_mali_is_among(mali, unit_rates[i].models))
             rate = unit_rates[i].gflops;
     const cl_uint units = device->compute_units;
     return rate * (units >= 1 && units <= MOST_UNITS ? units : 1);

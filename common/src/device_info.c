@@ -102,12 +102,17 @@ cl_int mcl_device_query(cl_device_id device, mcl_device_info *info) {
     return query_images(info);
 }
 
+const mcl_mali_info *mcl_device_model_of(const mcl_device_info *info) {
+    return info->choose_as.arch != MCL_MALI_NONE ? &info->choose_as : &info->mali;
+}
+
 mcl_device_family mcl_device_family_of(const mcl_device_info *info) {
-    if (info->mali.arch == MCL_MALI_MIDGARD)
+    const mcl_mali_arch arch = mcl_device_model_of(info)->arch;
+    if (arch == MCL_MALI_MIDGARD)
         return MCL_FAMILY_MIDGARD;
-    if (info->mali.arch == MCL_MALI_BIFROST)
+    if (arch == MCL_MALI_BIFROST)
         return MCL_FAMILY_BIFROST;
-    if (info->mali.arch != MCL_MALI_NONE)
+    if (arch != MCL_MALI_NONE)
         return MCL_FAMILY_VALHALL;
     /* Oclgrind claims to be of every type at once. */
     if ((info->type & CL_DEVICE_TYPE_CPU) || !(info->type & CL_DEVICE_TYPE_GPU))
@@ -131,5 +136,8 @@ const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t 
         snprintf(text, size, "%s (a CPU, not a GPU)", info->name);
     else
         snprintf(text, size, "%s (accelerator)", info->name);
+    const size_t used = size ? strlen(text) : 0;
+    if (info->choose_as.arch != MCL_MALI_NONE)
+        snprintf(text + used, size - used, ", choosing as a Mali-%s", info->choose_as.model);
     return text;
 }

@@ -80,6 +80,7 @@ static cl_int import(mcl_runtime *rt, import_fn function, intptr_t type, void *m
     if (status != CL_SUCCESS)
         return explain_refusal(rt, dma_buf, status);
     MCL_TRY(mcl_scope_own_mem(rt->scope, imported));
+    MCL_TRY(mcl_import_remember(imported));
     if (desc->copies)
         *desc->copies = false;
     *buffer = imported;

@@ -59,6 +59,12 @@ cl_int mcl_extension_find(cl_device_id device, const char *name, bool *found);
 /* Whether the model is in a list like " G71 G72 ". The spaces keep G71 from matching G710. */
 bool mcl_mali_is_among(const mcl_mali_info *mali, const char *models);
 
+/* Makes the routines choose for this device as they would for `model`, such as "g610". */
+cl_int mcl_device_choose_as(mcl_device_info *device, const char *model);
+
+/* Makes mcl_buffer_is_import true of `buffer`, for as long as that lives. */
+cl_int mcl_import_remember(cl_mem buffer);
+
 cl_int mcl_queue_properties(cl_command_queue queue, cl_command_queue_properties *properties);
 
 /* A kernel's name for a message, or "?". */

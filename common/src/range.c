@@ -28,7 +28,7 @@ cl_int mcl_group_limits_query(const mcl_device_info *device, cl_kernel kernel,
     clGetDeviceInfo(device->id, CL_DEVICE_ADDRESS_BITS, sizeof address_bits, &address_bits, NULL);
     limits->max_global = address_bits == 32 ? UINT32_MAX : 0;
     limits->target_items =
-        device->mali.arch != MCL_MALI_NONE ? MALI_TARGET_ITEMS : OTHER_TARGET_ITEMS;
+        mcl_device_model_of(device)->arch != MCL_MALI_NONE ? MALI_TARGET_ITEMS : OTHER_TARGET_ITEMS;
     return CL_SUCCESS;
 }
 

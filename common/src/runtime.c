@@ -139,6 +139,9 @@ static cl_int open_runtime(mcl_runtime *rt, mcl_runtime_desc desc) {
     if (desc.queue)
         MCL_TRY(take_handles_from_queue(&desc));
     MCL_TRY(open_device(rt, &desc));
+    const char *model = desc.choose_as ? desc.choose_as : mcl_setting("MALICL_CHOOSE_AS");
+    if (model && *model)
+        MCL_TRY(mcl_device_choose_as(&rt->device, model));
     MCL_TRY(open_context(rt, &desc));
     MCL_TRY(open_queue(rt, &desc));
     if (!desc.no_cache)

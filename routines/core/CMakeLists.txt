@@ -1,2 +1,3 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
-malicl_add_library(core INTERNAL SOURCES ${sources} KERNELS kernels/nothing.cl PUBLIC malicl::common)
+malicl_add_library(core INTERNAL SOURCES ${sources} PUBLIC malicl::common
+    KERNELS kernels/activation.cl kernels/nothing.cl kernels/prelude.cl)

@@ -208,21 +208,12 @@ static void scratch_is_kept_while_it_serves(void **state) {
     assert_ok(mcl_sequence_end(&s, CL_SUCCESS));
 }
 
-static void operands_are_refused_by_name(void **state) {
+static void a_second_thread_is_turned_away(void **state) {
     const fixture *f = *state;
-    const cl_mem_object_type buffer = CL_MEM_OBJECT_BUFFER;
-    cl_mem mem;
-    assert_ok(
-        mcl_buffer_create(f->rt, &(mcl_buffer_desc){.size = 9, .access = CL_MEM_READ_ONLY}, &mem));
-    assert_ok(mcl_operand_check("A", mem, buffer, false, 9));
-    assert_fails(mcl_operand_check("A", mem, buffer, false, 10), CL_INVALID_BUFFER_SIZE,
-                 "A needs 10 bytes");
-    assert_fails(mcl_operand_check("C", mem, buffer, true, 9), CL_INVALID_MEM_OBJECT,
-                 "C is read-only");
-    assert_fails(mcl_operand_check("B", NULL, buffer, false, 1), CL_INVALID_MEM_OBJECT,
-                 "B has no buffer");
-    assert_fails(mcl_operand_check("src", mem, CL_MEM_OBJECT_IMAGE2D, false, 0),
-                 CL_INVALID_MEM_OBJECT, "src must be a 2D image");
+    assert_ok(mcl_plan_enter(f->plan));
+    assert_fails(mcl_plan_enter(f->plan), CL_INVALID_OPERATION, "another thread");
+    assert_int_equal(mcl_plan_leave(f->plan, -7), -7);
+    assert_ok(mcl_plan_enter(f->plan));
 }
 
 #define ON(queue, test) ((struct CMUnitTest){#test " " #queue, test, queue, tear_down, NULL})
@@ -238,7 +229,7 @@ int main(void) {
         ON(out_of_order, unrelated_commands_are_not_waited_for),
         ON(in_order, kernels_of_one_source_share_a_program),
         ON(in_order, scratch_is_kept_while_it_serves),
-        ON(in_order, operands_are_refused_by_name),
+        ON(in_order, a_second_thread_is_turned_away),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

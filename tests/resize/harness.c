@@ -67,7 +67,7 @@ cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_device_fam
     mcl_resize_desc untuned = *desc;
     untuned.no_tuning = true;
     MCL_TRY(mcl_resize_plan_create(disguised, &untuned, plan));
-    if ((*plan)->base.family != family)
+    if ((*plan)->base.target.family != family)
         return MCL_FAIL(CL_INVALID_DEVICE, "the disguise failed");
     (*plan)->tuning.one_pass.busy_items = 0;
     return mcl_resize_plan_set_tuning(*plan, &(*plan)->tuning);
@@ -141,6 +141,6 @@ cl_int harness_check(mcl_resize_plan *plan, size_t width, size_t height, size_t 
         mcl_error_set("%s, %zux%zu to %zux%zu, %zu channels, memory %d, row %s: %s",
                       mcl_resize_filter_name(desc.filter), src.width, src.height, dst.width,
                       dst.height, src.channels, (int)desc.memory,
-                      mcl_device_family_name(plan->base.family), mcl_error_message());
+                      mcl_device_family_name(plan->base.target.family), mcl_error_message());
     return status;
 }

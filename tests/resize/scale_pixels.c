@@ -29,7 +29,7 @@ static cl_int serve(mcl_runtime *rt, char *line, mcl_resize_plan **plan) {
     desc.dst_height = next_number();
 
     const mcl_resize_desc *old = *plan ? &(*plan)->desc : NULL;
-    if (!old || (*plan)->base.family != family || old->filter != desc.filter ||
+    if (!old || (*plan)->base.target.family != family || old->filter != desc.filter ||
         old->memory != desc.memory || old->channels != desc.channels) {
         mcl_resize_plan_destroy(*plan);
         MCL_TRY(harness_plan(rt, &desc, family, plan));

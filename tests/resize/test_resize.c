@@ -157,7 +157,7 @@ static void a_search_stores_what_later_plans_load(void **state) {
     assert_int_equal(plan->job.recipe.passes[0].launch.local[0], 8);
     assert_ok(harness_check(plan, 67, 45, 31, 23));
 
-    const size_t usual = mcl_resize_default_tuning(plan->base.family)->group[0];
+    const size_t usual = mcl_resize_default_tuning(plan->base.target.family)->group[0];
     mcl_resize_desc others[3] = {desc, desc, desc};
     others[0].no_tuning = true;
     others[1].dst_width++;

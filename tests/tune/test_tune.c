@@ -194,7 +194,7 @@ static void a_real_kernel_keeps_only_its_right_variants(void **state) {
     const char *log_path = test_path(rt->scope, test_folder(rt->scope), "log");
     const mcl_tune_space space = {.source = squares_cl,
                                   .kernel = "squares",
-                                  .parameters = &(mcl_tune_parameter){"MODE", "1,2,3,4", 0, {0}},
+                                  .parameters = &(mcl_tune_parameter){"MODE", "1,2,3,4", 0},
                                   .parameter_count = 1,
                                   .locals = "16,1000000",
                                   .path = model_space(rt).path};

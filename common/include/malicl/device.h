@@ -18,6 +18,9 @@ typedef struct mcl_device_info {
     char device_version[256]; /* Arm's driver release is in here, not in driver_version */
     char driver_version[128];
     mcl_mali_info mali;
+    /* In a runtime's device, the Mali that MALICL_CHOOSE_AS names, if any. The compute units and
+     * the limits below are then that Mali's, as far as the real device can follow. */
+    mcl_mali_info choose_as;
     cl_uint version; /* the OpenCL version, to compare with MCL_VERSION(2, 0, 0) */
 
     cl_uint compute_units;
@@ -44,10 +47,14 @@ typedef enum mcl_device_family {
     MCL_FAMILY_VALHALL,  /* also later Malis, and other GPUs without local memory of their own */
     MCL_FAMILY_DISCRETE, /* any GPU with local memory of its own */
     MCL_FAMILY_CPU,      /* also simulators, and anything else that is not a GPU */
-    MCL_FAMILY_COUNT     /* the number of families, which a later release may raise */
+    MCL_FAMILY_COUNT     /* the number of families */
 } mcl_device_family;
 
-/* Returns the family. The routines choose their kernels and parameters by it. */
+/* Returns the Mali that kernels are chosen for: `choose_as` if that is set, or else `mali`. */
+const mcl_mali_info *mcl_device_model_of(const mcl_device_info *info);
+
+/* Returns the family of that Mali, or else of the device. The routines choose their kernels and
+ * parameters by it. */
 mcl_device_family mcl_device_family_of(const mcl_device_info *info);
 
 /* Returns "midgard", "bifrost", "valhall", "discrete" or "cpu", as a static string. */
@@ -73,7 +80,8 @@ cl_int mcl_device_choose(const mcl_device_info *devices, size_t count, const cha
 cl_int mcl_device_find(const char *spec, mcl_device_info *info);
 
 /* Writes one line that names the device, such as "Mali-LODX r0p0 (Mali-G610, Valhall)". The line
- * says so if the device is a CPU. It is cut to fit `size`, and the call returns `text`. */
+ * says so if the device is a CPU, or stands in for a Mali. It is cut to fit `size`, and the call
+ * returns `text`. */
 const char *mcl_device_describe(const mcl_device_info *info, char *text, size_t size);
 
 MCL_END_DECLS

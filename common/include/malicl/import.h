@@ -60,6 +60,10 @@ cl_int mcl_import_host(mcl_runtime *rt, void *data, const mcl_import_desc *desc,
 cl_int mcl_import_to_device(mcl_runtime *rt, cl_mem buffer);
 cl_int mcl_import_to_host(mcl_runtime *rt, cl_mem buffer);
 
+/* Returns whether one of the two functions above made this buffer, and not as a fallback. One
+ * kernel may not read a part of an import and write another, so the routines refuse that. */
+bool mcl_buffer_is_import(cl_mem buffer);
+
 /* Returns whether the device can map, read, write, copy and fill an import, which needs version
  * 1.1.0 of the extension. Kernels, sub-buffers and images over an import do not need it. */
 bool mcl_import_allows_commands(const mcl_device_info *device);

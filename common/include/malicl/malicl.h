@@ -11,6 +11,7 @@
 #include "device.h"
 #include "device_enqueue.h"
 #include "dim.h"
+#include "element.h"
 #include "error.h"
 #include "event.h"
 #include "extension.h"

@@ -20,6 +20,10 @@ typedef void(CL_CALLBACK *mcl_printf_fn)(const char *text, size_t length, size_t
 typedef struct mcl_runtime_desc {
     const char *device; /* as for mcl_device_find; the default is MALICL_DEVICE, then the best */
 
+    /* A Mali, such as "g610". Every routine then chooses its kernels as on that Mali, within what
+     * the real device can do. The default is MALICL_CHOOSE_AS, and "" asks for none. */
+    const char *choose_as;
+
     /* To use handles of your own, set any of these. The runtime retains them, so you keep your own
      * references. A queue brings its context and device with it. From a context alone, the runtime
      * picks the best device. */

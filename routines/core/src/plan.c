@@ -18,7 +18,7 @@ static cl_int allocate(mcl_runtime *rt, size_t size, mcl_plan **plan) {
     TAILQ_INIT(&state->turns);
     TAILQ_INIT(&state->held);
     **plan = (mcl_plan){.rt = rt,
-                        .family = mcl_device_family_of(&rt->device),
+                        .target = mcl_target_of(&rt->device),
                         .out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
                         .state = state};
     return mcl_scope_own(rt->scope, state, release_state);
@@ -42,4 +42,16 @@ cl_int mcl_plan_create(mcl_runtime *rt, size_t size, mcl_plan_open_fn open, cons
 void mcl_plan_destroy(mcl_plan *plan) {
     if (plan)
         mcl_runtime_destroy(plan->rt);
+}
+
+cl_int mcl_plan_enter(const mcl_plan *plan) {
+    if (atomic_exchange_explicit(&plan->state->in_use, true, memory_order_acquire))
+        return MCL_FAIL(CL_INVALID_OPERATION,
+                        "another thread is using this plan: give each thread a plan of its own");
+    return CL_SUCCESS;
+}
+
+cl_int mcl_plan_leave(const mcl_plan *plan, cl_int status) {
+    atomic_store_explicit(&plan->state->in_use, false, memory_order_release);
+    return status;
 }

@@ -3,6 +3,7 @@
 #define MALICL_CORE_STATE_H
 
 #include <malicl/core.h>
+#include <stdatomic.h>
 #include <sys/queue.h>
 
 typedef struct built_variant {
@@ -30,6 +31,7 @@ typedef struct pending_command {
 typedef TAILQ_HEAD(pending_list, pending_command) pending_list;
 
 typedef struct mcl_plan_state {
+    atomic_bool in_use;
     built_variant *variants;
     scratch_slot scratch[MCL_SCRATCH_SLOTS];
     pending_list turns; /* on an out-of-order queue, the last command of each call in turn */

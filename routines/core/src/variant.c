@@ -2,7 +2,12 @@
 #define _GNU_SOURCE
 #include "state.h"
 
+#include "activation.cl.h"
+#include "prelude.cl.h"
+
 #include <string.h>
+
+const char *const mcl_prelude_cl = prelude_cl, *const mcl_activation_cl = activation_cl;
 
 /* Every call of a routine comes here a dozen times, and snprintf would take as long as a launch.
  * Options that do not fit leave the text full, which `compile` refuses. */

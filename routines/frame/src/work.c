@@ -95,7 +95,8 @@ static cl_int describe_tensor(const mcl_frame_args *args, size_t width, size_t h
         return MCL_FAIL(MCL_ERROR_TOO_LARGE,
                         "an output of %zu entries of %zux%zu reaches past 4 GiB", work->count,
                         width, height);
-    MCL_TRY(mcl_operand_check("dst", args->dst, CL_MEM_OBJECT_BUFFER, true, end));
+    MCL_TRY(mcl_operand_locate(args->src->rt,
+                               &(mcl_operand){"dst", args->dst, .written = true, .length = end}));
     work->dst = work->dst_chroma = args->dst;
     work->target = (frame_target){.offset = (cl_uint)args->dst_offset,
                                   .stride = (cl_uint)stride,

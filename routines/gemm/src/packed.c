@@ -55,7 +55,7 @@ static cl_int pack_constant(mcl_gemm_plan *plan, const mcl_gemm_args *args, mcl_
     gemm_recipe recipe;
     gemm_call call;
     MCL_TRY(mcl_gemm_prepare(plan, &only_b, &product, &recipe));
-    MCL_TRY(mcl_gemm_check_matrix(&only_b, 'B'));
+    MCL_TRY(mcl_gemm_check_matrix(rt, &only_b, 'B'));
 
     *packed = mcl_scope_alloc(rt->scope, 1, sizeof **packed);
     if (!*packed)

@@ -39,7 +39,7 @@ static gemm_target target_of(const mcl_plan *plan) {
     const mcl_device_info *device = &plan->rt->device;
     /* NVIDIA's driver does not list cl_khr_fp16, but its compiler has the arithmetic. */
     gemm_target target = {.device = device,
-                          .family = plan->family,
+                          .family = plan->target.family,
                           .half_arithmetic = device->fp16 || strstr(device->vendor, "NVIDIA")};
     /* Arm's built-in adds to the sum as well, so it comes first. */
     if (mcl_extension_supported(device->id, "cl_arm_integer_dot_product_accumulate_int8"))
@@ -161,7 +161,7 @@ cl_int mcl_gemm_enqueue(mcl_gemm_plan *plan, const mcl_gemm_args *args) {
     const bool idle = args->m == 0 || args->n == 0 ||
                       (!multiplies && args->beta == 1 && !product.epilogue.present);
     if (!idle)
-        MCL_TRY(mcl_gemm_check_buffers(args));
+        MCL_TRY(mcl_gemm_check_buffers(plan->base.rt, args));
     if (!idle && multiplies && recipe.tuned)
         MCL_TRY(vet_tuned(plan, &product, &recipe));
 

@@ -206,37 +206,41 @@ bool mcl_gemm_multiplies(const mcl_gemm_args *args) {
     return args->k > 0 && (args->alpha != 0 || is_byte(args->a.type));
 }
 
-static cl_int check_buffer(const char *name, cl_mem buffer, mcl_gemm_type type, size_t end) {
+static cl_int check_buffer(const mcl_runtime *rt, const char *name, cl_mem buffer,
+                           mcl_gemm_type type, size_t end) {
     if (end > MCL_GEMM_MAX_ELEMENTS)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s reaches past the limit of %zu elements", name,
                         MCL_GEMM_MAX_ELEMENTS);
-    return mcl_operand_check(name, buffer, CL_MEM_OBJECT_BUFFER, *name == 'C',
-                             mcl_size_mul(end, mcl_gemm_type_size(type)));
+    return mcl_operand_locate(
+        rt, &(mcl_operand){name, buffer, .read = *name != 'C', .written = *name == 'C',
+                           .length = mcl_size_mul(end, mcl_gemm_type_size(type))});
 }
 
-cl_int mcl_gemm_check_matrix(const mcl_gemm_args *args, char name) {
+cl_int mcl_gemm_check_matrix(const mcl_runtime *rt, const mcl_gemm_args *args, char name) {
     const stored form = stored_form(args, name);
-    return form.end ? check_buffer((char[]){name, 0}, form.array.buffer, form.array.type, form.end)
-                    : CL_SUCCESS;
-}
-
-static cl_int check_vector(const char *name, const mcl_gemm_vector *vector, size_t n) {
-    return vector->buffer
-               ? check_buffer(name, vector->buffer, vector->type, mcl_size_add(vector->offset, n))
+    return form.end
+               ? check_buffer(rt, (char[]){name, 0}, form.array.buffer, form.array.type, form.end)
                : CL_SUCCESS;
 }
 
-cl_int mcl_gemm_check_buffers(const mcl_gemm_args *args) {
-    MCL_TRY(mcl_gemm_check_matrix(args, 'C'));
+static cl_int check_vector(const mcl_runtime *rt, const char *name, const mcl_gemm_vector *vector,
+                           size_t n) {
+    return vector->buffer ? check_buffer(rt, name, vector->buffer, vector->type,
+                                         mcl_size_add(vector->offset, n))
+                          : CL_SUCCESS;
+}
+
+cl_int mcl_gemm_check_buffers(const mcl_runtime *rt, const mcl_gemm_args *args) {
+    MCL_TRY(mcl_gemm_check_matrix(rt, args, 'C'));
     if (mcl_gemm_multiplies(args))
-        MCL_TRY(mcl_gemm_check_matrix(args, 'A'));
+        MCL_TRY(mcl_gemm_check_matrix(rt, args, 'A'));
     if (mcl_gemm_multiplies(args) && !args->packed_b)
-        MCL_TRY(mcl_gemm_check_matrix(args, 'B'));
+        MCL_TRY(mcl_gemm_check_matrix(rt, args, 'B'));
     if (is_byte(args->a.type)) {
-        MCL_TRY(check_vector("b_zeros", &args->quantization.b_zeros, args->n));
-        MCL_TRY(check_vector("b_scales", &args->quantization.b_scales, args->n));
+        MCL_TRY(check_vector(rt, "b_zeros", &args->quantization.b_zeros, args->n));
+        MCL_TRY(check_vector(rt, "b_scales", &args->quantization.b_scales, args->n));
     }
-    return check_vector("the bias", &args->bias, args->n);
+    return check_vector(rt, "the bias", &args->bias, args->n);
 }
 
 mcl_gemm_type mcl_gemm_sum_type(const gemm_product *product) {

@@ -66,10 +66,10 @@ cl_int mcl_gemm_describe(const mcl_gemm_args *args, bool half_arithmetic, gemm_p
 bool mcl_gemm_multiplies(const mcl_gemm_args *args);
 
 /* Checks that the buffer of matrix 'A', 'B' or 'C' holds all of it. */
-cl_int mcl_gemm_check_matrix(const mcl_gemm_args *args, char name);
+cl_int mcl_gemm_check_matrix(const mcl_runtime *rt, const mcl_gemm_args *args, char name);
 
 /* Checks every buffer that the call uses. */
-cl_int mcl_gemm_check_buffers(const mcl_gemm_args *args);
+cl_int mcl_gemm_check_buffers(const mcl_runtime *rt, const mcl_gemm_args *args);
 
 /* The type in which the product's sums are finished: F32 or I32. */
 mcl_gemm_type mcl_gemm_sum_type(const gemm_product *product);

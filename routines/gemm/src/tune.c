@@ -220,8 +220,11 @@ cl_int mcl_gemm_tune(mcl_runtime *rt, const mcl_gemm_tune_desc *desc,
                      mcl_gemm_tune_report *report) {
     /* A queue of its own, in order whatever the caller's is. The candidates are not cached, since
      * all but one are never needed again. */
-    const mcl_runtime_desc own = {
-        .context = rt->context, .device_id = rt->device.id, .no_profiling = true, .no_cache = true};
+    const mcl_runtime_desc own = {.choose_as = rt->device.choose_as.model,
+                                  .context = rt->context,
+                                  .device_id = rt->device.id,
+                                  .no_profiling = true,
+                                  .no_cache = true};
     mcl_runtime *scratch;
     MCL_TRY(mcl_runtime_create(&own, &scratch));
     const cl_int status = tune(scratch, desc ? desc : &(mcl_gemm_tune_desc){0},

@@ -221,7 +221,7 @@ static cl_int map(mcl_runtime *rt, cl_mem buffer, mcl_mapping *mapping) {
 static cl_int compute(mcl_runtime *rt, mcl_gemm_reference *reference, const mcl_gemm_args *args) {
     const gemm_product *p = &reference->product;
     inputs in = {0};
-    MCL_TRY(mcl_gemm_check_buffers(args));
+    MCL_TRY(mcl_gemm_check_buffers(rt, args));
     if (args->wait_count)
         MCL_TRY_CL(clWaitForEvents(args->wait_count, args->wait_list));
     MCL_TRY_CL(clFinish(rt->queue)); /* on an out-of-order queue, a map waits for nothing */

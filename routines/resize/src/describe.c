@@ -76,11 +76,13 @@ typedef struct operand {
     size_t width, height, offset, pitch;
 } operand;
 
-static cl_int check_image(const operand *o, size_t channels, resize_surface *surface) {
+static cl_int check_image(const mcl_runtime *rt, const operand *o, size_t channels,
+                          resize_surface *surface) {
     size_t width, height;
     cl_image_format format;
     const cl_image_format wanted = resize_image_format(channels);
-    MCL_TRY(mcl_operand_check(o->name, surface->mem, CL_MEM_OBJECT_IMAGE2D, o->written, 0));
+    MCL_TRY(mcl_operand_locate(rt, &(mcl_operand){o->name, surface->mem, .image = true,
+                                                  .read = !o->written, .written = o->written}));
     MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_WIDTH, sizeof width, &width, NULL));
     MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_HEIGHT, sizeof height, &height, NULL));
     MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_FORMAT, sizeof format, &format, NULL));
@@ -97,7 +99,8 @@ static cl_int check_image(const operand *o, size_t channels, resize_surface *sur
     return CL_SUCCESS;
 }
 
-static cl_int check_buffer(const operand *o, size_t channels, resize_surface *surface) {
+static cl_int check_buffer(const mcl_runtime *rt, const operand *o, size_t channels,
+                           resize_surface *surface) {
     const size_t row = o->width * channels, pitch = o->pitch ? o->pitch : row;
     const size_t unit = resize_unit(channels);
     if (pitch < row)
@@ -108,7 +111,8 @@ static cl_int check_buffer(const operand *o, size_t channels, resize_surface *su
                         o->name, o->name, unit);
     const size_t end =
         mcl_size_add(o->offset, mcl_size_add(mcl_size_mul(pitch, o->height - 1), row));
-    MCL_TRY(mcl_operand_check(o->name, surface->mem, CL_MEM_OBJECT_BUFFER, o->written, end));
+    MCL_TRY(mcl_operand_locate(rt, &(mcl_operand){o->name, surface->mem, .read = !o->written,
+                                                  .written = o->written, .length = end}));
     if (end / unit > UINT32_MAX) /* the kernels index with 32 bits */
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s ends past the limit of %zu GiB", o->name,
                         4 * unit);
@@ -116,8 +120,9 @@ static cl_int check_buffer(const operand *o, size_t channels, resize_surface *su
     return CL_SUCCESS;
 }
 
-cl_int mcl_resize_describe_memory(const mcl_resize_desc *desc, const mcl_resize_args *args,
-                                  resize_surface *src, resize_surface *dst) {
+cl_int mcl_resize_describe_memory(const mcl_runtime *rt, const mcl_resize_desc *desc,
+                                  const mcl_resize_args *args, resize_surface *src,
+                                  resize_surface *dst) {
     const operand from = {
         "src", false, desc->src_width, desc->src_height, args->src_offset, args->src_row_pitch};
     const operand to = {
@@ -125,8 +130,8 @@ cl_int mcl_resize_describe_memory(const mcl_resize_desc *desc, const mcl_resize_
     const bool images = desc->memory == MCL_RESIZE_IMAGES;
     *src = (resize_surface){.mem = args->src};
     *dst = (resize_surface){.mem = args->dst};
-    MCL_TRY((images ? check_image : check_buffer)(&from, desc->channels, src));
-    MCL_TRY((images ? check_image : check_buffer)(&to, desc->channels, dst));
+    MCL_TRY((images ? check_image : check_buffer)(rt, &from, desc->channels, src));
+    MCL_TRY((images ? check_image : check_buffer)(rt, &to, desc->channels, dst));
     if (args->src == args->dst && args->src_offset == args->dst_offset)
         return MCL_FAIL(CL_MEM_COPY_OVERLAP, "a picture cannot be scaled in place");
     return CL_SUCCESS;

@@ -36,7 +36,8 @@ cl_int mcl_resize_describe_work(const mcl_runtime *rt, const mcl_resize_desc *de
                                 resize_work *work);
 
 /* Checks that the caller's memory holds the two pictures of `desc`. */
-cl_int mcl_resize_describe_memory(const mcl_resize_desc *desc, const mcl_resize_args *args,
-                                  resize_surface *src, resize_surface *dst);
+cl_int mcl_resize_describe_memory(const mcl_runtime *rt, const mcl_resize_desc *desc,
+                                  const mcl_resize_args *args, resize_surface *src,
+                                  resize_surface *dst);
 
 #endif

@@ -36,7 +36,7 @@ static cl_int open_plan(mcl_plan *base, const void *desc) {
     cl_device_fp_config floats;
     MCL_TRY_CL(clGetDeviceInfo(base->rt->device.id, CL_DEVICE_SINGLE_FP_CONFIG, sizeof floats,
                                &floats, NULL));
-    plan->tuning = *mcl_resize_default_tuning(base->family);
+    plan->tuning = *mcl_resize_default_tuning(base->target.family);
     plan->tuning.one_pass.denormals &= (floats & CL_FP_DENORM) != 0;
     plan->desc = *(const mcl_resize_desc *)desc;
     MCL_TRY(mcl_resize_describe_pixels(base->rt, plan->tuning.images, &plan->desc));
@@ -82,7 +82,7 @@ cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
         old->dst_width != desc.dst_width || old->dst_height != desc.dst_height)
         MCL_TRY(replace_job(plan, &desc));
     resize_surface src, dst;
-    MCL_TRY(mcl_resize_describe_memory(&desc, args, &src, &dst));
+    MCL_TRY(mcl_resize_describe_memory(plan->base.rt, &desc, args, &src, &dst));
 
     const mcl_call call = {.wait_list = args->wait_list,
                            .wait_count = args->wait_count,

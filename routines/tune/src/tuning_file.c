@@ -17,8 +17,10 @@ const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, cha
                             size_t size) {
     const char *named = stem ? NULL : getenv("MALICL_TUNING"), *config = getenv("XDG_CONFIG_HOME"),
                *home = getenv("HOME");
-    char name[sizeof device->name];
-    memcpy(name, device->name, sizeof name);
+    /* What is found while a device stands in for a Mali stays apart from its own tuning. */
+    char name[sizeof device->name + sizeof " as " + sizeof device->choose_as.model];
+    snprintf(name, sizeof name, "%s%s%s", device->name, *device->choose_as.model ? " as " : "",
+             device->choose_as.model);
     for (char *c = name; *c; c++)
         if (!isalnum((unsigned char)*c))
             *c = '-';

@@ -2,6 +2,11 @@
  *
  * A routine describes its work, chooses a recipe, and runs the recipe as a sequence:
  *
+ *     MCL_TRY(mcl_plan_enter(&plan->base));
+ *     return mcl_plan_leave(&plan->base, enqueue(plan, args));
+ *
+ * where `enqueue` checks its operands, chooses, and ends with
+ *
  *     mcl_sequence sequence;
  *     MCL_TRY(mcl_sequence_begin(&plan->base, &call, &sequence));
  *     return mcl_sequence_end(&sequence, run_recipe(&sequence, &recipe));
@@ -9,14 +14,15 @@
 #ifndef MALICL_CORE_H
 #define MALICL_CORE_H
 
-#include <malicl/malicl.h>
+#include "operand.h"
+#include "target.h"
 
 MCL_BEGIN_DECLS
 
 /* The first member of every routine's plan. */
 typedef struct mcl_plan {
     mcl_runtime *rt; /* nested in the caller's; it owns the plan and all that the plan holds */
-    mcl_device_family family;
+    mcl_target target;
     bool out_of_order; /* whether the queue is */
     struct mcl_plan_state *state;
 } mcl_plan;
@@ -32,8 +38,13 @@ cl_int mcl_plan_create(mcl_runtime *rt, size_t size, mcl_plan_open_fn open, cons
 /* Releases a plan before its runtime does. Work that is enqueued still runs. Accepts NULL. */
 void mcl_plan_destroy(mcl_plan *plan);
 
+/* Every public function that changes a plan stands between these two. The first fails with
+ * CL_INVALID_OPERATION while another thread is in the plan, and the second returns `status`. */
+cl_int mcl_plan_enter(const mcl_plan *plan);
+cl_int mcl_plan_leave(const mcl_plan *plan, cl_int status);
+
 enum {
-    MCL_VARIANT_MAX_SOURCES = 6,
+    MCL_VARIANT_MAX_SOURCES = 8,
     MCL_VARIANT_MAX_OPTIONS = 512,
     MCL_SCRATCH_SLOTS = 4,
     MCL_UPLOAD_ROOM = 160 * 1024 /* bytes; uploads of any size up to this share one buffer */
@@ -45,6 +56,9 @@ typedef struct mcl_variant {
     const char *name;
     char options[MCL_VARIANT_MAX_OPTIONS];
 } mcl_variant;
+
+/* The texts of kernels/prelude.cl and kernels/activation.cl. */
+extern const char *const mcl_prelude_cl, *const mcl_activation_cl;
 
 /* Adds "-DNAME=value" to the variant's options. */
 void mcl_variant_define(mcl_variant *variant, const char *name, size_t value);
@@ -59,11 +73,6 @@ cl_int mcl_plan_kernel(mcl_plan *plan, const mcl_variant *variant, cl_kernel *ke
 /* Does now what a later call would otherwise stop for. It builds the kernel that gives an empty
  * call its event, and makes the buffer for uploads in `upload_slot`. */
 cl_int mcl_plan_prepare(mcl_plan *plan, size_t upload_slot);
-
-/* Succeeds if `mem` is of this type and kernels may read it (or write it, if `written`), and if a
- * buffer holds at least `size` bytes. Otherwise the message gives `name` and the cause. */
-cl_int mcl_operand_check(const char *name, cl_mem mem, cl_mem_object_type type, bool written,
-                         size_t size);
 
 /* The members that the arguments of every routine have. */
 typedef struct mcl_call {
