@@ -29,4 +29,4 @@ def all_pages():
         for folder in ("assets", "common", "samples", "tests")
         for page in sorted((SOURCE / folder).rglob("*.md"))
     ]
-    return [SOURCE / "README.md", *sorted(SOURCE.glob("docs/*.md")), *readmes]
+    return [*sorted(SOURCE.glob("*.md")), *sorted(SOURCE.glob("docs/*.md")), *readmes]
