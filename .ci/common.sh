@@ -9,6 +9,9 @@ lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
 strict_options=(-DMALICL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 results_options=(--output-junit results.xml --test-output-size-passed 10000000)
+# Each tests/ROUTINE/ROUTINE_defaults.c builds the kernels that its routine chooses for the device.
+mapfile -t defaults_programs < <(find tests -name '*_defaults.c' ! -name 'test_*' -printf '%f\n' | sort)
+defaults_programs=("${defaults_programs[@]%.c}")
 
 export PYTHONDONTWRITEBYTECODE=1
 [[ ! -d ../shared/data/pngsuite ]] || export MALICL_PNGSUITE=$PWD/../shared/data/pngsuite
@@ -34,6 +37,7 @@ fetch_build() {
 fetch_arm64_build() {
     fetch sysroots
     ./quickstart.sh arm64 -DMALICL_WERROR=ON
+    ninja -C build-arm64 programs "${defaults_programs[@]/#/tests/}"
 }
 
 fetch_lint_tools() {

@@ -1,9 +1,19 @@
 #!/usr/bin/env bash
-# Every .cl file compiles for Mali with Mesa's compiler, and no kernel that a Mali gets by default
-# spills. The G610 is the main target, and the T860 has the fewest registers.
+# No kernel that a Mali gets by default spills registers in Mesa's compiler.
 # MALICL_TEST_MESA_GPUS=all checks all five GPUs.
 set -euo pipefail
 source .ci/common.sh
-install_packages "${cross_packages[@]}"
+fetch arm64_build
+status=0
 
-tools/mali-kernel-stats --check --complete --gpu "${MALICL_TEST_MESA_GPUS:-t860,g610}"
+echo "--- what the routines choose, on both releases of Mesa"
+for program in "${defaults_programs[@]}"; do
+    tools/mali-kernel-stats --check --gpu "${MALICL_TEST_MESA_GPUS:-t860,g52,g610,g720}" \
+        --program "build-arm64/tests/$program" || status=1
+done
+
+# The G610 is the main target, and the T860 has the fewest registers.
+echo "--- every other .cl file"
+tools/mali-kernel-stats --check --complete --gpu "${MALICL_TEST_MESA_GPUS:-t860,g610}" \
+    bench samples tests tools || status=1
+exit "$status"

@@ -101,9 +101,20 @@ def test_a_line_may_name_a_mesa_and_allow_spills(tmp_path):
     assert all(each.may_spill and not each.kernels for each in found)
 
 
-def test_every_kernel_file_in_the_tree_is_listed_for_the_gpus_of_ci():
-    listed = builds.listed_builds([SOURCE], parse_gpus("t860,g610"))
-    assert builds.unlisted_files([SOURCE], listed) == []
+def test_every_kernel_file_outside_the_routines_is_listed_for_the_gpus_of_ci():
+    folders = [SOURCE / name for name in ("bench", "samples", "tests", "tools")]
+    listed = builds.listed_builds(folders, parse_gpus("t860,g610"))
+    assert builds.unlisted_files(folders, listed) == []
+
+
+def test_a_program_is_checked_on_every_release_that_knows_the_gpu():
+    def devices(mesa, check):
+        runs = builds.program_runs(["a"], parse_gpus("g52,g720"), mesa, [], check)
+        return [f"{each.device.name}@{each.device.mesa}" for each in runs]
+
+    assert devices(None, check=True) == ["g52@25.0", "g52@26.1", "g720@26.1"]
+    assert devices("26.1", check=True) == ["g52@26.1", "g720@26.1"]
+    assert devices(None, check=False) == ["g52@25.0", "g720@26.1"]
 
 
 def test_a_new_kernel_file_cannot_be_left_out(tmp_path):
@@ -127,6 +138,8 @@ def test_bad_input_is_refused_before_any_set_up(tmp_path):
     assert "name a .cl file" in run(TOOL, status=2, env=env).stderr
     assert "No such file" in run(TOOL, tmp_path / "missing.cl", status=1, env=env).stderr
     assert "not OpenCL C" in run(TOOL, tmp_path / "binary.cl", status=1, env=env).stderr
+    assert "takes a program" in run(TOOL, "--program", status=2, env=env).stderr
+    assert "not an arm64" in run(TOOL, "--program", TOOL, "--help", status=1, env=env).stderr
     assert not (tmp_path / "arm64").exists()
 
 

@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -10,7 +11,7 @@ import pytest
 from programs import SOURCE, run, run_json
 
 sys.path.insert(0, str(SOURCE / "tools"))
-from arm64_mesa import ToolError
+from arm64_mesa import ToolError, root
 from arm64_mesa.device import Device
 from mali_kernel_stats import compiler, gpus, stats
 
@@ -60,6 +61,22 @@ def test_check_fails_on_a_spill_and_on_an_unknown_kernel(tmp_path):
 
     options = ["--gpu", GPUS[-1], "--options", "-DVECTORS=1", "--kernel", "modest"]
     assert "it has greedy" in run(TOOL, *options, HERE / "greedy.cl", status=1).stderr
+
+
+def test_check_sees_what_a_program_builds(tmp_path):
+    folder, program = root.ensure("25.0"), tmp_path / "program"
+    loader = [folder / root.LIBRARIES / "libOpenCL.so.1", "-Wl,--allow-shlib-undefined"]
+    compile_it = ["aarch64-linux-gnu-gcc", "-idirafter", folder / "usr/include", "-o", program]
+    subprocess.run([*compile_it, HERE / "builds_each.c", *loader], check=True)
+    source = (HERE / "greedy.cl").read_text()
+    command = (TOOL, "--check", "--gpu", "g610", "--mesa", "25.0", "--program", program)
+
+    lines = run(*command, source, "-DVECTORS=1", "-DVECTORS=1 -DSAME").stdout.splitlines()
+    assert [line.split()[0] for line in lines] == ["ok", "ok", "Kernels"]
+    assert lines[1].endswith("greedy -DVECTORS=1 -DSAME")
+    assert "SPILLS" in run(*command, source, "-DVECTORS=18", status=1).stdout
+    assert "status 3" in run(*command, source, "-DVECTORS=1", "exit", status=1).stderr
+    assert "built no kernel" in run(*command, source, status=1).stderr
 
 
 @pytest.mark.parametrize("mesa", ["25.0", "26.1"])

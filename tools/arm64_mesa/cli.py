@@ -8,7 +8,6 @@ import re
 import resource
 import signal
 import sys
-from pathlib import Path
 
 from . import ToolError, root
 from .device import CPU, GPU_IDS, Device
@@ -53,13 +52,7 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
 def find_program(name: str, device: Device) -> str:
     if name == "clinfo":
         return str(root.ensure(device.mesa) / "usr/bin/clinfo")
-    if not Path(name).is_file():
-        raise ToolError(f"there is no file {name}")
-    with open(name, "rb") as file:
-        header = file.read(20)
-    if header[:4] != b"\x7fELF" or header[18:] != b"\xb7\0":  # EM_AARCH64
-        raise ToolError(f"{name} is not an arm64 program: see docs/cross-compiling.md")
-    return name
+    return root.check_program(name)
 
 
 def main(argv: list[str]) -> int:

@@ -86,7 +86,7 @@ class Device:
         """A Mesa cache that holds only the built-in function library, which is slow to compile."""
 
         def fill(folder: Path) -> None:
-            command = self.command([self.builder(), "0"], {})
+            command = self.command([self.builder()], {})
             print(f"Preparing the built-in functions for {self}, once", file=sys.stderr)
             folder.mkdir()
             result = subprocess.run(

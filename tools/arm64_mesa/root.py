@@ -42,6 +42,17 @@ def require(*programs: str) -> None:
         raise ToolError(f"cannot find {', '.join(missing)}: sudo apt-get install {packages}")
 
 
+def check_program(name: str) -> str:
+    """Returns `name`, if it is the file of an arm64 program."""
+    if not Path(name).is_file():
+        raise ToolError(f"there is no file {name}")
+    with open(name, "rb") as file:
+        header = file.read(20)
+    if header[:4] != b"\x7fELF" or header[18:] != b"\xb7\0":  # EM_AARCH64
+        raise ToolError(f"{name} is not an arm64 program: see docs/cross-compiling.md")
+    return name
+
+
 def made_once(path: Path, make: Callable[[Path], None]) -> Path:
     """Returns `path`. If it is absent, one process calls `make` while any others wait.
 

@@ -1,16 +1,18 @@
-"""Builds to measure, and the mali-kernels.txt files that list them."""
+"""Builds and programs to measure, and the mali-kernels.txt files that list them."""
 
 from __future__ import annotations
 
 import fnmatch
 import os
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from arm64_mesa import ToolError
-from arm64_mesa.device import Device
+from arm64_mesa.device import NEED_NEW_MESA, NEW_MESA, Device
 from arm64_mesa.root import MESA_SUITES
 
 from . import stats
@@ -38,7 +40,8 @@ class Build:
     def name(self) -> str:
         return ",".join(map(str, self.files))
 
-    def measure(self, compiler: Compiler) -> list[stats.Kernel]:
+    def measure(self, compiler: Compiler) -> Iterator[tuple[str, stats.Kernel]]:
+        """Yields each kernel with its build options."""
         printed = compiler.compile_files(self.device, self.files, self.options, self.folder)
         kernels = stats.parse(self.gpu.as_modelled_by(self.device.mesa), printed)
         found = [kernel.kernel for kernel in kernels]
@@ -46,7 +49,53 @@ class Build:
             raise ToolError("there is no kernel in it")
         if missing := [name for name in self.kernels if name not in found]:
             raise ToolError(f"no kernel {', '.join(missing)}; it has {', '.join(found)}")
-        return [kernel for kernel in kernels if kernel.kernel in (self.kernels or found)]
+        yield from ((self.options, k) for k in kernels if k.kernel in (self.kernels or found))
+
+
+@dataclass
+class Program:
+    """All that an arm64 program builds when it runs on Mesa's driver."""
+
+    gpu: Gpu
+    device: Device
+    command: list[str]
+    kernels: list[str]  # empty for all
+    must_succeed: bool
+    options = ""
+    may_spill = False
+
+    @property
+    def name(self) -> str:
+        return self.command[0]
+
+    def measure(self, compiler: Compiler) -> Iterator[tuple[str, stats.Kernel]]:
+        found = False
+        compiler.start(self.device, self.command, subprocess.DEVNULL)
+        for options, printed in compiler.builds():
+            for kernel in stats.parse(self.gpu.as_modelled_by(self.device.mesa), printed):
+                if kernel.kernel in (self.kernels or [kernel.kernel]):
+                    found = True
+                    yield options, kernel
+        if not found:
+            wanted = ", ".join(self.kernels)
+            raise ToolError(f"it built no kernel {wanted}".rstrip() + f", and {compiler.ending()}")
+        if compiler.process.wait() != 0:
+            if self.must_succeed:
+                raise ToolError(compiler.ending())
+            print(f"mali-kernel-stats: {self.name}: {compiler.ending()}", file=sys.stderr)
+
+
+def program_runs(
+    command: list[str], gpus: list[Gpu], mesa: str | None, kernels: list[str], check: bool
+) -> list[Program]:
+    """A check takes every release of Mesa that knows the GPU, unless it is given one."""
+    releases: list[str | None] = [*MESA_SUITES] if check and not mesa else [mesa]
+    return [
+        Program(gpu, Device.choose(gpu.name, release), command, kernels, must_succeed=check)
+        for gpu in gpus
+        for release in releases
+        if gpu.name not in NEED_NEW_MESA or release in (None, NEW_MESA)
+    ]
 
 
 def find_files(top: Path, pattern: str) -> Iterator[Path]:

@@ -9,22 +9,26 @@ import resource
 import sys
 import threading
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
+from typing import Optional, Union
 
 from arm64_mesa import ToolError, root
 from arm64_mesa.device import OLD_MESA
 
-from .builds import LIST_NAME, Build, listed_builds, unlisted_files
+from .builds import LIST_NAME, Build, Program, listed_builds, program_runs, unlisted_files
 from .compiler import Compiler
 from .gpus import GPUS, parse_gpus
 from .stats import Kernel, Loop
 
 USAGE = """%(prog)s [--gpu GPUS] [--mesa RELEASE] [--options "-D..."] [--json] FILE.cl...
        %(prog)s --check [--complete] [--gpu GPUS] [--mesa RELEASE] [--json] [FOLDER|LIST]...
+       %(prog)s [--check] [--gpu GPUS] [--mesa RELEASE] [--json] --program PROGRAM [ARGUMENT]...
        %(prog)s --print-root [--mesa RELEASE]"""
+Job = Union[Build, Program]
+Result = tuple[list[tuple[str, Kernel]], Optional[str]]  # options and kernels, and any failure
 
 
 def parse_arguments(argv: list[str]) -> argparse.Namespace:
@@ -44,12 +48,14 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
     add("--loops", action="store_true", help="show every innermost loop, not only the hottest")
     add("--disassembly", action="store_true", help="show the machine code")
     add("--json", action="store_true", help="print a list with one object for each kernel")
-    add("--check", action="store_true", help=f"fail if a build in a {LIST_NAME} spills on any GPU")
+    add("--check", action="store_true", help=f"fail if a kernel of a {LIST_NAME} or program spills")
+    add("--program", action="store_true", help="run the arm64 program that follows, on Mesa")
     add("--complete", action="store_true", help="with --check, fail if a .cl file is in no list")
     add("--print-root", action="store_true", help="set up the arm64 root, and print its path")
 
     # argparse would take the -D of `--options -DX` for an option of ours.
-    words = iter(argv)
+    ours = argv.index("--program") + 1 if "--program" in argv else len(argv)
+    words = iter(argv[:ours])
     args = parser.parse_intermixed_args(
         [f"{word}={next(words, '')}" if word == "--options" else word for word in words]
     )
@@ -57,11 +63,14 @@ def parse_arguments(argv: list[str]) -> argparse.Namespace:
         args.gpus = parse_gpus(args.gpu or ("all" if args.check else "g610"), args.mesa)
     except ToolError as error:
         parser.error(str(error))
-    if args.check and (args.options or args.kernel):
+    args.command = argv[ours:]
+    if args.program and (not args.command or args.paths or args.options or args.complete):
+        parser.error("--program takes a program and its arguments, and no files or build options")
+    if args.check and not args.program and (args.options or args.kernel):
         parser.error(f"--check takes the options and kernels from each {LIST_NAME}")
     if args.complete and not args.check:
         parser.error("--complete goes with --check")
-    if not args.check and not args.print_root and not args.paths:
+    if not (args.check or args.print_root or args.paths or args.program):
         parser.error("name a .cl file")
     return args
 
@@ -71,8 +80,10 @@ def format_cycles(figures: Kernel | Loop) -> str:
     return f"{pipes}; bound by {figures.bound}"
 
 
-def print_kernel(build: Build, kernel: Kernel, args: argparse.Namespace) -> None:
-    print(f"{kernel.kernel} on the {build.device}")
+def print_kernel(job: Job, options: str, kernel: Kernel, args: argparse.Namespace) -> None:
+    print(f"{kernel.kernel} on the {job.device}")
+    if args.program and options:
+        print(f"  options       {options}")
     print(f"  instructions  {kernel.instructions}")
     print(f"  cycles        {format_cycles(kernel)}")
     print(f"  occupancy     {kernel.occupancy:.0%}")
@@ -92,52 +103,50 @@ def print_kernel(build: Build, kernel: Kernel, args: argparse.Namespace) -> None
     print(flush=True)
 
 
-def print_verdict(build: Build, kernel: Kernel) -> None:
+def print_verdict(job: Job, options: str, kernel: Kernel) -> None:
     verdict = "ok"
     if kernel.spills or kernel.fills:
-        verdict = f"{'spills' if build.may_spill else 'SPILLS'} {kernel.spills}:{kernel.fills}"
-    where = f"{kernel.gpu:<5} {build.device.mesa}"
-    line = f"{verdict:<6} {where} {build.name} {kernel.kernel} {build.options}"
+        verdict = f"{'spills' if job.may_spill else 'SPILLS'} {kernel.spills}:{kernel.fills}"
+    line = f"{verdict:<6} {kernel.gpu:<5} {job.device.mesa} {job.name} {kernel.kernel} {options}"
     print(line.rstrip(), flush=True)
 
 
-def measure_all(builds: list[Build]) -> Iterator[tuple[Build, list[Kernel] | ToolError]]:
+def measure_all(jobs: Sequence[Job]) -> Iterator[tuple[Job, Result]]:
     """Compiles on every core, and yields in order."""
     compilers: defaultdict[int, Compiler] = defaultdict(Compiler)  # one for each thread
 
-    def attempt(build: Build) -> list[Kernel] | ToolError:
+    def attempt(job: Job) -> Result:
+        kernels: list[tuple[str, Kernel]] = []
         try:
-            return build.measure(compilers[threading.get_ident()])
+            kernels.extend(job.measure(compilers[threading.get_ident()]))
         except (ToolError, OSError) as error:
-            return ToolError(
-                f"{build.name} {build.options}".rstrip() + f" on the {build.device}: {error}"
-            )
+            return kernels, f"{job.name} {job.options}".rstrip() + f" on the {job.device}: {error}"
+        return kernels, None
 
     try:
         with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
-            yield from zip(builds, pool.map(attempt, builds))
+            yield from zip(jobs, pool.map(attempt, jobs))
     finally:
         for compiler in compilers.values():
             compiler.stop()
 
 
-def report(builds: list[Build], args: argparse.Namespace) -> int:
+def report(jobs: Sequence[Job], args: argparse.Namespace) -> int:
     objects, failed, spilling = [], 0, 0
-    for build, result in measure_all(builds):
-        if isinstance(result, ToolError):
-            print(f"mali-kernel-stats: {result}", file=sys.stderr)
-            failed += 1
-            continue
-        for kernel in result:
-            spilling += bool(kernel.spills or kernel.fills) and not build.may_spill
-            built = {"mesa": build.device.mesa, "file": build.name, "options": build.options}
+    for job, (kernels, failure) in measure_all(jobs):
+        for options, kernel in kernels:
+            spilling += bool(kernel.spills or kernel.fills) and not job.may_spill
+            built = {"mesa": job.device.mesa, "file": job.name, "options": options}
             objects.append({**asdict(kernel), **built})
             if not args.disassembly:
                 del objects[-1]["disassembly"]
             if args.check and not args.json:
-                print_verdict(build, kernel)
+                print_verdict(job, options, kernel)
             elif not args.json:
-                print_kernel(build, kernel, args)
+                print_kernel(job, options, kernel, args)
+        if failure:
+            print(f"mali-kernel-stats: {failure}", file=sys.stderr)
+            failed += 1
     if args.json:
         print(json.dumps(objects, indent=2))
     elif args.check:
@@ -152,6 +161,10 @@ def main(argv: list[str]) -> int:
         if args.print_root:
             print(root.ensure(args.mesa or OLD_MESA))
             return 0
+        names = args.kernel.split(",") if args.kernel else []
+        if args.program:
+            root.check_program(args.command[0])
+            return report(program_runs(args.command, args.gpus, args.mesa, names, args.check), args)
         if args.check:
             paths = args.paths or [Path()]
             builds = listed_builds(paths, args.gpus, args.mesa)
@@ -160,7 +173,6 @@ def main(argv: list[str]) -> int:
                 raise ToolError(f"no {LIST_NAME} has a build for these GPUs of {files}")
             builds.sort(key=lambda build: str(build.device))  # a change of device takes seconds
             return report(builds, args)
-        names = args.kernel.split(",") if args.kernel else []
         builds = [
             Build(gpu, args.mesa, args.paths, names, args.options, Path()) for gpu in args.gpus
         ]

@@ -9,18 +9,20 @@ import shutil
 import signal
 import subprocess
 import tempfile
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
-from arm64_mesa import ToolError
-from arm64_mesa.device import FIRST_REQUEST, Device
+from arm64_mesa import ToolError, root
+from arm64_mesa.device import Device
 
 SOURCE_LIMIT = 16 << 20
 TIME_LIMIT_S = 900  # of CPU time, so that a busy machine does not fail a build
-# These two are as in build_kernels.c.
-EXIT_BAD_SOURCE = 4
-BUILT = "build_kernels: built\n"
+# These three are as in watch_builds.c.
+BUILDING = "watch_builds: building "
+FAILED = "\nthe build failed:\n"
+BUILT = "watch_builds: built\n"
 # Mesa prints these and builds on, for many minutes at times, to success and wrong code.
 COMPILER_ERROR = re.compile(r"MESA: error|Unhandled |Unknown (ALU|intrinsic)", re.I)
 UNHANDLED_HINT = (
@@ -64,41 +66,50 @@ class Compiler:
         with suppress(BrokenPipeError):  # from a request that the process never read
             self.resources.close()
 
-    def start(self, device: Device) -> None:
+    def start(self, device: Device, program: list[str], stdin: int) -> None:
         self.stop()
         scratch = tempfile.TemporaryDirectory(prefix="mali-kernel-stats-")
         cache = Path(self.resources.enter_context(scratch), "cache")
         shutil.copytree(device.seed_cache(), cache)
-        debug = dict.fromkeys(["BIFROST_MESA_DEBUG", "MIDGARD_MESA_DEBUG"], "shaderdb,shaders")
+        variables = {
+            **dict.fromkeys(["BIFROST_MESA_DEBUG", "MIDGARD_MESA_DEBUG"], "shaderdb,shaders"),
+            "OPENCL_LAYERS": str(root.compiled(device.mesa, "watch_builds", "-shared", "-fPIC")),
+            "MALICL_BUILD_SECONDS": str(TIME_LIMIT_S),
+            "MALICL_NO_CACHE": "1",
+        }
         process = subprocess.Popen(
-            device.command([device.builder(), str(TIME_LIMIT_S)], debug),
-            stdin=subprocess.PIPE,
+            device.command(program, variables),
+            stdin=stdin,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             env=device.clean_environment(cache),
         )
         self.process = self.resources.enter_context(process)
         self.resources.callback(process.kill)
-        # Mesa prints nothing for code that is in its cache, even under another kernel's name. So
-        # once a build has loaded the built-in functions, a plain file takes the cache's place.
-        self.request(FIRST_REQUEST)
-        cache.rename(cache.with_name("used"))
-        cache.touch()
-        self.device = device
+        self.last_lines: deque[str] = deque(maxlen=8)
 
-    def request(self, text: bytes) -> str:
-        assert self.process.stdin and self.process.stdout
-        with suppress(BrokenPipeError):  # the status tells why
-            self.process.stdin.write(text)
-            self.process.stdin.flush()
-        printed = read_output(line.decode(errors="replace") for line in self.process.stdout)
-        if printed.endswith(BUILT):
-            return printed.removesuffix(BUILT)
-        status = self.process.wait()
-        if status == EXIT_BAD_SOURCE:
-            raise ToolError(printed[printed.find("the build failed:") :].strip())
-        cause = f"ran past {TIME_LIMIT_S} s" if status == -signal.SIGPROF else "failed"
-        raise ToolError(f"Mesa's compiler {cause} (status {status})\n{printed[-600:]}".strip())
+    def builds(self) -> Iterator[tuple[str, str]]:
+        """Yields the options and Mesa's output for each build, until the process ends."""
+        assert self.process.stdout
+        lines = (line.decode(errors="replace") for line in self.process.stdout)
+        for line in lines:
+            if not line.startswith(BUILDING):
+                self.last_lines.append(line)
+                continue
+            printed = read_output(lines)
+            if not printed.endswith(BUILT):
+                cause = f"ran past {TIME_LIMIT_S} s"
+                if self.process.wait() != -signal.SIGPROF:
+                    cause = f"failed (status {self.process.returncode})"
+                raise ToolError(f"Mesa's compiler {cause}\n{printed[-600:]}".strip())
+            if FAILED in printed:
+                raise ToolError(printed[printed.index(FAILED) : -len(BUILT)].strip())
+            self.last_lines.clear()
+            yield line.removeprefix(BUILDING).strip(), printed.removesuffix(BUILT)
+
+    def ending(self) -> str:
+        """How the process ended, and the last that it printed."""
+        return f"it ended with status {self.process.wait()}\n{''.join(self.last_lines)}".strip()
 
     def compile_files(self, device: Device, paths: list[Path], options: str, folder: Path) -> str:
         """Returns Mesa's listing and summary of each kernel in the files, as one program.
@@ -108,11 +119,18 @@ class Compiler:
         source = b"".join(map(read_source, paths))
         if len(source) > SOURCE_LIMIT:
             raise ToolError(f"the source is over the limit of {SOURCE_LIMIT >> 20} MiB")
+        fields = os.fsencode(folder.absolute()), os.fsencode(options), source
         try:
             if device != self.device:
-                self.start(device)
-            fields = os.fsencode(folder.absolute()), os.fsencode(options), source
-            return self.request(b"".join(field + b"\0" for field in fields))
+                self.start(device, [device.builder()], subprocess.PIPE)
+                self.device = device
+            assert self.process.stdin
+            with suppress(BrokenPipeError):  # the ending tells why
+                self.process.stdin.write(b"".join(field + b"\0" for field in fields))
+                self.process.stdin.flush()
+            for _, printed in self.builds():
+                return printed
+            raise ToolError(self.ending())
         except ToolError:
             self.stop()
             raise
