@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 /* An entry is the key with its NUL, the binary, and a checksum of the binary. The key opens with
  * the format's version, and is compared whole, so a clash of file names is only a miss. */
@@ -23,25 +24,40 @@ static uint64_t hash(const void *data, size_t size) {
     return value;
 }
 
-const char *mcl_cache_folder(mcl_scope *scope, const char *requested) {
-    const char *xdg = mcl_setting("XDG_CACHE_HOME"), *home = mcl_setting("HOME");
-    const char *folder = requested ? requested : mcl_setting("MALICL_CACHE_DIR");
-    if (mcl_setting_is_on("MALICL_NO_CACHE"))
-        return NULL;
-    if (folder && *folder)
-        return mcl_scope_printf(scope, "%s", folder);
+/* systemd sets CACHE_DIRECTORY for a service, whose home is often missing or out of its reach. */
+static const char *usual_folder(mcl_scope *scope) {
+    const char *xdg = mcl_setting("XDG_CACHE_HOME"), *service = mcl_setting("CACHE_DIRECTORY"),
+               *home = mcl_setting("HOME");
     if (xdg)
         return mcl_scope_printf(scope, "%s/malicl", xdg);
+    if (service)
+        return mcl_scope_printf(scope, "%.*s/malicl", (int)strcspn(service, ":"), service);
     return home ? mcl_scope_printf(scope, "%s/.cache/malicl", home) : NULL;
 }
 
-size_t mcl_cache_limit(size_t requested) {
+static cl_int read_limit(size_t *limit) {
     const char *text = mcl_setting("MALICL_CACHE_LIMIT_MB");
-    if (requested)
-        return requested;
-    if (!text || text[strspn(text, "0123456789")])
-        return MCL_CACHE_DEFAULT_LIMIT;
-    return mcl_size_mul(strtoul(text, NULL, 10), (size_t)1 << 20);
+    if (text && text[strspn(text, "0123456789")])
+        return MCL_FAIL(CL_INVALID_VALUE, "MALICL_CACHE_LIMIT_MB is \"%s\", and not a whole number",
+                        text);
+    *limit =
+        text ? mcl_size_mul(strtoul(text, NULL, 10), (size_t)1 << 20) : MCL_CACHE_DEFAULT_LIMIT;
+    return CL_SUCCESS;
+}
+
+cl_int mcl_cache_open(mcl_runtime *rt, const mcl_runtime_desc *desc) {
+    const char *named = desc->cache_dir ? desc->cache_dir : mcl_setting("MALICL_CACHE_DIR");
+    rt->cache_limit = desc->cache_limit;
+    if (!rt->cache_limit)
+        MCL_TRY(read_limit(&rt->cache_limit));
+    if (desc->no_cache || mcl_setting_is_on("MALICL_NO_CACHE"))
+        return CL_SUCCESS;
+    rt->cache_dir =
+        named && *named ? mcl_scope_printf(rt->scope, "%s", named) : usual_folder(rt->scope);
+    /* A folder that ships with a program is read-only, and a new driver makes all of it stale. */
+    if (named && access(named, R_OK) == 0 && access(named, W_OK) != 0)
+        rt->spare_cache_dir = usual_folder(rt->scope);
+    return CL_SUCCESS;
 }
 
 /* Joins lines that end in a backslash, as the preprocessor does before anything else. */
@@ -94,10 +110,14 @@ mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char
     entry.key = mcl_scope_printf(rt->scope, KEY_HEADING "%s\n%s\n%s\n%zu-bit\n%zu:%s\n%s",
                                  device->name, device->device_version, device->driver_version,
                                  8 * sizeof(void *), strlen(options), options, source);
-    if (entry.key)
-        entry.path = mcl_scope_printf(rt->scope, "%s/%016llx.bin", rt->cache_dir,
-                                      (unsigned long long)hash(entry.key, strlen(entry.key)));
+    entry.name = entry.key ? hash(entry.key, strlen(entry.key)) : 0;
     return entry;
+}
+
+static const char *path_in(mcl_runtime *rt, const char *folder, const mcl_cache_entry *entry) {
+    if (!folder || !entry->key)
+        return NULL;
+    return mcl_scope_printf(rt->scope, "%s/%016llx.bin", folder, (unsigned long long)entry->name);
 }
 
 /* Arm's driver takes this option for source, and refuses it for the binary that came of that. */
@@ -108,11 +128,13 @@ static const char *options_for_binary(mcl_scope *scope, const char *options) {
     return kept;
 }
 
-cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const char *options) {
+static cl_program load(mcl_runtime *rt, const char *folder, const mcl_cache_entry *entry,
+                       const char *options) {
+    const char *path = path_in(rt, folder, entry);
     char *data;
     size_t size;
     uint64_t checksum;
-    if (!entry->path || mcl_file_read(rt->scope, entry->path, MAX_ENTRY_SIZE, &data, &size))
+    if (!path || mcl_file_read(rt->scope, path, MAX_ENTRY_SIZE, &data, &size))
         return NULL;
     const size_t key_size = strlen(entry->key) + 1;
     if (size <= key_size + sizeof checksum || memcmp(data, entry->key, key_size) != 0)
@@ -133,8 +155,13 @@ cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const c
         clReleaseProgram(program);
         return NULL;
     }
-    utimensat(AT_FDCWD, entry->path, NULL, 0); /* it is now the most recently used */
+    utimensat(AT_FDCWD, path, NULL, 0); /* it is now the most recently used */
     return program;
+}
+
+cl_program mcl_cache_load(mcl_runtime *rt, const mcl_cache_entry *entry, const char *options) {
+    cl_program program = load(rt, rt->cache_dir, entry, options);
+    return program ? program : load(rt, rt->spare_cache_dir, entry, options);
 }
 
 /* Arm's driver finishes compiling at kernel creation: a binary taken earlier saves nothing. */
@@ -186,11 +213,13 @@ static cl_int write_entry(FILE *stream, void *user) {
 
 void mcl_cache_store(mcl_runtime *rt, const mcl_cache_entry *entry, cl_program program) {
     entry_contents contents = {.key = entry->key};
-    if (!entry->path || mcl_folder_create(rt->cache_dir) != CL_SUCCESS ||
+    const char *folder = rt->spare_cache_dir ? rt->spare_cache_dir : rt->cache_dir;
+    const char *path = path_in(rt, folder, entry);
+    if (!path || mcl_folder_create(folder) != CL_SUCCESS || access(folder, W_OK) != 0 ||
         create_all_kernels(rt->scope, program) != CL_SUCCESS ||
         fetch_binary(rt, program, &contents) != CL_SUCCESS || contents.size == 0)
         return;
     if (strlen(entry->key) + 1 + contents.size + sizeof(uint64_t) <= rt->cache_limit)
-        mcl_file_replace(entry->path, write_entry, &contents);
-    mcl_cache_trim(rt->cache_dir, entry->path, rt->cache_limit);
+        mcl_file_replace(path, write_entry, &contents);
+    mcl_cache_trim(folder, path, rt->cache_limit);
 }

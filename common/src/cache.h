@@ -9,17 +9,14 @@
 #define MCL_CACHE_HEADING "malicl program cache "
 
 typedef struct mcl_cache_entry {
-    const char *path; /* NULL if this program is not cached */
-    const char *key;  /* everything that the binary depends on */
+    const char *key; /* everything that the binary depends on; NULL if it is not cached */
+    uint64_t name;   /* of its file */
 } mcl_cache_entry;
 
-/* The cache's folder, owned by `scope`, or NULL for no cache. `requested` may be NULL. */
-const char *mcl_cache_folder(mcl_scope *scope, const char *requested);
+/* Sets the runtime's folders and limit, from `desc` and the environment. */
+cl_int mcl_cache_open(mcl_runtime *rt, const mcl_runtime_desc *desc);
 
-/* The limit in bytes: `requested` unless that is 0, or else the environment's or the default. */
-size_t mcl_cache_limit(size_t requested);
-
-/* Where a program belongs. The strings are owned by the runtime. */
+/* Where a program belongs. The key is owned by the runtime. */
 mcl_cache_entry mcl_cache_locate(mcl_runtime *rt, const char *source, const char *options);
 
 /* The built program, which the caller owns, or NULL if the entry is missing or unusable. */

@@ -1,6 +1,7 @@
 /* Event callbacks only wake the watcher, which then asks each event for its status. They cannot do
  * more: a callback cannot be withdrawn when its launch is destroyed, and PoCL calls none when an
  * event fails. The watcher's regular look finds those failures. */
+#include "hazard.h"
 #include "launch_internal.h"
 #include "watcher.h"
 
@@ -18,6 +19,7 @@ struct mcl_deferred_launch {
     size_t gate_count;
     cl_command_queue queue;
     cl_event done;
+    mcl_held_mark held;
     cl_event kernel_event; /* NULL until it goes out */
     mcl_clock clock;
     double dispatched_ms, ended_ms; /* on the host's clock */
@@ -51,6 +53,7 @@ static void take_off_list(mcl_deferred_launch *launch) {
 }
 
 static void free_launch(mcl_deferred_launch *launch) {
+    mcl_mark_remove(&launch->held.mark);
     if (launch->kernel_event)
         clReleaseEvent(launch->kernel_event);
     if (launch->done)
@@ -69,6 +72,7 @@ static void CL_CALLBACK wake_watcher(cl_event event, cl_int status, void *user) 
 /* Keeps this thread's message for whichever thread waits. */
 static void fail_if(mcl_deferred_launch *launch, cl_int status) {
     if (status != CL_SUCCESS) {
+        mcl_mark_remove(&launch->held.mark);
         launch->outcome = status;
         launch->reason = strdup(mcl_error_message());
     }
@@ -96,6 +100,7 @@ static void dispatch(mcl_deferred_launch *launch) {
     const mcl_recorded_launch_replay_desc replay = {.event = &launch->kernel_event};
     launch->dispatched_ms = mcl_clock_ms();
     fail_if(launch, mcl_recorded_launch_replay(launch->recording, &replay));
+    mcl_mark_remove(&launch->held.mark);
 }
 
 /* Dispatches the launches that are ready, up to `last`. They are examined newest first, so an event
@@ -231,6 +236,8 @@ static cl_int open_launch(const mcl_runtime *rt, mcl_recorded_launch *recording,
     cl_int status;
     created->done = clCreateUserEvent(rt->context, &status);
     MCL_TRY(mcl_error_check(status, "clCreateUserEvent"));
+    created->held.queue = created->queue;
+    mcl_mark_add(&created->held.mark, MCL_MARK_HELD, created->done);
 
     pthread_mutex_lock(&launches.lock);
     add_to_list(created);

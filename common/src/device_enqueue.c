@@ -36,6 +36,18 @@ cl_int mcl_device_enqueue_query(const mcl_device_info *device, mcl_device_enqueu
     return CL_SUCCESS;
 }
 
+/* A context that has a default queue gives that one again, whatever is asked for. */
+static cl_int check_default(cl_command_queue queue, const mcl_device_queue_desc *wanted) {
+    cl_command_queue_properties flags;
+    cl_uint size;
+    MCL_TRY(mcl_queue_properties(queue, &flags));
+    MCL_TRY_CL(clGetCommandQueueInfo(queue, CL_QUEUE_SIZE, sizeof size, &size, NULL));
+    if (size < wanted->size || (wanted->profiling && !(flags & CL_QUEUE_PROFILING_ENABLE)))
+        return MCL_FAIL(CL_INVALID_VALUE, "the context has a default queue already, which is "
+                                          "smaller or has no profiling");
+    return CL_SUCCESS;
+}
+
 cl_int mcl_device_queue_create(mcl_runtime *rt, const mcl_device_queue_desc *desc,
                                cl_command_queue *queue) {
     const mcl_device_queue_desc wanted = desc ? *desc : (mcl_device_queue_desc){0};
@@ -61,6 +73,8 @@ cl_int mcl_device_queue_create(mcl_runtime *rt, const mcl_device_queue_desc *des
         clCreateCommandQueueWithProperties(rt->context, rt->device.id, properties, &status);
     MCL_TRY(mcl_error_check(status, "clCreateCommandQueueWithProperties"));
     MCL_TRY(mcl_scope_own_queue(rt->scope, created));
+    if (!wanted.secondary && (wanted.size || wanted.profiling))
+        MCL_TRY(check_default(created, &wanted));
     if (queue)
         *queue = created;
     return CL_SUCCESS;

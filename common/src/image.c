@@ -57,13 +57,13 @@ static cl_int check_buffer(const mcl_runtime *rt, mcl_image_desc *desc) {
 static cl_int create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *image) {
     /* Over a buffer, the kind of memory is the buffer's and must not be named again. */
     const cl_mem_flags flags =
-        desc->buffer ? desc->access
+        desc->buffer ? desc->access | (desc->device_only ? CL_MEM_HOST_NO_ACCESS : 0)
                      : mcl_memory_flags(&rt->device, desc->access, desc->device_only) |
                            (desc->data ? CL_MEM_COPY_HOST_PTR : 0);
     cl_image_desc shape = {.image_type = CL_MEM_OBJECT_IMAGE2D,
                            .image_width = desc->width,
                            .image_height = desc->height,
-                           .image_row_pitch = desc->buffer || desc->data ? desc->row_pitch : 0};
+                           .image_row_pitch = desc->row_pitch};
     shape.buffer = desc->buffer;
 
     cl_int status;
@@ -92,7 +92,10 @@ cl_int mcl_image_create(mcl_runtime *rt, const mcl_image_desc *desc, cl_mem *ima
     MCL_TRY(check_size(&rt->device, &full));
     if (full.buffer) {
         MCL_TRY(check_buffer(rt, &full));
-    } else if (full.data && full.row_pitch) {
+    } else if (full.row_pitch && !full.data) {
+        return MCL_FAIL(CL_INVALID_VALUE, "`row_pitch` describes `buffer` or `data`; the driver "
+                                          "chooses the pitch of any other image");
+    } else if (full.row_pitch) {
         const size_t pixel = mcl_size_max(mcl_image_format_size(full.format), 1);
         MCL_TRY(check_pitch(full.row_pitch, full.width * pixel, pixel));
     }

@@ -1,4 +1,4 @@
-#include "internal.h"
+#include "mark.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -64,23 +64,66 @@ static cl_int check_size(const mcl_device_info *device, size_t size) {
     return CL_SUCCESS;
 }
 
-static cl_int import(mcl_runtime *rt, import_fn function, intptr_t type, void *memory,
-                     const mcl_import_desc *desc, cl_mem *buffer) {
-    MCL_TRY(check_size(&rt->device, desc->size));
-    const bool dma_buf = type == IMPORT_TYPE_DMA_BUF, syncs = dma_buf && desc->driver_syncs;
+/* What lasts as long as an imported buffer. */
+typedef struct import_record {
+    mcl_mark mark;
+    int descriptor; /* a copy of a dma_buf's, so that the caller may close theirs; or -1 */
+} import_record;
+
+static void CL_CALLBACK forget(cl_mem buffer, void *user) {
+    import_record *record = user;
+    (void)buffer;
+    mcl_mark_remove(&record->mark);
+    if (record->descriptor >= 0)
+        close(record->descriptor);
+    free(record);
+}
+
+bool mcl_buffer_is_import(cl_mem buffer) {
+    return mcl_mark_find(MCL_MARK_IMPORT, buffer, NULL, NULL);
+}
+
+static cl_int call_driver(mcl_runtime *rt, import_fn function, intptr_t type, void *memory,
+                          const mcl_import_desc *desc, cl_mem *buffer) {
+    const bool dma_buf = type == IMPORT_TYPE_DMA_BUF, syncs = desc->driver_syncs;
+    /* Arm's kernel driver refuses host memory that does not end on a cache line. */
+    const size_t size = dma_buf ? desc->size : mcl_size_round_up(desc->size, MCL_IMPORT_ALIGNMENT);
     const cl_mem_flags access = desc->access ? desc->access : CL_MEM_READ_WRITE;
     const intptr_t plain[] = {IMPORT_TYPE, type, 0};
     const intptr_t synced[] = {IMPORT_TYPE, type, IMPORT_CONSISTENCY_WITH_HOST, CL_TRUE, 0};
     cl_int status;
-    cl_mem imported =
-        function(rt->context, access, syncs ? synced : plain, memory, desc->size, &status);
+    *buffer = function(rt->context, access, syncs ? synced : plain, memory, size, &status);
     /* A driver from before that property always maintains the caches (revision 5 says so). */
     if (syncs && status == CL_INVALID_PROPERTY)
-        imported = function(rt->context, access, plain, memory, desc->size, &status);
+        *buffer = function(rt->context, access, plain, memory, size, &status);
     if (status != CL_SUCCESS)
         return explain_refusal(rt, dma_buf, status);
-    MCL_TRY(mcl_scope_own_mem(rt->scope, imported));
-    MCL_TRY(mcl_import_remember(imported));
+    return mcl_scope_own_mem(rt->scope, *buffer);
+}
+
+/* Imports `data`, or else `descriptor`. */
+static cl_int import(mcl_runtime *rt, import_fn function, void *data, int descriptor,
+                     const mcl_import_desc *desc, cl_mem *buffer) {
+    cl_mem imported = NULL;
+    MCL_TRY(check_size(&rt->device, desc->size));
+    import_record *record = malloc(sizeof *record);
+    if (!record)
+        return MCL_FAIL_NO_MEMORY();
+    *record = (import_record){.descriptor = data ? -1 : fcntl(descriptor, F_DUPFD_CLOEXEC, 0)};
+    cl_int status =
+        data ? call_driver(rt, function, IMPORT_TYPE_HOST, data, desc, &imported)
+        : record->descriptor < 0
+            ? MCL_FAIL(MCL_ERROR_IO, "cannot keep the dma_buf: %s", strerror(errno))
+            : call_driver(rt, function, IMPORT_TYPE_DMA_BUF, &record->descriptor, desc, &imported);
+    if (status == CL_SUCCESS)
+        status = mcl_error_check(clSetMemObjectDestructorCallback(imported, forget, record),
+                                 "clSetMemObjectDestructorCallback");
+    if (status != CL_SUCCESS) {
+        mcl_scope_release(rt->scope, imported);
+        forget(NULL, record);
+        return status;
+    }
+    mcl_mark_add(&record->mark, MCL_MARK_IMPORT, imported);
     if (desc->copies)
         *desc->copies = false;
     *buffer = imported;
@@ -125,10 +168,12 @@ cl_int mcl_import_dma_buf(mcl_runtime *rt, int descriptor, const mcl_import_desc
     mcl_import_desc full = desc ? *desc : (mcl_import_desc){0};
     import_fn function;
     *buffer = NULL;
+    if (full.allow_fallback)
+        return MCL_FAIL(CL_INVALID_VALUE, "`allow_fallback` is for host memory, not for a dma_buf");
     MCL_TRY(find_entry_point(&rt->device, &function));
     MCL_TRY(fit_access(descriptor, &full.access));
     MCL_TRY(fit_size(descriptor, &full.size));
-    return import(rt, function, IMPORT_TYPE_DMA_BUF, &descriptor, &full, buffer);
+    return import(rt, function, NULL, descriptor, &full, buffer);
 }
 
 static cl_int needs_fallback(cl_device_id device, bool *needed) {
@@ -188,6 +233,8 @@ cl_int mcl_import_host(mcl_runtime *rt, void *data, const mcl_import_desc *desc,
     import_fn function = NULL;
     bool fallback = false;
     *buffer = NULL;
+    if (full.driver_syncs)
+        return MCL_FAIL(CL_INVALID_VALUE, "`driver_syncs` is for a dma_buf, not for host memory");
     if (full.allow_fallback)
         MCL_TRY(needs_fallback(rt->device.id, &fallback));
     if (!fallback)
@@ -198,7 +245,7 @@ cl_int mcl_import_host(mcl_runtime *rt, void *data, const mcl_import_desc *desc,
                         "host memory to import must be aligned to %d bytes, and is at %p",
                         MCL_IMPORT_ALIGNMENT, data);
     return fallback ? fall_back(rt, data, &full, buffer)
-                    : import(rt, function, IMPORT_TYPE_HOST, data, &full, buffer);
+                    : import(rt, function, data, -1, &full, buffer);
 }
 
 /* OpenCL allows a read or a write between a CL_MEM_USE_HOST_PTR buffer and its own host memory. */

@@ -37,7 +37,7 @@ static inline void mcl_count_time(atomic_ullong *counter, double start_ms) {
 /* printf into memory that `scope` owns. On failure: NULL, and a message. */
 char *mcl_scope_printf(mcl_scope *scope, const char *format, ...) MCL_PRINTF(2, 3);
 
-bool mcl_scope_owns(const mcl_scope *scope, const void *object);
+bool mcl_scope_owns(mcl_scope *scope, const void *object);
 
 /* An environment variable, or NULL if it is unset or empty. */
 static inline const char *mcl_setting(const char *name) {
@@ -61,9 +61,6 @@ bool mcl_mali_is_among(const mcl_mali_info *mali, const char *models);
 
 /* Makes the routines choose for this device as they would for `model`, such as "g610". */
 cl_int mcl_device_choose_as(mcl_device_info *device, const char *model);
-
-/* Makes mcl_buffer_is_import true of `buffer`, for as long as that lives. */
-cl_int mcl_import_remember(cl_mem buffer);
 
 cl_int mcl_queue_properties(cl_command_queue queue, cl_command_queue_properties *properties);
 

@@ -1,6 +1,7 @@
 #include "launch_internal.h"
 
 #include "arg_check.h"
+#include "hazard.h"
 
 /* A timed launch starts with this many work-groups, and at most doubles from slice to slice. */
 enum {
@@ -146,10 +147,13 @@ static bool refuses_group(cl_int status) {
            status == CL_INVALID_WORK_ITEM_SIZE;
 }
 
-static cl_int run(launch_state *state, mcl_group_limits limits, mcl_range range) {
+static cl_int run(launch_state *state, const mcl_recorded_launch *launch) {
+    mcl_group_limits limits = launch->limits;
+    mcl_range range = launch->range;
     /* Enqueued behind a failed event, a command would hang PoCL's queue. */
-    MCL_TRY(mcl_wait_list_check(state->desc->wait_list, state->desc->wait_count));
-    if (volume(range.global) == 0)
+    MCL_TRY(mcl_check_waits(state->queue, state->desc->wait_list, state->desc->wait_count));
+    MCL_TRY(mcl_check_unmapped(state->queue, state->desc, launch->args, launch->arg_count));
+    if (volume(range.global) == 0 || state->desc->dry_run)
         return run_nothing(state);
     if (state->desc->kernel_ms)
         MCL_TRY(prepare_clock(state));
@@ -169,17 +173,16 @@ static cl_int name_kernel_on_failure(cl_int status, cl_kernel kernel) {
     return status;
 }
 
-cl_int mcl_launch_enqueue(cl_command_queue queue, cl_kernel kernel, const mcl_launch_desc *desc,
-                          const mcl_group_limits *limits, const mcl_range *range) {
-    launch_state state = {.queue = queue, .kernel = kernel, .desc = desc};
-    const cl_int status = run(&state, *limits, *range);
+cl_int mcl_launch_enqueue(const mcl_recorded_launch *launch, const mcl_launch_desc *desc) {
+    launch_state state = {.queue = launch->queue, .kernel = launch->kernel, .desc = desc};
+    const cl_int status = run(&state, launch);
     if (status == CL_SUCCESS && desc->event)
         *desc->event = state.last;
     else if (state.last)
         clReleaseEvent(state.last);
     if (status == CL_SUCCESS && desc->kernel_ms)
         *desc->kernel_ms = state.kernel_ms;
-    return name_kernel_on_failure(status, kernel);
+    return name_kernel_on_failure(status, launch->kernel);
 }
 
 /* Drivers answer too much local memory with CL_OUT_OF_RESOURCES at best, and PoCL aborts. */
@@ -194,26 +197,48 @@ static cl_int check_local_memory(const mcl_device_info *device, const mcl_arg *a
     return CL_SUCCESS;
 }
 
-cl_int mcl_launch_prepare(const mcl_device_info *device, cl_kernel kernel,
-                          const mcl_launch_desc *desc, const mcl_arg *args, size_t arg_count,
-                          mcl_group_limits *limits, mcl_range *range) {
-    MCL_TRY(name_kernel_on_failure(check_local_memory(device, args, arg_count), kernel));
-    if (arg_count && mcl_checks_are_on()) /* with none, the caller has set them beforehand */
-        MCL_TRY(name_kernel_on_failure(mcl_arg_count_check(kernel, arg_count), kernel));
-    MCL_TRY(mcl_kernel_set_args(kernel, args, arg_count));
-    MCL_TRY(name_kernel_on_failure(mcl_group_limits_query(device, kernel, limits), kernel));
-    return name_kernel_on_failure(mcl_range_plan(limits, desc, range), kernel);
+static cl_int plan(const mcl_device_info *device, const mcl_launch_desc *desc,
+                   mcl_recorded_launch *launch) {
+    if (!(desc->slice_ms >= 0))
+        return MCL_FAIL(CL_INVALID_VALUE, "slice_ms is %g, and not a time", desc->slice_ms);
+    MCL_TRY(mcl_group_limits_query(device, launch->kernel, &launch->limits));
+    return mcl_range_plan(&launch->limits, desc, &launch->range);
+}
+
+cl_int mcl_launch_prepare(const mcl_device_info *device, const mcl_launch_desc *desc,
+                          mcl_recorded_launch *launch) {
+    cl_kernel kernel = launch->kernel;
+    const size_t count = launch->arg_count;
+    MCL_TRY(name_kernel_on_failure(check_local_memory(device, launch->args, count), kernel));
+    if (count && mcl_checks_are_on()) /* with none, the caller has set them beforehand */
+        MCL_TRY(name_kernel_on_failure(mcl_arg_count_check(kernel, count), kernel));
+    MCL_TRY(mcl_kernel_set_args(kernel, launch->args, count));
+    return name_kernel_on_failure(plan(device, desc, launch), kernel);
+}
+
+static cl_int launch_once(const mcl_device_info *device, const mcl_launch_desc *desc,
+                          mcl_recorded_launch *launch) {
+    MCL_TRY(mcl_launch_prepare(device, desc, launch));
+    const cl_uint batch = launch->range.batch_size;
+    const bool batched = batch && mcl_kernel_set_batch_size(device->id, launch->kernel, batch);
+    const cl_int status = mcl_launch_enqueue(launch, desc);
+    if (batched) /* or the hint would stay on the kernel for its next launch */
+        mcl_kernel_set_batch_size(device->id, launch->kernel, 0);
+    return status;
 }
 
 cl_int mcl_launch(const mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
                   const mcl_arg *args, size_t arg_count) {
-    mcl_group_limits limits;
-    mcl_range range;
-    MCL_TRY(mcl_launch_prepare(&rt->device, kernel, desc, args, arg_count, &limits, &range));
-    const bool batched =
-        range.batch_size && mcl_kernel_set_batch_size(rt->device.id, kernel, range.batch_size);
-    const cl_int status = mcl_launch_enqueue(rt->queue, kernel, desc, &limits, &range);
-    if (batched) /* or the hint would stay on the kernel for its next launch */
-        mcl_kernel_set_batch_size(rt->device.id, kernel, 0);
+    mcl_recorded_launch launch = {
+        .queue = rt->queue, .kernel = kernel, .args = args, .arg_count = arg_count};
+    mcl_mark busy;
+    /* A kernel object has one set of arguments, which two launches at once would mix. */
+    const cl_int status =
+        mcl_mark_add(&busy, MCL_MARK_LAUNCHING, kernel) || arg_count == 0
+            ? launch_once(&rt->device, desc, &launch)
+            : MCL_FAIL(CL_INVALID_OPERATION,
+                       "kernel %s: another call is launching it: give each thread its own kernel",
+                       mcl_kernel_label_of(kernel).text);
+    mcl_mark_remove(&busy);
     return status;
 }

@@ -1,4 +1,4 @@
-#include "launch_internal.h"
+#include "hazard.h"
 
 #define QUERY_IMAGE(property, field)                                                               \
     MCL_TRY_CL(clGetImageInfo(record->mem, property, sizeof(field), &(field), NULL))
@@ -10,6 +10,7 @@ typedef struct map_record {
     void *data;
     cl_event mapped; /* NULL if the map blocked */
     bool out_of_order;
+    mcl_mapped_mark held;
 } map_record;
 
 typedef struct map_request {
@@ -40,6 +41,7 @@ static cl_int unmap(map_record *record, const mcl_map_desc *events) {
 static void release_record(void *object) {
     map_record *record = object;
     unmap(record, &(mcl_map_desc){0});
+    mcl_mark_remove(&record->held.mark);
     if (record->mapped)
         clReleaseEvent(record->mapped);
     clReleaseMemObject(record->mem);
@@ -81,6 +83,7 @@ static cl_int map_image(map_record *record, const map_request *request, mcl_mapp
 static cl_int enqueue_map(map_record *record, cl_mem_object_type type, const map_request *request,
                           mcl_mapping *mapping) {
     cl_command_queue_properties properties = 0;
+    MCL_TRY(mcl_mark_mapped(&record->held, record->queue, record->mem, request->flags));
     if (!request->blocking)
         MCL_TRY(mcl_queue_properties(record->queue, &properties));
     record->out_of_order = properties & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE;
@@ -104,7 +107,7 @@ static cl_int enqueue_map(map_record *record, cl_mem_object_type type, const map
 static cl_int map(mcl_runtime *rt, cl_mem mem, const map_request *request, mcl_mapping *mapping) {
     cl_mem_object_type type;
     *mapping = (mcl_mapping){0};
-    MCL_TRY(mcl_wait_list_check(request->events.wait_list, request->events.wait_count));
+    MCL_TRY(mcl_check_waits(rt->queue, request->events.wait_list, request->events.wait_count));
     MCL_TRY_CL(clGetMemObjectInfo(mem, CL_MEM_TYPE, sizeof type, &type, NULL));
     if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_IMAGE2D)
         return MCL_FAIL(CL_INVALID_MEM_OBJECT, "only a buffer or a 2D image can be mapped");
@@ -126,6 +129,7 @@ static cl_int map(mcl_runtime *rt, cl_mem mem, const map_request *request, mcl_m
         return status;
     }
     mcl_count_time(&rt->counters->map_ns, start);
+    record->held.begun = request->blocking;
     mapping->data = record->data;
     mapping->record = record;
     return CL_SUCCESS;
@@ -145,13 +149,14 @@ static cl_int not_open(void) {
 }
 
 cl_int mcl_map_wait(mcl_runtime *rt, const mcl_mapping *mapping) {
-    const map_record *record = mapping->record;
+    map_record *record = mapping->record;
     if (!mcl_scope_owns(rt->scope, record))
         return not_open();
     if (!record->mapped)
         return CL_SUCCESS;
     const double start = mcl_clock_ms();
     const cl_int status = clWaitForEvents(1, &record->mapped);
+    record->held.begun = status == CL_SUCCESS;
     mcl_count_time(&rt->counters->map_ns, start);
     return mcl_error_check(status, "clWaitForEvents");
 }
@@ -164,7 +169,7 @@ bool mcl_map_ready(const mcl_mapping *mapping) {
 cl_int mcl_unmap_async(mcl_runtime *rt, const mcl_map_desc *desc, mcl_mapping *mapping) {
     const mcl_map_desc events = events_of(desc);
     map_record *record = mapping->record;
-    MCL_TRY(mcl_wait_list_check(events.wait_list, events.wait_count));
+    MCL_TRY(mcl_check_waits(rt->queue, events.wait_list, events.wait_count));
     if (!mcl_scope_disown(rt->scope, record))
         return not_open();
     *mapping = (mcl_mapping){0};

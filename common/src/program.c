@@ -97,6 +97,11 @@ cl_int mcl_kernel_create(mcl_runtime *rt, const mcl_kernel_desc *desc, cl_kernel
     if (!desc->name)
         return MCL_FAIL(CL_INVALID_VALUE, "a kernel needs a name");
     cl_program program = desc->program;
+    if (program && (desc->source || desc->path || (desc->options && *desc->options)))
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "kernel %s: `program` is built already, so it takes no `source`, `path` or "
+                        "`options`",
+                        desc->name);
     if (!program) {
         const mcl_program_desc from = {
             .source = desc->source, .path = desc->path, .options = desc->options};

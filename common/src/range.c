@@ -195,6 +195,11 @@ cl_int mcl_range_plan(const mcl_group_limits *limits, const mcl_launch_desc *des
     if (range->dimensions > 3)
         return MCL_FAIL(CL_INVALID_WORK_DIMENSION, "a launch has 1 to 3 dimensions, not %u",
                         desc->dimensions);
+    for (cl_uint d = desc->dimensions; d > 0 && d < 3; d++)
+        if (desc->global[d] > 1)
+            return MCL_FAIL(CL_INVALID_WORK_DIMENSION,
+                            "`dimensions` is %u, which leaves out the global size %zu along %c",
+                            desc->dimensions, desc->global[d], axis_names[d]);
     if (has_blocks(desc))
         MCL_TRY(take_blocks(desc, range));
     else

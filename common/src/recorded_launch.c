@@ -94,8 +94,7 @@ static cl_int record(mcl_recorded_launch *launch, const mcl_runtime *rt, cl_kern
     MCL_TRY(copy_desc(launch, desc));
     MCL_TRY(copy_kernel(launch, &rt->device, kernel));
     MCL_TRY(copy_args(launch, args, arg_count));
-    MCL_TRY(mcl_launch_prepare(&rt->device, launch->kernel, desc, args, arg_count, &launch->limits,
-                               &launch->range));
+    MCL_TRY(mcl_launch_prepare(&rt->device, desc, launch));
     if (launch->range.batch_size)
         mcl_kernel_set_batch_size(rt->device.id, launch->kernel, launch->range.batch_size);
     return CL_SUCCESS;
@@ -138,8 +137,7 @@ cl_int mcl_recorded_launch_replay(const mcl_recorded_launch *launch,
         whole.wait_list = both;
         whole.wait_count += more.wait_count;
     }
-    const cl_int status =
-        mcl_launch_enqueue(launch->queue, launch->kernel, &whole, &launch->limits, &launch->range);
+    const cl_int status = mcl_launch_enqueue(launch, &whole);
     free(both);
     return status;
 }

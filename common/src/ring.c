@@ -6,6 +6,7 @@ struct mcl_ring {
     mcl_runtime *rt; /* nested, and the owner of all this */
     mcl_ring_desc desc;
     bool out_of_order, acquired;
+    atomic_bool in_use;
     uint64_t submitted, consumed;
     cl_event markers[MCL_RING_MAX_DEPTH]; /* the ends of the frames, if they have no output */
     mcl_ring_frame frames[];
@@ -18,6 +19,9 @@ static cl_int check_side(const char *side, size_t size, const mcl_image_desc *im
     if (image && image->buffer)
         return MCL_FAIL(CL_INVALID_VALUE,
                         "`%s_image` cannot have a `buffer`, since all frames would share it", side);
+    if (image && image->device_only)
+        return MCL_FAIL(CL_INVALID_VALUE, "`%s_image` is mapped, so it cannot be `device_only`",
+                        side);
     return CL_SUCCESS;
 }
 
@@ -29,6 +33,8 @@ static cl_int check_desc(const mcl_ring_desc *desc) {
     if (desc->depth > MCL_RING_MAX_DEPTH)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "a ring holds at most %d frames, not %zu",
                         MCL_RING_MAX_DEPTH, desc->depth);
+    if (desc->input_image && desc->input_image->data)
+        return MCL_FAIL(CL_INVALID_VALUE, "`input_image` takes no `data`: you fill each frame");
     MCL_TRY(check_side("input", desc->input_size, desc->input_image));
     return check_side("output", desc->output_size, desc->output_image);
 }
@@ -114,9 +120,8 @@ size_t mcl_ring_in_flight(const mcl_ring *ring) {
     return (size_t)(ring->submitted - ring->consumed);
 }
 
-cl_int mcl_ring_acquire(mcl_ring *ring, const mcl_ring_frame **frame) {
+static cl_int acquire(mcl_ring *ring, const mcl_ring_frame **frame) {
     mcl_ring_frame *next = frame_at(ring, ring->submitted);
-    *frame = NULL;
     if (mcl_ring_in_flight(ring) == ring->desc.depth)
         MCL_TRY(consume_oldest(ring));
     MCL_TRY(start_input_map(ring, next)); /* it is mapped already, unless a submit failed */
@@ -134,7 +139,7 @@ static cl_int keep_order(const mcl_ring *ring) {
     return CL_SUCCESS;
 }
 
-cl_int mcl_ring_submit(mcl_ring *ring) {
+static cl_int submit(mcl_ring *ring) {
     mcl_ring_frame *frame = frame_at(ring, ring->submitted);
     if (!ring->acquired)
         return MCL_FAIL(CL_INVALID_OPERATION, "no frame is acquired: call mcl_ring_acquire first");
@@ -153,16 +158,44 @@ cl_int mcl_ring_submit(mcl_ring *ring) {
     return CL_SUCCESS;
 }
 
-cl_int mcl_ring_poll(mcl_ring *ring) {
-    while (mcl_ring_in_flight(ring) && has_ended(ring, frame_at(ring, ring->consumed)))
+static cl_int consume_all(mcl_ring *ring, bool wait) {
+    while (mcl_ring_in_flight(ring) && (wait || has_ended(ring, frame_at(ring, ring->consumed))))
         MCL_TRY(consume_oldest(ring));
     return CL_SUCCESS;
 }
 
-cl_int mcl_ring_drain(mcl_ring *ring) {
-    while (mcl_ring_in_flight(ring))
-        MCL_TRY(consume_oldest(ring));
+static cl_int enter(mcl_ring *ring) {
+    if (atomic_exchange(&ring->in_use, true))
+        return MCL_FAIL(CL_INVALID_OPERATION,
+                        "the ring is in use, by another thread or by the call "
+                        "that is running its `process` or `consume`");
     return CL_SUCCESS;
+}
+
+static cl_int leave(mcl_ring *ring, cl_int status) {
+    ring->in_use = false;
+    return status;
+}
+
+cl_int mcl_ring_acquire(mcl_ring *ring, const mcl_ring_frame **frame) {
+    *frame = NULL;
+    MCL_TRY(enter(ring));
+    return leave(ring, acquire(ring, frame));
+}
+
+cl_int mcl_ring_submit(mcl_ring *ring) {
+    MCL_TRY(enter(ring));
+    return leave(ring, submit(ring));
+}
+
+cl_int mcl_ring_poll(mcl_ring *ring) {
+    MCL_TRY(enter(ring));
+    return leave(ring, consume_all(ring, false));
+}
+
+cl_int mcl_ring_drain(mcl_ring *ring) {
+    MCL_TRY(enter(ring));
+    return leave(ring, consume_all(ring, true));
 }
 
 void mcl_ring_destroy(mcl_ring *ring) {

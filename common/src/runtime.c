@@ -136,6 +136,11 @@ static cl_int open_runtime(mcl_runtime *rt, mcl_runtime_desc desc) {
     rt->counters = mcl_scope_alloc(rt->scope, 1, sizeof *rt->counters);
     if (!rt->counters)
         return CL_OUT_OF_HOST_MEMORY;
+    if (desc.device && *desc.device && (desc.device_id || desc.queue))
+        return MCL_FAIL(CL_INVALID_VALUE, "`device_id` or `queue` fixes the device, so `device` "
+                                          "cannot choose one");
+    if (desc.no_profiling && desc.queue)
+        return MCL_FAIL(CL_INVALID_VALUE, "`no_profiling` cannot change an adopted queue");
     if (desc.queue)
         MCL_TRY(take_handles_from_queue(&desc));
     MCL_TRY(open_device(rt, &desc));
@@ -144,10 +149,7 @@ static cl_int open_runtime(mcl_runtime *rt, mcl_runtime_desc desc) {
         MCL_TRY(mcl_device_choose_as(&rt->device, model));
     MCL_TRY(open_context(rt, &desc));
     MCL_TRY(open_queue(rt, &desc));
-    if (!desc.no_cache)
-        rt->cache_dir = mcl_cache_folder(rt->scope, desc.cache_dir);
-    rt->cache_limit = mcl_cache_limit(desc.cache_limit);
-    return CL_SUCCESS;
+    return mcl_cache_open(rt, &desc);
 }
 
 cl_int mcl_runtime_create(const mcl_runtime_desc *desc, mcl_runtime **rt) {

@@ -1,5 +1,6 @@
 #include "internal.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 
 typedef struct owned {
@@ -11,6 +12,7 @@ typedef struct owned {
 struct mcl_scope {
     mcl_scope *parent;
     owned *newest;
+    pthread_mutex_t lock; /* of the list; never held while an object is released */
 };
 
 /* The parent has taken it off its list already, and need not be searched. */
@@ -24,6 +26,7 @@ cl_int mcl_scope_create(mcl_scope *parent, mcl_scope **scope) {
     mcl_scope *created = calloc(1, sizeof *created);
     if (!created)
         return MCL_FAIL_NO_MEMORY();
+    pthread_mutex_init(&created->lock, NULL);
     if (parent)
         MCL_TRY(mcl_scope_own(parent, created, release_scope));
     created->parent = parent;
@@ -46,6 +49,7 @@ void mcl_scope_destroy(mcl_scope *scope) {
         scope->newest = entry.older;
         entry.release(entry.object);
     }
+    pthread_mutex_destroy(&scope->lock);
     free(scope);
     mcl_error_set("%s", message);
 }
@@ -58,8 +62,10 @@ cl_int mcl_scope_own(mcl_scope *scope, void *object, mcl_release_fn release) {
         release(object);
         return MCL_FAIL_NO_MEMORY();
     }
+    pthread_mutex_lock(&scope->lock);
     *entry = (owned){.older = scope->newest, .object = object, .release = release};
     scope->newest = entry;
+    pthread_mutex_unlock(&scope->lock);
     return CL_SUCCESS;
 }
 
@@ -102,24 +108,33 @@ char *mcl_scope_printf(mcl_scope *scope, const char *format, ...) {
     return mcl_scope_own(scope, text, free) == CL_SUCCESS ? text : NULL;
 }
 
-/* Takes the newest entry for `object` off the list. Its `object` is NULL if there is none. */
-static owned take(mcl_scope *scope, const void *object) {
-    for (owned **link = &scope->newest; *link; link = &(*link)->older) {
-        const owned entry = **link;
-        if (entry.object == object) {
-            free(*link);
-            *link = entry.older;
-            return entry;
-        }
-    }
-    return (owned){0};
+/* The link to the newest entry for `object`, or the list's last link. */
+static owned **find(mcl_scope *scope, const void *object) {
+    owned **link = &scope->newest;
+    while (*link && (*link)->object != object)
+        link = &(*link)->older;
+    return link;
 }
 
-bool mcl_scope_owns(const mcl_scope *scope, const void *object) {
-    const owned *entry = scope->newest;
-    while (entry && entry->object != object)
-        entry = entry->older;
-    return entry != NULL;
+/* Takes that entry off the list. Its `object` is NULL if there is none. */
+static owned take(mcl_scope *scope, const void *object) {
+    owned entry = {0};
+    pthread_mutex_lock(&scope->lock);
+    owned **link = find(scope, object);
+    if (*link) {
+        entry = **link;
+        free(*link);
+        *link = entry.older;
+    }
+    pthread_mutex_unlock(&scope->lock);
+    return entry;
+}
+
+bool mcl_scope_owns(mcl_scope *scope, const void *object) {
+    pthread_mutex_lock(&scope->lock);
+    const bool found = *find(scope, object) != NULL;
+    pthread_mutex_unlock(&scope->lock);
+    return found;
 }
 
 bool mcl_scope_release(mcl_scope *scope, const void *object) {

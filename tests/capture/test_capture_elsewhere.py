@@ -103,7 +103,7 @@ def test_an_image_over_a_buffer_needs_that_feature_only_if_it_is_shared(path):
 @pytest.mark.parametrize(
     ("view", "kernel", "before"),
     [
-        ("whole", "step_up", range((5 << 18) + 3)),
+        ("whole", "step_up", range((5 << 18) + 16)),
         ("part", "step_up", range(512, 512 + 2560)),
         ("image", "sample_rows", [512 + 64 * y + x for y in range(37) for x in range(5)]),
     ],

@@ -8,7 +8,7 @@ foreach(name IN ITEMS budget buffer device extension image mapping runtime timin
     malicl_add_test(${name} LIBRARIES fake_mali_fixture LABELS host
         ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
 endforeach()
-foreach(name IN ITEMS cache failures kernel_memory printf program)
+foreach(name IN ITEMS cache failures kernel_memory options printf program)
     malicl_add_test(${name} LIBRARIES fake_mali_fixture ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
 endforeach()
 

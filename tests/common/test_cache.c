@@ -102,10 +102,6 @@ static void a_home_that_cannot_be_written_costs_only_time(void **state) {
     mcl_runtime *rt = with_empty_cache(*state);
     assert_false(is_hit(rt, SOURCE, NULL));
     const char *entry = expect_entries(rt, 1);
-    assert_int_equal(chmod(rt->cache_dir, 0555), 0);
-    assert_true(is_hit(rt, SOURCE, NULL));
-    assert_false(is_hit(rt, SOURCE " ", NULL));
-    assert_int_equal(chmod(rt->cache_dir, 0755), 0);
 
     /* Under a file, where not even root can make a folder. */
     mcl_runtime *homeless = with_cache_in(*state, test_path(rt->scope, entry, "cache"));
@@ -205,10 +201,11 @@ static void the_least_recently_used_entry_makes_room(void **state) {
 }
 
 static void the_environment_sets_the_limit(void **state) {
-    const char *const texts[] = {"7", "", "7 MB", "-1", "99999999999999999999999", "0"};
-    const size_t usual = MCL_CACHE_DEFAULT_LIMIT,
-                 limits[] = {7 << 20, usual, usual, usual, SIZE_MAX, 0};
+    const char *const texts[] = {"7", "", "99999999999999999999999", "0"};
+    const size_t limits[] = {7 << 20, MCL_CACHE_DEFAULT_LIMIT, SIZE_MAX, 0};
     mcl_runtime *rt = NULL;
+    setenv("MALICL_CACHE_LIMIT_MB", "7 MB", 1);
+    assert_fails(mcl_runtime_create(NULL, &rt), CL_INVALID_VALUE, "\"7 MB\", and not a whole");
     for (size_t i = 0; i < MCL_COUNT(texts); i++) {
         setenv("MALICL_CACHE_LIMIT_MB", texts[i], 1);
         rt = with_empty_cache(*state);

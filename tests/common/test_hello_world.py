@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from fake_mali import environment, run_on
-from programs import run, run_json
+from programs import obey_file_modes, run, run_json
 
 HELLO = "samples/hello_world"
 
@@ -98,3 +98,19 @@ def test_processes_share_a_cache_and_a_second_start_compiles_nothing(tmp_path):
     assert any(result["programs_compiled"] for result in first)
     assert [entry.suffix for entry in tmp_path.iterdir()] == [".bin"]
     assert start()["programs_compiled"] == 0
+
+
+def test_a_read_only_cache_ships_with_a_service_that_has_no_home(tmp_path):
+    shipped, own = tmp_path / "shipped", tmp_path / "own"
+
+    def compiles(**driver):
+        env = {**environment(**driver), "MALICL_CACHE_DIR": shipped, "CACHE_DIRECTORY": own}
+        env.update(HOME="", XDG_CACHE_HOME="", POCL_CACHE_DIR=tmp_path / "pocl")
+        report = run_json(HELLO, "--size", 9, env=env, preexec_fn=obey_file_modes)
+        return report["programs_compiled"]
+
+    assert compiles() == 1
+    shipped.chmod(0o555)
+    assert compiles() == 0 and not own.exists()
+    assert [compiles(driver_version="newer") for _ in range(2)] == [1, 0]
+    assert len(list(shipped.iterdir())) == len(list(own.glob("malicl/*.bin"))) == 1

@@ -63,10 +63,12 @@ static void a_frame_loop_does_not_grow(void **state) {
 }
 
 static void the_cache_folder_follows_the_settings_in_order(void **state) {
-    const char *const names[] = {"MALICL_NO_CACHE", "MALICL_CACHE_DIR", "XDG_CACHE_HOME", "HOME"};
-    const char *const folders[] = {"none", "/x", "/x/malicl", "/x/.cache/malicl", "none"};
+    const char *const names[] = {"MALICL_NO_CACHE", "MALICL_CACHE_DIR", "XDG_CACHE_HOME",
+                                 "CACHE_DIRECTORY", "HOME"};
+    const char *const folders[] = {
+        "none", "/x:/z", "/x:/z/malicl", "/x/malicl", "/x:/z/.cache/malicl", "none"};
     for (size_t i = 0; i < MCL_COUNT(names); i++)
-        setenv(names[i], "/x", 1);
+        setenv(names[i], "/x:/z", 1);
     for (size_t i = 0; i < MCL_COUNT(folders); i++) {
         const char *folder = fake_test_reopen(state, NULL)->cache_dir;
         assert_string_equal(folder ? folder : "none", folders[i]);

@@ -16,6 +16,9 @@ static void a_queue_is_made_only_where_it_is_supported(void **state) {
     assert_ok(clGetCommandQueueInfo(queue, CL_QUEUE_PROPERTIES, sizeof flags, &flags, NULL));
     assert_int_equal(flags, CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT |
                                 CL_QUEUE_PROFILING_ENABLE | CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+    const mcl_device_queue_desc larger = {.size = info.max_queue_size};
+    if (info.max_queue_size > info.preferred_queue_size)
+        assert_fails(mcl_device_queue_create(rt, &larger, &queue), CL_INVALID_VALUE, "already");
     const mcl_device_queue_desc huge = {.size = SIZE_MAX, .secondary = true};
     assert_fails(mcl_device_queue_create(rt, &huge, &queue), MCL_ERROR_TOO_LARGE, "MAX_SIZE");
 }

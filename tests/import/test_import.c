@@ -30,6 +30,7 @@ static void both_kinds_import_on_every_arm_driver(void **state) {
     assert_ok(mcl_import_dma_buf(*state, descriptor, &(mcl_import_desc){.size = 100}, &buffer));
     assert_int_equal(property_of(buffer, CL_MEM_SIZE), 100);
     assert_ok(mcl_import_host(*state, pages + 64, &(mcl_import_desc){.size = 9}, &buffer));
+    assert_int_equal(property_of(buffer, CL_MEM_SIZE), MCL_IMPORT_ALIGNMENT);
     assert_true(fake_mali()->imports == 3 && fake_mali()->copy_calls == 0);
     close(descriptor);
 }

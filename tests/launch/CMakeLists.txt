@@ -10,6 +10,7 @@ malicl_add_test(launch OCLGRIND LIBRARIES launch_fixture)
 malicl_add_test(launch_on_mali LIBRARIES launch_fixture fake_mali
     ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
 malicl_add_test(recorded_launch LIBRARIES launch_fixture)
+malicl_add_test(hazards LIBRARIES launch_fixture pthread LABELS threads)
 malicl_add_test(deferred_launch LIBRARIES launch_fixture LABELS threads)
 malicl_add_test(deferred_stress LIBRARIES launch_fixture LABELS threads)
 malicl_add_python_test(deferred_sample NEEDS sample_deferred_launch)

@@ -196,8 +196,9 @@ static void halves_are_compared_in_their_own_ulps(void **state) {
     assert_ok(mcl_test_case_run(*state, &test));
 
     /* The first is 0xC3A5, which is a part of the other types' poison. */
-    test.inputs[0].data = (float[]){-3.822265625f, 1, 6e-8f};
-    test.global[0] = test.inputs[0].count = 3;
+    test.inputs[0] =
+        (mcl_test_input){3, MCL_TEST_FLOAT, .data = (float[]){-3.822265625f, 1, 6e-8f}};
+    test.global[0] = 3;
     test.expected = (cl_half[]){0xC3A5, 0x3C00, 0x0001};
     assert_ok(mcl_test_case_run(*state, &test));
     test.expected = (cl_half[]){0xC3A5, 0x3C02, 0x0001};
@@ -213,6 +214,14 @@ static void bad_rows_and_missing_features_are_named(void **state) {
     test.source = subjects_cl;
     assert_fails(mcl_test_case_run(*state, &test), CL_INVALID_VALUE, "`check` or `expected`");
     test.expected = zero_to_five;
+    mcl_test_case dropped[] = {test, test, test, test};
+    const char *const names[] = {"`ulps`", "`line_count`", "ends the list", "takes no range"};
+    dropped[0].ulps = 2;
+    dropped[1].line_count = 1;
+    dropped[2].inputs[1].count = 1;
+    dropped[3].inputs[0] = (mcl_test_input){.count = 1, .high = 9, .data = zero_to_five};
+    for (size_t i = 0; i < MCL_COUNT(dropped); i++)
+        assert_fails(mcl_test_case_run(*state, &dropped[i]), CL_INVALID_VALUE, names[i]);
     test.results_arg = 1;
     assert_fails(mcl_test_case_run(*state, &test), CL_INVALID_ARG_INDEX, "results_arg");
     test.arg_count = MCL_TEST_MAX_ARGS;

@@ -15,8 +15,9 @@ def error_of(*args, preexec_fn=None, **settings):
     return run(SAMPLE, *args, status=1, env=env, preexec_fn=preexec_fn).stderr
 
 
-def test_both_sides_are_imported():
-    result, seen = fake_mali.run_on("g610", SAMPLE, "--json", "--size", "67x45")
+@pytest.mark.parametrize("size", ["67x45", "300x300"])  # neither fills its last cache line
+def test_both_sides_are_imported(size):
+    result, seen = fake_mali.run_on("g610", SAMPLE, "--json", "--size", size)
     assert seen["imports"] == 2 and {"buffer_ms", "image_ms"} <= json.loads(result.stdout).keys()
 
 

@@ -52,14 +52,15 @@ static inline size_t mcl_size_mul(size_t a, size_t b) {
     return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;
 }
 
-/* Divides and rounds up. `step` must not be 0. */
+/* Divides and rounds up. The result is SIZE_MAX if `step` is 0. */
 static inline size_t mcl_size_div_up(size_t size, size_t step) {
-    return size / step + (size % step != 0 ? 1 : 0);
+    return step == 0 ? SIZE_MAX : size / step + (size % step != 0 ? 1 : 0);
 }
 
-/* Rounds up to a multiple of `step`. The result is SIZE_MAX if that does not fit. */
+/* Rounds up to a multiple of `step`. The result is SIZE_MAX if that does not fit, or if `step`
+ * is 0. */
 static inline size_t mcl_size_round_up(size_t size, size_t step) {
-    return mcl_size_mul(mcl_size_div_up(size, step), step);
+    return mcl_size_mul(mcl_size_div_up(size, step), step == 0 ? 1 : step);
 }
 
 static inline size_t mcl_size_min(size_t a, size_t b) {

@@ -6,9 +6,8 @@
  * that you enqueue while it is held run before it. If one event releases several launches, they are
  * dispatched in the order of their creation.
  *
- * The first deferred launch starts one background thread, which watches all of them. Only one
- * thread at a time may create or destroy launches through a runtime. Any thread may call the other
- * functions. */
+ * The first deferred launch starts one background thread, which watches all of them. Any thread
+ * may call these functions. */
 #ifndef MALICL_DEFERRED_LAUNCH_H
 #define MALICL_DEFERRED_LAUNCH_H
 
@@ -34,8 +33,8 @@ cl_int mcl_deferred_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_l
  * owns the event, so retain it if you need it for longer.
  *
  * Other deferred launches, and commands on other queues, may wait for this event. While the launch
- * is held, a plain command on the SAME in-order queue must not wait for it. That command would
- * stand ahead of the launch in the queue, and neither could run. */
+ * is held, a command on the SAME in-order queue that waited for it would stand ahead of the launch,
+ * and neither could run. The library's launches and maps refuse that, but OpenCL's calls do not. */
 cl_event mcl_deferred_launch_event(const mcl_deferred_launch *launch);
 
 /* Tells the launch that an event of its wait list has ended. You need not call this, but it makes

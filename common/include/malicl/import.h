@@ -35,8 +35,8 @@ typedef struct mcl_import_desc {
     bool allow_fallback;
 } mcl_import_desc;
 
-/* Makes a buffer over a dma_buf. `rt` owns the buffer. The descriptor stays yours, and must stay
- * open for as long as the buffer lives. `desc` may be NULL.
+/* Makes a buffer over a dma_buf. `rt` owns the buffer. The descriptor stays yours, and you may
+ * close it at once. `desc` may be NULL.
  *
  * Returns CL_INVALID_VALUE if the descriptor's mode forbids `access`, and MCL_ERROR_UNSUPPORTED if
  * the device cannot import a dma_buf. */
@@ -46,8 +46,9 @@ cl_int mcl_import_dma_buf(mcl_runtime *rt, int descriptor, const mcl_import_desc
 /* Makes a buffer over `desc->size` bytes of your own memory. `rt` owns the buffer. The memory must
  * outlive the buffer and every command that uses it.
  *
- * `data` must be aligned to MCL_IMPORT_ALIGNMENT, and must not be a mapping of a dma_buf. Two
- * imports may not share a page, so it is best to allocate whole pages. Returns
+ * The call refuses `data` that is not aligned to MCL_IMPORT_ALIGNMENT, and rounds the size up to a
+ * multiple of that. The driver refuses two imports that share a page, so it is best to allocate
+ * whole pages. Import a dma_buf by its descriptor, and not by a mapping of it. Returns
  * MCL_ERROR_UNSUPPORTED if the device cannot import host memory and `allow_fallback` is false. */
 cl_int mcl_import_host(mcl_runtime *rt, void *data, const mcl_import_desc *desc, cl_mem *buffer);
 

@@ -51,6 +51,7 @@ typedef struct mcl_launch_desc {
     /* If this is set, the call waits for the kernel and stores the run time of all its slices here.
      * mcl_runtime_clock tells which clock measured it. */
     double *kernel_ms;
+    bool dry_run; /* checks the launch and sets its arguments, but runs no work-item */
 } mcl_launch_desc;
 
 /* Sets the kernel's arguments and enqueues it on the runtime's queue. If `arg_count` is 0, the
@@ -58,7 +59,9 @@ typedef struct mcl_launch_desc {
  *
  * If the driver refuses a work-group size that the library chose, the library tries smaller ones.
  * It never changes a size that you gave. If an event in `wait_list` has already failed, the call
- * returns CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST and enqueues nothing. */
+ * returns CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST and enqueues nothing. It returns
+ * CL_INVALID_OPERATION if one of `args` is still mapped, or if another thread is in a launch of the
+ * same kernel object. */
 cl_int mcl_launch(const mcl_runtime *rt, cl_kernel kernel, const mcl_launch_desc *desc,
                   const mcl_arg *args, size_t arg_count);
 

@@ -1,5 +1,7 @@
-/* Mapping gives the host a pointer to the memory of a buffer or an image. Kernels must not use an
- * object while it is mapped.
+/* Mapping gives the host a pointer to the memory of a buffer or an image. Until the unmap, the
+ * library's launches and routines refuse that memory with CL_INVALID_OPERATION, also through a
+ * sub-buffer or an image over it. Kernels may still read CL_MEM_READ_ONLY memory that is mapped
+ * with CL_MAP_READ.
  *
  * mcl_map waits for the device, so the CPU and the GPU take turns. To let them work at the same
  * time, use the ring of ring.h, or the mcl_map_async that it is built on. */

@@ -34,7 +34,7 @@ cl_int mcl_program_create(mcl_runtime *rt, const mcl_program_desc *desc, cl_prog
 
 typedef struct mcl_kernel_desc {
     const char *name;
-    cl_program program; /* a built program; without one, the next three build it */
+    cl_program program; /* a built program; give either this or the next three */
     const char *source;
     const char *path;
     const char *options;

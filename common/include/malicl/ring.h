@@ -10,7 +10,8 @@
  *
  * You give the ring two functions: `process` enqueues a frame's kernels, and `consume` reads its
  * result. The ring calls them on your thread, from within the calls above, and delivers results in
- * order. They must not call the ring themselves. A ring is for one thread at a time. */
+ * order. While one such call is under way, another one returns CL_INVALID_OPERATION, whether it
+ * comes from your two functions or from a second thread. */
 #ifndef MALICL_RING_H
 #define MALICL_RING_H
 

@@ -26,14 +26,14 @@ typedef struct mcl_runtime_desc {
 
     /* To use handles of your own, set any of these. The runtime retains them, so you keep your own
      * references. A queue brings its context and device with it. From a context alone, the runtime
-     * picks the best device. */
+     * picks the device that `device` names, or else the best. */
     cl_device_id device_id;
     cl_context context;
     cl_command_queue queue;
 
     bool no_profiling;     /* do not ask for profiling on a new queue: see mcl_runtime_clock */
     bool no_cache;         /* always compile from source, as MALICL_NO_CACHE=1 does */
-    const char *cache_dir; /* default: MALICL_CACHE_DIR, XDG_CACHE_HOME/malicl, ~/.cache/malicl */
+    const char *cache_dir; /* default: MALICL_CACHE_DIR, or else the user's or the service's */
 
     /* These control printf in kernels. They apply on a device with cl_arm_printf, if the runtime
      * creates the context. Other drivers print to standard output by themselves. */
@@ -47,13 +47,14 @@ typedef struct mcl_runtime_desc {
 } mcl_runtime_desc;
 
 /* The library allocates this, and it is read-only for you. You may use its handles in any OpenCL
- * call. Only one thread at a time may create, map or release through one runtime. */
+ * call. Several threads may use one runtime at once. */
 typedef struct mcl_runtime {
     mcl_device_info device;
     cl_context context;
     cl_command_queue queue;
     mcl_scope *scope;
-    const char *cache_dir;         /* NULL when compiled programs are not cached */
+    const char *cache_dir;       /* NULL when compiled programs are not cached */
+    const char *spare_cache_dir; /* for the programs that a read-only `cache_dir` lacks, or NULL */
     struct mcl_counters *counters; /* private */
     mcl_clock clock;               /* private: call mcl_runtime_clock */
     size_t cache_limit;            /* in bytes */

@@ -1,7 +1,5 @@
 /* A scope owns objects and releases them in reverse order, so that cleanup is one call.
- *
- * Only one thread at a time may use a scope. Creating or destroying a nested scope counts as a use
- * of its parent. */
+ * Several threads may use a scope at once, until one of them destroys it. */
 #ifndef MALICL_SCOPE_H
 #define MALICL_SCOPE_H
 

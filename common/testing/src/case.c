@@ -88,6 +88,19 @@ static cl_int check_row(const mcl_test_case *test) {
         return MCL_FAIL(CL_INVALID_VALUE, "%d is not an mcl_test_type", (int)test->type);
     if (!(test->tolerance >= 0))
         return MCL_FAIL(CL_INVALID_VALUE, "a tolerance must be 0 or more, not %g", test->tolerance);
+    if (test->ulps != 0 && !(test->ulps > 0 && mcl_test_type_is_float(test->type)))
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "`ulps` is a number above 0, and only for a float `type`");
+    if (test->line_count && !test->lines)
+        return MCL_FAIL(CL_INVALID_VALUE, "`line_count` needs `lines`");
+    for (size_t i = 0; i < MCL_TEST_MAX_INPUTS; i++) {
+        const mcl_test_input *input = &test->inputs[i];
+        if (i > 0 && input->count && !input[-1].count)
+            return MCL_FAIL(CL_INVALID_VALUE, "input %zu has no `count`, and so ends the list",
+                            i - 1);
+        if (input->data && (input->low != 0 || input->high != 0))
+            return MCL_FAIL(CL_INVALID_VALUE, "input %zu has `data`, and so takes no range", i);
+    }
     return CL_SUCCESS;
 }
 

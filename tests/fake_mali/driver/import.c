@@ -45,6 +45,7 @@ static cl_int import_host(unsigned char *data, struct _cl_mem *shape) {
     const size_t lead = (uintptr_t)data % page_size();
     REQUIRE(shape->size <= MAX_ALLOCATION, CL_INVALID_BUFFER_SIZE);
     REQUIRE(lead % 64 == 0, CL_INVALID_VALUE);
+    REQUIRE(shape->size % 64 == 0, CL_OUT_OF_HOST_MEMORY); /* the kernel driver's refusal */
     REQUIRE(msync(data - lead, lead + shape->size, MS_ASYNC) == 0, CL_INVALID_OPERATION);
     REQUIRE(!any_mem(shares_a_page, &(block){.data = data, .size = shape->size}),
             CL_INVALID_OPERATION);

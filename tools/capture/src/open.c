@@ -2,6 +2,7 @@
 #include "decode.h"
 
 #include <errno.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -18,6 +19,7 @@ struct mcl_capture_file {
     contents (*blocks)[2];        /* [block][stage] */
     Malicl__CaptureFile *current; /* the last chunk read, or NULL */
     off_t current_place;
+    pthread_mutex_t lock; /* of the stream and that chunk */
 };
 typedef struct mcl_capture_file capture_file;
 
@@ -96,6 +98,7 @@ static cl_int open_in(mcl_scope *scope, const char *path, mcl_capture **opened) 
         return CL_OUT_OF_HOST_MEMORY;
     capture->file = file;
     file->scope = scope;
+    pthread_mutex_init(&file->lock, NULL);
     file->path = memcpy(path_copy, path, strlen(path) + 1);
 
     struct stat about = {0};
@@ -146,12 +149,16 @@ cl_int mcl_capture_read(const mcl_capture *capture, size_t block, mcl_capture_st
     if (stage != MCL_CAPTURE_BEFORE && (stage != MCL_CAPTURE_AFTER || capture->status))
         return MCL_FAIL(CL_INVALID_VALUE, "the capture has no contents at that stage");
 
-    for (size_t done = 0; done < size;) {
+    cl_int status = CL_SUCCESS;
+    pthread_mutex_lock(&capture->file->lock);
+    for (size_t done = 0; done < size && status == CL_SUCCESS;) {
         const size_t at = offset + done, within = at % MCL_CHUNK_SIZE;
         const size_t part = mcl_size_min(size - done, MCL_CHUNK_SIZE - within);
-        MCL_TRY(fetch_chunk(capture, block, stage, at / MCL_CHUNK_SIZE));
-        memcpy((char *)data + done, capture->file->current->chunk[0]->data.data + within, part);
+        status = fetch_chunk(capture, block, stage, at / MCL_CHUNK_SIZE);
+        if (status == CL_SUCCESS)
+            memcpy((char *)data + done, capture->file->current->chunk[0]->data.data + within, part);
         done += part;
     }
-    return CL_SUCCESS;
+    pthread_mutex_unlock(&capture->file->lock);
+    return status;
 }

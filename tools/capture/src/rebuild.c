@@ -60,7 +60,7 @@ static cl_int create_image(mcl_runtime *rt, const mcl_capture_arg *arg, cl_mem_f
                                  .format = arg->image.format,
                                  .access = access,
                                  .buffer = buffer,
-                                 .row_pitch = arg->image.row_pitch};
+                                 .row_pitch = buffer ? arg->image.row_pitch : 0};
     return mcl_image_create(rt, &desc, image);
 }
 
