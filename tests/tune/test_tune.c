@@ -25,6 +25,8 @@ static cl_int run_model(const mcl_tune_trial *trial, void *user) {
 static cl_int check_model(const mcl_tune_trial *trial, void *user) {
     model *m = user;
     const long x = mcl_tune_value(trial->variant, "X"), y = mcl_tune_value(trial->variant, "Y");
+    if (trial->launch.dry_run)
+        return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "not written");
     m->checks[x][y]++;
     return m->ms[x][y] > 0 ? CL_SUCCESS : MCL_FAIL(MCL_ERROR_WRONG_RESULT, "wrong");
 }
@@ -223,6 +225,65 @@ static void a_real_kernel_keeps_only_its_right_variants(void **state) {
     assert_ok(squares_check(&trial, out));
 }
 
+static cl_int pass(const mcl_tune_trial *trial, void *user) {
+    (void)trial, (void)user;
+    return CL_SUCCESS;
+}
+
+static cl_int clear_and_run(const mcl_tune_trial *trial, void *out) {
+    MCL_TRY(squares_reset(trial, out));
+    return squares_run(trial, out);
+}
+
+static cl_int run_with_own_launch(const mcl_tune_trial *trial, void *out) {
+    return squares_run(&(mcl_tune_trial){.rt = trial->rt, .variant = trial->variant}, out);
+}
+
+static cl_int reset_unless_probing(const mcl_tune_trial *trial, void *out) {
+    return trial->probe ? CL_SUCCESS : squares_reset(trial, out);
+}
+
+static void a_variant_that_writes_nothing_never_wins(void **state) {
+    const mcl_tune_space space = {.source = squares_cl,
+                                  .kernel = "squares",
+                                  .parameters = &(mcl_tune_parameter){"MODE", "1,3", 0},
+                                  .parameter_count = 1};
+    const struct {
+        mcl_tune_fn reset, run, check;
+        const char *refusal;
+    } cases[] = {{NULL, squares_run, squares_check, "give the search a `reset`"},
+                 {NULL, run_with_own_launch, squares_check, "give the search a `reset`"},
+                 {pass, squares_run, squares_check, "make `reset` spoil"},
+                 {squares_reset, squares_run, pass, "make `reset` spoil"},
+                 {reset_unless_probing, squares_run, squares_check, "the probe's result"},
+                 {NULL, clear_and_run, squares_check, NULL},
+                 {squares_reset, run_with_own_launch, squares_check, NULL}};
+    cl_mem out;
+    assert_ok(mcl_buffer_create(*state, &(mcl_buffer_desc){.size = SQUARES * 4}, &out));
+    for (size_t i = 0; i < MCL_COUNT(cases); i++) {
+        const mcl_tune_desc desc = {cases[i].reset,    cases[i].run,    cases[i].check, out,
+                                    .has_probe = true, .no_store = true};
+        mcl_tune_report report;
+        const cl_int status = mcl_tune_search(*state, &space, &desc, &report);
+        if (cases[i].refusal)
+            assert_fails(status, CL_INVALID_VALUE, cases[i].refusal);
+        else
+            assert_true(status == CL_SUCCESS && report.wrong == 1 && !report.improved);
+    }
+}
+
+static void options_that_cannot_apply_are_refused(void **state) {
+    model m = flat_model(1);
+    mcl_tune_space space = model_space(*state);
+    mcl_tune_desc desc = model_desc(&m);
+    desc.seconds = -1;
+    assert_fails(mcl_tune_search(*state, &space, &desc, NULL), CL_INVALID_VALUE, "`seconds`");
+    desc.seconds = 0, desc.sure_seed_count = 1;
+    assert_fails(mcl_tune_search(*state, &space, &desc, NULL), CL_INVALID_VALUE, "`seed_count`");
+    desc.sure_seed_count = 0, space.locals = "8", space.dimensions = 2;
+    assert_fails(mcl_tune_search(*state, &space, &desc, NULL), CL_INVALID_VALUE, "`dimensions`");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(a_small_space_is_searched_whole_and_its_best_wins),
@@ -233,6 +294,8 @@ int main(void) {
         device_test(a_failed_search_stores_nothing),
         device_test(bad_spaces_are_refused_by_name),
         device_test(a_real_kernel_keeps_only_its_right_variants),
+        device_test(a_variant_that_writes_nothing_never_wins),
+        device_test(options_that_cannot_apply_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

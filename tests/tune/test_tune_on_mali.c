@@ -21,8 +21,8 @@ static cl_int run_model(const mcl_tune_trial *trial, void *user) {
 }
 
 static cl_int pass(const mcl_tune_trial *trial, void *user) {
-    (void)trial, (void)user;
-    return CL_SUCCESS;
+    (void)user;
+    return trial->launch.dry_run ? MCL_FAIL(MCL_ERROR_WRONG_RESULT, "not written") : CL_SUCCESS;
 }
 
 static cl_int search(mcl_runtime *rt, model *m, bool can_slice) {

@@ -118,9 +118,40 @@ static void a_cut_anywhere_is_noticed_and_damage_is_safe(void **state) {
             assert_int_equal(count, 0);
             memcpy(damaged, fixtures[f], size + 1);
             damaged[at] = (char)test_random(&seed);
-            assert_true(read_text(damaged, size) == CL_SUCCESS ? count >= 2 : count == 0);
+            assert_true(read_text(damaged, size) == CL_SUCCESS ? count >= 1 : count == 0);
         }
     }
+}
+
+#define HEADER                                                                                     \
+    "device: Example GPU\r\ndevice version: OpenCL 2.1 example\r\ndriver version: 2.1\r\n"
+
+static void a_store_changes_one_line_and_a_bad_line_costs_only_itself(void **state) {
+    (void)state;
+    const char before[] = "# the demo board\r\nmalicl-tuning 2\r\n" HEADER
+                          "\r\n  # kernel blur any: ROWS=1\r\nkernel blur any: ROWS=2\r\n"
+                          "kernal edge any: ROWS=3\r\nkernel  sum  any :  ROWS=5\r\n"
+                          "kernel blur any: ROWS=6\r\nend\r\n# checked in May";
+    const char after[] = "# the demo board\r\nmalicl-tuning 2\r\n" HEADER
+                         "\r\n  # kernel blur any: ROWS=1\r\nkernel blur any: ROWS=4\r\n"
+                         "kernal edge any: ROWS=3\r\nkernel  sum  any :  ROWS=5\r\n"
+                         "kernel new any: ROWS=4\r\nend\r\n# checked in May";
+    assert_ok(read_text(before, strlen(before)));
+    assert_int_equal(count, 3);
+    mcl_runtime rt = {.device = example, .scope = scope};
+    const mcl_tune_parameter rows = {.name = "ROWS", .values = "1,5"};
+    mcl_tune_space space = {.name = "sum", .parameters = &rows, .parameter_count = 1, .path = path};
+    mcl_tune_variant variant;
+    assert_ok(mcl_tune_load(&rt, &space, &variant));
+    assert_true(variant.tuned && !variant.warning);
+    space.name = "edge";
+    assert_ok(mcl_tune_load(&rt, &space, &variant));
+    assert_true(!variant.tuned && strstr(variant.warning, "line 9 is not an entry"));
+
+    for (const char *const *name = (const char *[]){"blur", "new", NULL}; *name; name++)
+        assert_ok(mcl_tuning_store(&example, path,
+                                   &(mcl_tuning_entry){*name, .parameters = "ROWS=4"}, NULL));
+    assert_string_equal(text_of(path), after);
 }
 
 static void an_unusable_file_is_kept(void **state) {
@@ -179,6 +210,7 @@ int main(void) {
         file_test(version_2_gives_its_winner),
         file_test(a_file_saved_on_windows_reads_the_same),
         file_test(a_cut_anywhere_is_noticed_and_damage_is_safe),
+        file_test(a_store_changes_one_line_and_a_bad_line_costs_only_itself),
         file_test(an_unusable_file_is_kept),
         file_test(text_that_would_not_read_back_is_refused),
         file_test(processes_that_store_at_once_lose_nothing),

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define HEADING "malicl-tuning"
+#define OLD_HEADING "malicl-sgemm-tuning"
+
 enum {
     FORMAT_VERSION = 2
 };
@@ -14,6 +17,10 @@ typedef struct reader {
     char *rest;
     size_t line_number;
 } reader;
+
+static size_t bom_length(const char *text) {
+    return strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
+}
 
 static char *trim(char *text) {
     size_t length = strlen(text);
@@ -72,7 +79,7 @@ static bool parse_entry(char *line, unsigned version, mcl_tuning_entry *entry) {
     return true;
 }
 
-cl_int mcl_tuning_parse(mcl_scope *scope, char *text, tuning_contents *contents) {
+static cl_int parse(mcl_scope *scope, char *text, tuning_contents *contents) {
     size_t room = 1;
     for (const char *colon = text; (colon = strchr(colon, ':')); colon++)
         room++;
@@ -81,11 +88,11 @@ cl_int mcl_tuning_parse(mcl_scope *scope, char *text, tuning_contents *contents)
     if (!contents->entries)
         return CL_OUT_OF_HOST_MEMORY;
 
-    reader in = {.rest = text + (strncmp(text, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0)};
+    reader in = {.rest = text + bom_length(text)};
     const char *heading = next_line(&in);
     unsigned version;
-    if (sscanf(heading, "malicl-tuning %9u", &version) != 1 &&
-        sscanf(heading, "malicl-sgemm-tuning %9u", &version) != 1)
+    if (sscanf(heading, HEADING " %9u", &version) != 1 &&
+        sscanf(heading, OLD_HEADING " %9u", &version) != 1)
         return MCL_FAIL(MCL_ERROR_BAD_DATA, "it is not a tuning file");
     if (version < 1 || version > FORMAT_VERSION)
         return MCL_FAIL(MCL_ERROR_BAD_DATA,
@@ -95,34 +102,87 @@ cl_int mcl_tuning_parse(mcl_scope *scope, char *text, tuning_contents *contents)
     MCL_TRY(read_key(&in, "device version:", contents->device->device_version));
     MCL_TRY(read_key(&in, "driver version:", contents->device->driver_version));
 
-    for (char *line; strcmp(line = next_line(&in), "end") != 0; contents->count++) {
-        if (!*line)
-            return MCL_FAIL(MCL_ERROR_BAD_DATA, "it is cut short");
-        if (!parse_entry(line, version, &contents->entries[contents->count]))
-            return MCL_FAIL(MCL_ERROR_BAD_DATA, "line %zu is not an entry", in.line_number);
+    bool whole = false;
+    for (char *line; *(line = next_line(&in));) {
+        if (strcmp(line, "end") == 0)
+            whole = true;
+        else if (parse_entry(line, version, &contents->entries[contents->count]))
+            contents->count++;
+        else if (!contents->bad_line)
+            contents->bad_line = in.line_number;
     }
-    if (*next_line(&in))
-        return MCL_FAIL(MCL_ERROR_BAD_DATA, "line %zu comes after \"end\"", in.line_number);
-    return CL_SUCCESS;
+    contents->version = version;
+    return whole ? CL_SUCCESS : MCL_FAIL(MCL_ERROR_BAD_DATA, "it is cut short");
+}
+
+cl_int mcl_tuning_load(mcl_scope *scope, const char *path, tuning_contents *contents) {
+    size_t size;
+    MCL_TRY(mcl_file_read(scope, path, MCL_TUNING_MAX_FILE_SIZE, &contents->text, &size));
+    contents->size = size;
+    char *copy = mcl_scope_alloc(scope, size + 1, 1);
+    if (!copy)
+        return CL_OUT_OF_HOST_MEMORY;
+    const cl_int status =
+        strlen(contents->text) == size
+            ? parse(scope, memcpy(copy, contents->text, size), contents)
+            : MCL_FAIL(MCL_ERROR_BAD_DATA, "it holds NUL bytes: save it as UTF-8");
+    if (status == CL_SUCCESS)
+        return status;
+    contents->count = 0;
+    return MCL_FAIL(status, "%s: %s", path, mcl_error_message());
 }
 
 static const char *workload_of(const mcl_tuning_entry *entry) {
     return entry->workload ? entry->workload : "";
 }
 
-cl_int mcl_tuning_write(FILE *stream, void *contents) {
-    const tuning_contents *file = contents;
-    fprintf(stream, "malicl-tuning %d\ndevice: %s\ndevice version: %s\ndriver version: %s\n",
-            FORMAT_VERSION, file->device->name, file->device->device_version,
-            file->device->driver_version);
-    for (const mcl_tuning_entry *e = file->entries; e < file->entries + file->count; e++) {
-        char source[17] = "any";
-        if (e->source)
-            snprintf(source, sizeof source, "%016" PRIx64, e->source);
-        fprintf(stream, "kernel %s %s%s%s: %s\n", e->name, source, *workload_of(e) ? " " : "",
-                workload_of(e), e->parameters);
+static void write_entry(FILE *stream, const mcl_tuning_entry *e, const char *newline) {
+    char source[17] = "any";
+    if (e->source)
+        snprintf(source, sizeof source, "%016" PRIx64, e->source);
+    fprintf(stream, "kernel %s %s%s%s: %s%s", e->name, source, *workload_of(e) ? " " : "",
+            workload_of(e), e->parameters, newline);
+}
+
+/* `copy` is room for the longest line. */
+static void write_lines(FILE *stream, const char *text, unsigned version,
+                        const mcl_tuning_entry *added, char *copy) {
+    const char *newline = strstr(text, "\r\n") ? "\r\n" : "\n";
+    bool written = false;
+    for (size_t length; *text; text += length) {
+        mcl_tuning_entry entry;
+        length = strcspn(text, "\n");
+        length += text[length] == '\n';
+        snprintf(copy, length + 1, "%.*s", (int)length, text);
+        char *line = trim(copy + bom_length(copy));
+        const bool is_end = strcmp(line, "end") == 0,
+                   is_old_heading = strncmp(line, OLD_HEADING, strlen(OLD_HEADING)) == 0,
+                   is_entry = parse_entry(line, version, &entry),
+                   is_replaced = is_entry && mcl_tuning_same_key(&entry, added);
+        if ((is_end || is_replaced) && !written)
+            write_entry(stream, added, newline);
+        written = written || is_end || is_replaced;
+        if (is_old_heading)
+            fprintf(stream, HEADING " %d%s", FORMAT_VERSION, newline);
+        else if (is_entry && !is_replaced && version < FORMAT_VERSION)
+            write_entry(stream, &entry, newline);
+        else if (!is_replaced)
+            fwrite(text, 1, length, stream);
     }
-    fputs("end\n", stream);
+}
+
+cl_int mcl_tuning_write(FILE *stream, void *change) {
+    const tuning_change *job = change;
+    const mcl_device_info *device = job->device;
+    if (!job->text)
+        fprintf(stream, HEADING " %d\ndevice: %s\ndevice version: %s\ndriver version: %s\n",
+                FORMAT_VERSION, device->name, device->device_version, device->driver_version);
+    const char *text = job->text ? job->text : "end\n";
+    char *copy = malloc(strlen(text) + 1);
+    if (!copy)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    write_lines(stream, text, job->version, job->entry, copy);
+    free(copy);
     if (ftell(stream) > (long)MCL_TUNING_MAX_FILE_SIZE)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE, "a tuning file holds at most %zu bytes",
                         MCL_TUNING_MAX_FILE_SIZE);

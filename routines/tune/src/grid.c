@@ -141,6 +141,8 @@ cl_int mcl_tune_grid_create(mcl_runtime *rt, const mcl_tune_space *space, tune_g
                         MCL_TUNE_MAX_PARAMETERS);
     if (space->dimensions > 3)
         return MCL_FAIL(CL_INVALID_WORK_DIMENSION, "a launch has at most 3 dimensions");
+    if (space->locals && space->dimensions)
+        return MCL_FAIL(CL_INVALID_VALUE, "give a space either `locals` or `dimensions`");
     for (size_t i = 0; i < space->parameter_count; i++)
         MCL_TRY(add_parameter(grid, &space->parameters[i]));
     if (space->locals) {

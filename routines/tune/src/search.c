@@ -83,6 +83,9 @@ static cl_int try_variant(search *s, tune_visit *visit) {
     if (status != CL_SUCCESS && is_default)
         return MCL_FAIL(status, "the default variant fails: %s", mcl_error_message());
 
+    if (is_default)
+        MCL_TRY(mcl_tune_test_check(&s->bench, &player));
+
     s->report.tried++;
     s->report.not_built += outcome.verdict == MCL_TUNE_NOT_BUILT;
     s->report.refused += outcome.verdict == MCL_TUNE_REFUSED;
@@ -162,6 +165,10 @@ cl_int mcl_tune_search(mcl_runtime *rt, const mcl_tune_space *space, const mcl_t
     mcl_runtime *scratch;
     if (!desc->run || !desc->check)
         return MCL_FAIL(CL_INVALID_VALUE, "a search needs a way to run and a way to check");
+    if (!(desc->seconds >= 0))
+        return MCL_FAIL(CL_INVALID_VALUE, "`seconds` is %g, and not a time", desc->seconds);
+    if (desc->sure_seed_count > desc->seed_count)
+        return MCL_FAIL(CL_INVALID_VALUE, "`sure_seed_count` is past `seed_count`");
     MCL_TRY(mcl_runtime_nest(rt, &scratch));
     scratch->cache_dir = NULL; /* all the variants but one are never needed again */
     const cl_int status = run(rt, scratch, space, desc, report);

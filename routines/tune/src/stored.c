@@ -34,15 +34,18 @@ cl_int mcl_tune_locate(mcl_runtime *rt, const mcl_tune_space *space, tune_place 
 
 cl_int mcl_tune_recall(mcl_runtime *rt, tune_grid *grid, const tune_place *place, tune_point *point,
                        bool *found) {
-    mcl_tuning_entry *entry;
-    size_t count;
+    tuning_contents file = {.device = &rt->device};
     *found = false;
     if (!place->path || access(place->path, F_OK) != 0)
         return CL_SUCCESS;
-    MCL_TRY(mcl_tuning_read(rt->scope, &rt->device, place->path, &entry, &count));
-    while (count && !mcl_tuning_same_key(entry, &place->entry))
-        count--, entry++;
-    if (!count)
+    MCL_TRY(mcl_tuning_load(rt->scope, place->path, &file));
+    const mcl_tuning_entry *entry = file.entries, *end = entry + file.count;
+    while (entry < end && !mcl_tuning_same_key(entry, &place->entry))
+        entry++;
+    if (entry == end && file.bad_line) /* which may have been meant for this space */
+        return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s: line %zu is not an entry", place->path,
+                        file.bad_line);
+    if (entry == end)
         return CL_SUCCESS;
     if (mcl_tune_grid_find(grid, entry->parameters, false, point) != CL_SUCCESS)
         return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s: %s", place->path, mcl_error_message());

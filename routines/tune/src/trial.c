@@ -61,16 +61,21 @@ static cl_int time_trial(tune_bench *bench, mcl_tune_trial *trial, double *ms) {
     return CL_SUCCESS;
 }
 
+static cl_int open_trial(const tune_bench *bench, const tune_player *player,
+                         mcl_tune_trial *trial) {
+    trial->variant = &player->variant;
+    memcpy(trial->launch.local, player->variant.local, sizeof trial->launch.local);
+    if (bench->times_out && bench->desc->can_slice &&
+        (player->ms == 0 || player->ms > MCL_BUDGET_MS))
+        trial->launch.slice_ms = MCL_BUDGET_MS;
+    return mcl_runtime_nest(bench->rt, &trial->rt);
+}
+
 /* Runs a player once. With a `verdict`, it checks the result too. */
 static cl_int run_once(tune_bench *bench, const tune_player *player, bool probe, double *ms,
                        mcl_tune_verdict *verdict) {
-    mcl_tune_trial trial = {.variant = &player->variant, .checked = verdict, .probe = probe};
-    memcpy(trial.launch.local, player->variant.local, sizeof trial.launch.local);
-    if (bench->times_out && bench->desc->can_slice &&
-        (player->ms == 0 || player->ms > MCL_BUDGET_MS))
-        trial.launch.slice_ms = MCL_BUDGET_MS;
-
-    MCL_TRY(mcl_runtime_nest(bench->rt, &trial.rt));
+    mcl_tune_trial trial = {.checked = verdict, .probe = probe};
+    MCL_TRY(open_trial(bench, player, &trial));
     cl_int status = time_trial(bench, &trial, ms);
     if (status == CL_SUCCESS && verdict) {
         status = bench->desc->check(&trial, bench->desc->user);
@@ -78,6 +83,39 @@ static cl_int run_once(tune_bench *bench, const tune_player *player, bool probe,
     }
     mcl_runtime_destroy(trial.rt);
     return status;
+}
+
+/* `run` is called, since it may clear the output or make what `check` reads. It need not use the
+ * trial's launch, so `reset` is called again to take back whatever it wrote. */
+static cl_int check_idle_run(const tune_bench *bench, const mcl_tune_trial *trial) {
+    const mcl_tune_desc *desc = bench->desc;
+    const mcl_tune_fn steps[] = {desc->reset, desc->run, desc->reset};
+    for (size_t i = 0; i < MCL_COUNT(steps); i++) {
+        if (steps[i] && steps[i](trial, desc->user) != CL_SUCCESS)
+            return CL_SUCCESS; /* so would it for a variant that does nothing */
+        MCL_TRY_CL(clFinish(trial->rt->queue));
+    }
+    if (desc->check(trial, desc->user) != CL_SUCCESS)
+        return CL_SUCCESS;
+    return MCL_FAIL(CL_INVALID_VALUE, "`check` passes although no kernel has written %s: %s",
+                    trial->probe ? "the probe's result" : "the result",
+                    desc->reset ? "make `reset` spoil all that `check` compares"
+                                : "give the search a `reset` that spoils the output");
+}
+
+cl_int mcl_tune_test_check(tune_bench *bench, const tune_player *player) {
+    for (int probe = 0; probe <= bench->desc->has_probe; probe++) {
+        double ms;
+        if (probe) /* which may share its output with the full problem */
+            MCL_TRY(run_once(bench, player, true, &ms, NULL));
+        mcl_tune_trial trial = {
+            .launch = {.kernel_ms = &ms, .dry_run = true}, .checked = true, .probe = probe};
+        MCL_TRY(open_trial(bench, player, &trial));
+        const cl_int status = check_idle_run(bench, &trial);
+        mcl_runtime_destroy(trial.rt);
+        MCL_TRY(status);
+    }
+    return CL_SUCCESS;
 }
 
 /* The least time of a checked run and some more. The first run may include a driver's late

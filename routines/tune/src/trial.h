@@ -28,6 +28,9 @@ cl_int mcl_tune_build(tune_bench *bench, tune_player *player);
 cl_int mcl_tune_evaluate(tune_bench *bench, tune_player *player, double best_ms,
                          mcl_tune_verdict *verdict);
 
+/* Fails if the desc's `check` would pass a variant that writes nothing. `player` has passed. */
+cl_int mcl_tune_test_check(tune_bench *bench, const tune_player *player);
+
 /* How long mcl_tune_duel takes at the most. */
 double mcl_tune_duel_ms(double default_ms);
 

@@ -36,20 +36,10 @@ const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, cha
     return length >= 0 && (size_t)length < size ? path : NULL;
 }
 
-static cl_int read_contents(mcl_scope *scope, const char *path, tuning_contents *contents) {
-    char *text;
-    MCL_TRY(mcl_file_read(scope, path, MCL_TUNING_MAX_FILE_SIZE, &text, NULL));
-    const cl_int status = mcl_tuning_parse(scope, text, contents);
-    if (status == CL_SUCCESS)
-        return status;
-    contents->count = 0;
-    return MCL_FAIL(status, "%s: %s", path, mcl_error_message());
-}
-
 cl_int mcl_tuning_read(mcl_scope *scope, const mcl_device_info *device, const char *path,
                        mcl_tuning_entry **entries, size_t *count) {
     tuning_contents contents = {.device = device};
-    const cl_int status = read_contents(scope, path, &contents);
+    const cl_int status = mcl_tuning_load(scope, path, &contents);
     *entries = contents.entries;
     *count = contents.count;
     return status;
@@ -76,43 +66,30 @@ cl_int mcl_tuning_prepare(const char *path) {
     return CL_SUCCESS;
 }
 
-typedef struct file_bytes {
-    char *data;
-    size_t size;
-} file_bytes;
-
 static cl_int write_bytes(FILE *stream, void *user) {
-    const file_bytes *bytes = user;
-    fwrite(bytes->data, 1, bytes->size, stream);
+    const tuning_contents *contents = user;
+    fwrite(contents->text, 1, contents->size, stream);
     return CL_SUCCESS;
 }
 
 /* Copies the file to the first free name of FILE.old, FILE.old2 and so on. */
-static cl_int keep_old(mcl_scope *scope, const char *path) {
+static cl_int keep_old(const char *path, tuning_contents *contents) {
     char old[PATH_MAX + 16];
-    file_bytes bytes;
     snprintf(old, sizeof old, "%s.old", path);
     for (unsigned i = 2; access(old, F_OK) == 0; i++)
         snprintf(old, sizeof old, "%s.old%u", path, i);
-    MCL_TRY(mcl_file_read(scope, path, MCL_TUNING_MAX_FILE_SIZE, &bytes.data, &bytes.size));
-    return mcl_file_replace(old, write_bytes, &bytes);
+    return mcl_file_replace(old, write_bytes, contents);
 }
 
 static cl_int update(mcl_scope *scope, const mcl_device_info *device, const char *path,
                      const mcl_tuning_entry *entry, bool *set_aside) {
-    mcl_tuning_entry only;
-    tuning_contents contents = {.device = device, .entries = &only};
-    const cl_int read = access(path, F_OK) == 0 ? read_contents(scope, path, &contents) : 0;
-    MCL_TRY(read == MCL_ERROR_BAD_DATA ? keep_old(scope, path) : read);
+    tuning_contents contents = {.device = device};
+    const cl_int read = access(path, F_OK) == 0 ? mcl_tuning_load(scope, path, &contents) : 0;
+    MCL_TRY(read == MCL_ERROR_BAD_DATA ? keep_old(path, &contents) : read);
     if (set_aside)
         *set_aside = read == MCL_ERROR_BAD_DATA;
-
-    size_t at = 0;
-    while (at < contents.count && !mcl_tuning_same_key(&contents.entries[at], entry))
-        at++;
-    contents.entries[at] = *entry;
-    contents.count = mcl_size_max(contents.count, at + 1);
-    return mcl_file_replace(path, mcl_tuning_write, &contents);
+    tuning_change change = {device, read ? NULL : contents.text, contents.version, entry};
+    return mcl_file_replace(path, mcl_tuning_write, &change);
 }
 
 cl_int mcl_tuning_store(const mcl_device_info *device, const char *path,

@@ -103,9 +103,10 @@ typedef void (*mcl_tune_observe_fn)(const mcl_tune_outcome *outcome, void *user)
 void mcl_tune_print(const mcl_tune_outcome *outcome, void *stream);
 
 typedef struct mcl_tune_desc {
-    /* `reset` is optional, and is called before every run, outside the timing. At least before a
-     * checked run, it should restore any input that the kernel changes and spoil the output, or
-     * else a variant that writes nothing passes on the result of the one before. */
+    /* `reset` is called before every run, outside the timing. At least before a checked run, it
+     * restores any input that the kernel changes, and spoils all of the output. Leave it out only
+     * if `run` does that itself. The search tests this: it makes one run with `launch.dry_run` set,
+     * calls `reset` again, and returns CL_INVALID_VALUE if `check` then passes. */
     mcl_tune_fn reset;
     mcl_tune_fn run;   /* enqueues the work on the runtime's queue */
     mcl_tune_fn check; /* fails, with MCL_FAIL, if the output is wrong */

@@ -23,9 +23,10 @@ typedef struct mcl_tuning_entry {
 const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, char *path,
                             size_t size);
 
-/* Reads a file of any release into memory that `scope` owns. A file that is damaged, newer, or for
- * another device or driver is MCL_ERROR_BAD_DATA. Each shape in a file of version 1 becomes an
- * entry named "sgemm", with a workload such as "64x64x64 NT". */
+/* Reads a file of any release into memory that `scope` owns. A line that is no entry is passed
+ * over. A file that is cut short, newer, or for another device or driver is MCL_ERROR_BAD_DATA.
+ * Each shape in a file of version 1 becomes an entry named "sgemm", with a workload such as
+ * "64x64x64 NT". */
 cl_int mcl_tuning_read(mcl_scope *scope, const mcl_device_info *device, const char *path,
                        mcl_tuning_entry **entries, size_t *count);
 
@@ -33,7 +34,8 @@ cl_int mcl_tuning_read(mcl_scope *scope, const mcl_device_info *device, const ch
  * long search. */
 cl_int mcl_tuning_prepare(const char *path);
 
-/* Adds an entry to the file, or replaces the one with the same key. If the file cannot be used, it
+/* Adds an entry to the file, or replaces the one with the same key. Comments and all other lines
+ * stay where they are. If the file cannot be used, it
  * is first kept as FILE.old (or FILE.old2 and so on), and `*set_aside` becomes true. `set_aside`
  * may be NULL. Several processes may store at once. */
 cl_int mcl_tuning_store(const mcl_device_info *device, const char *path,
