@@ -24,7 +24,7 @@ build_packages=(gcc libc6-dev cmake ninja-build pkg-config opencl-c-headers)
 library_packages=(libpng-dev libjpeg-dev libexif-dev libprotobuf-c-dev protobuf-c-compiler
     zlib1g-dev)
 # The tests, and the peers in the benchmarks.
-test_packages=(g++ git make libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
+test_packages=(g++ git make meson libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
     clpeak protobuf-compiler python3-pytest python3-numpy python3-pil python3-opencv
     python3-pyopencl ffmpeg)
 cmake_options=()

@@ -59,7 +59,7 @@ endfunction()
 # its Requires and Libs, so that pkg-config needs no --static.
 function(malicl_install_pkg_config name header_folder parts libraries)
     if("opencl" IN_LIST parts AND OpenCL_LIBRARY AND NOT MALICL_USE_LOADER)
-        list(APPEND libraries :libOpenCL.so.1)
+        list(APPEND libraries malicl-claim malicl-opencl)
     elseif("opencl" IN_LIST parts)
         list(APPEND parts loader)
     endif()
@@ -72,7 +72,7 @@ function(malicl_install_pkg_config name header_folder parts libraries)
 
     list(TRANSFORM libraries PREPEND -l REGEX "^[^-]")
     if(name STREQUAL "loader")
-        list(PREPEND libraries -Wl,-u,clGetPlatformIDs)
+        list(PREPEND libraries -Wl,-u,clGetPlatformIDs,-u,mcl_loader_claim)
     endif()
     list(JOIN libraries " " pc_libs)
 
@@ -84,6 +84,18 @@ function(malicl_install_pkg_config name header_folder parts libraries)
     configure_file(cmake/malicl.pc.in "${staging}/${pc_name}.pc" @ONLY)
     install(FILES "${staging}/${pc_name}.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")
 endfunction()
+
+# How pkg-config's users reach libOpenCL. A board often lacks its unversioned name, and Meson cannot
+# find -l:libOpenCL.so.1, so a linker script names it, as glibc's libm.a names its parts.
+if(OpenCL_LIBRARY AND NOT MALICL_USE_LOADER)
+    add_library(malicl-claim STATIC cmake/loader_claim.c)
+    set_target_properties(malicl-claim PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_link_libraries(malicl-claim PRIVATE malicl::opencl_headers)
+    malicl_set_warnings(malicl-claim)
+    file(WRITE "${staging}/libmalicl-opencl.a" "INPUT(AS_NEEDED(libOpenCL.so.1))\n")
+    install(TARGETS malicl-claim)
+    install(FILES "${staging}/libmalicl-opencl.a" TYPE LIB)
+endif()
 
 get_property(libraries GLOBAL PROPERTY MALICL_LIBRARIES)
 set(system_libraries "")

@@ -45,6 +45,28 @@ def test_pkg_config(project, prefix, compiler):
     assert run_app(project, prefix) == MULTIPLIED_AND_HALVED
 
 
+@pytest.mark.parametrize("names", ["malicl malicl-loader", "malicl-loader malicl"])
+def test_the_loader_serves_in_either_order(project, prefix, names):
+    one_by_one = " ".join(f"$(pkg-config --cflags --libs {name})" for name in names.split())
+    for flags in (f"$(pkg-config --cflags --libs {names})", one_by_one):
+        with_pkg_config(f"cc use_common.c -Wl,--no-as-needed {flags} -o app", project, prefix)
+        assert not links_opencl(project / "app")
+    assert run_app(project, prefix) == TRIPLED
+
+
+@needs("meson")
+def test_meson(project, prefix):
+    (project / "meson.build").write_text("""project('consumer', 'c')
+        malicl = dependency('malicl')
+        executable('app', 'use_common.c', dependencies: malicl)
+        executable('loads', 'use_common.c', dependencies: [malicl, dependency('malicl-loader')])""")
+    with_pkg_config(
+        "meson setup --fatal-meson-warnings b && ninja -C b && mv b/app .", project, prefix
+    )
+    assert not links_opencl(project / "b/loads")
+    assert run_app(project, prefix) == TRIPLED
+
+
 def test_every_header_compiles_and_every_library_links_whole(project, prefix):
     headers = sorted(prefix.glob("include/malicl/*.h"))
     text = "".join(f"#include <malicl/{header.name}>\n" for header in headers)
