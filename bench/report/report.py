@@ -51,6 +51,7 @@ BENCHMARKS = {
 BOOKKEEPING = {
     "device",
     "device_is_cpu",
+    "choose_as",
     "compile_ms",
     "map_ms",
     "kernel_ms",
@@ -132,7 +133,8 @@ def run(command: str) -> dict[str, Any]:
 
 def compose(names: list[str], peak: dict[str, Any]) -> Iterator[str]:
     kind = "a CPU, not a GPU" if peak["device_is_cpu"] else "a GPU"
-    yield f"# malicl on {peak['device']}\n"
+    model = f", choosing as a Mali-{peak['choose_as']}" if "choose_as" in peak else ""
+    yield f"# malicl on {peak['device']}{model}\n"
     yield f"{time.strftime('%Y-%m-%d')}, {platform.platform()}. The device is {kind}.\n"
     yield from render(run("tools/malicl doctor"))
     for name in names:
@@ -155,6 +157,8 @@ def main() -> None:
     args = parser.parse_args()
     if args.device:
         os.environ["MALICL_DEVICE"] = args.device
+    if args.shapes and args.only and "sgemm" not in args.only:
+        parser.error("--shapes is for the part sgemm, which --only leaves out")
     if args.shapes:
         title, command = BENCHMARKS["sgemm"]
         BENCHMARKS["sgemm"] = (title, f"{command} --shapes {''.join(args.shapes.split())}")

@@ -11,10 +11,12 @@ from programs import BUILD, SOURCE, run
 
 def test_the_report_has_peaks_and_sgemm(tmp_path):
     parts = ["--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN"]
-    run("bench/report", *parts, cwd=tmp_path, env=fake_mali.POCL_WITHOUT_PROFILING)
+    env = {**fake_mali.POCL_WITHOUT_PROFILING, "MALICL_CHOOSE_AS": "g52"}
+    run("bench/report", *parts, cwd=tmp_path, env=env)
     assert [file.name for file in tmp_path.iterdir()] == ["malicl-report.md"]
     report = (tmp_path / "malicl-report.md").read_text()
     for words in (
+        ", choosing as a Mali-G52\n",
         "| peak gflops | copy gb per s |",
         "| host | yes |",
         "| 33x20x9 TN |",

@@ -116,7 +116,7 @@ static cl_int image_over_buffer(subject *s) {
 /* Memory that holds 0, 1, 2... is imported. The argument says what the kernel gets of it: the
  * "whole", a "part", or an "image" over a part, as a decoder's plane would be. */
 static cl_int imported(subject *s) {
-    static _Alignas(4096) cl_uint frame[(5 << 18) + 3];
+    static _Alignas(4096) cl_uint frame[(5 << 18) + 16];
     for (cl_uint i = 0; i < MCL_COUNT(frame); i++)
         frame[i] = i;
     cl_mem mem;
@@ -203,6 +203,18 @@ static cl_int own_source(subject *s) {
     return subject_step(s, 1, NULL, NULL);
 }
 
+/* Launches the argument's kernel `pair` twice, on the main buffer and one like it. */
+static cl_int twice(subject *s) {
+    cl_kernel kernel;
+    cl_mem other;
+    MCL_TRY(mcl_kernel_create(s->rt, &(mcl_kernel_desc){"pair", .source = s->argument}, &kernel));
+    MCL_TRY(subject_buffer(s, WORDS, &other));
+    for (int pass = 0; pass < 2; pass++)
+        MCL_TRY(mcl_launch(s->rt, kernel, &(mcl_launch_desc){.global = {WORDS - 1}},
+                           MCL_ARGS(mcl_arg_mem(s->data), mcl_arg_mem(other))));
+    return CL_SUCCESS;
+}
+
 static cl_int from_binary(subject *s) {
     cl_program built;
     size_t size;
@@ -233,6 +245,7 @@ const scenario argument_scenarios[] = {
     {"pipe", with_pipe},
     {"cloned", cloned},
     {"own_source", own_source},
+    {"twice", twice},
     {"from_binary", from_binary},
     {"large", large},
     {"imported", imported},

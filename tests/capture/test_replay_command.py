@@ -9,6 +9,7 @@ import pytest
 from capture_files import (
     FIXTURE,
     HEADER,
+    LAUNCH,
     capture,
     contents,
     describe,
@@ -54,6 +55,14 @@ def test_a_version_1_file_replays():
     assert (report["kernel"], report["verified"], report["differences"]) == ("everything", True, 0)
     assert 0 < report["fastest_ms"] <= report["kernel_ms"]
     assert "verified:            yes" in run("tools/malicl", "replay", FIXTURE).stdout
+
+
+def test_each_report_says_that_kernels_are_chosen_as_for_a_mali(tmp_path):
+    env, trace = {"MALICL_CHOOSE_AS": "g52"}, tmp_path / "trace.json"
+    assert replay(FIXTURE, env=env)["choose_as"] == "G52"
+    assert "choosing as a Mali-G52" in run("tools/malicl", "doctor", env=env, status=(0, 1)).stdout
+    run("tools/malicl", "trace", "-o", trace, "--", "true", env=env)
+    assert "MALICL_CHOOSE_AS=g52 true" in run("tools/malicl", "report", trace).stdout
 
 
 def test_floats_are_exact_unless_a_tolerance_is_given(scale, tmp_path):
@@ -202,6 +211,17 @@ def test_the_capture_is_not_overwritten_by_its_source(scale, tmp_path):
     assert describe(path)["kernel"] == "scale"
 
 
+def nested(depth):
+    """A launch whose argument holds itself, under the number of its `memory` field. No message
+    of the schema can contain itself, so the parser goes no deeper than the schema does."""
+    tags = [LAUNCH, 7, *[6] * depth]
+    sizes = range(5 * (len(tags) - 1), -1, -5)
+    return b"".join(
+        bytes([tag << 3 | 2, *(n >> shift & 127 | 128 for shift in (0, 7, 14)), n >> 21])
+        for tag, n in zip(tags, sizes)
+    )
+
+
 def test_files_that_cannot_be_replayed(tmp_path):
     whole, raw = FIXTURE.read_bytes(), [piece[2] for piece in pieces(FIXTURE)]
     cases = [
@@ -211,6 +231,7 @@ def test_files_that_cannot_be_replayed(tmp_path):
         (whole + b"\n", "data follows its end"),
         (whole[:-40] + b"\xff" + whole[-39:], "a checksum is wrong"),
         (HEADER[:-1] + b"\x02" + whole[len(HEADER) :], "has version 2"),
+        (seal(nested(100_000)), "damaged"),
         (seal(raw[0], raw[2], raw[1], *raw[3:]), "data of block 0 is missing"),
     ]
     path = tmp_path / "bad.capture"
@@ -242,6 +263,8 @@ def test_files_that_cannot_be_replayed(tmp_path):
         "--tune --define =1",
         "--tune --seconds 0",
         "--tune --describe",
+        "--describe --local 8",
+        "--round-up --local auto",
     ],
 )
 def test_bad_usage(arguments):

@@ -57,6 +57,52 @@ def test_the_fastest_right_variant_wins(launch):
     assert replay(launch, "--options", best["options"], "--local", best["local"])["verified"]
 
 
+# Each gives the same outputs in a second pass. With SKIP it does one work-item's share alone.
+REPEATABLE = {
+    "an output in place": ("float *a, global const uint *b", "a[i] = b[i] * 0.5f"),
+    "a partly written buffer": ("uchar *a, global uint *b", "a[4 * i + 1] = b[i]"),
+    "one buffer for both": ("uint *a, global uint *b", "a[18 + i / 2] = a[i / 2] * 2"),
+    "an update in place": ("float *a, global uint *b", "a[i] = fmax(a[i], 1.0f)"),
+    "an output beside a counter": ("uint *a, global uint *b", "a[i] = 0; if (!i) b[0] += 2"),
+    "an input that cannot be altered": ("uint *a, global int *b", "a[i] = b[i + FAR(b[i] - i)]"),
+}
+
+
+def second_pass(path, parameters, body):
+    source = f"""#define FAR(x) (long)(x) * (1L << 44)
+    kernel void pair(global {parameters}) {{
+        const int i = get_global_id(0);
+    #if SKIP
+        if (i) return;
+    #endif
+        {body};
+    }}"""
+    capture(path, "pair", "twice", source, index=1)
+
+
+@pytest.mark.parametrize("kind", REPEATABLE)
+def test_a_variant_must_write_what_is_in_place_already(path, kind):
+    second_pass(path, *REPEATABLE[kind])
+    report, progress = tune(path, "--local", "auto", "--define", "SKIP=1", "--tolerance", 0.01)
+    assert (report["tried"], report["rejected"], report["improved"]) == (2, 1, False)
+    assert "SKIP=1: wrong (argument 0 (a)" in progress
+
+
+def test_so_must_an_edit(path):
+    second_pass(path, *REPEATABLE["an output in place"])
+    assert replay(path, "--local", 4)["verified"]
+    for edit in (["--options", "-DSKIP=1"], ["--global", 35, "--local", "auto"]):
+        assert "altered beforehand" in replay(path, *edit, status=1)["first_difference"]
+    assert not tune(path, "--options", "-DSKIP=1", status=1)[0]["verified"]
+
+
+def test_a_launch_that_is_not_seen_to_write_verifies_nothing(path):
+    second_pass(path, "uint *a, global uint *b", "a[i] = min(a[i], 99u)")
+    report, message = tune(path, "--define", "SKIP=1", status=1)
+    assert not report["verified"] and "capture its first launch" in message
+    assert not replay(path, "--options", "-DSKIP=1")["verified"]
+
+
 def test_a_define_replaces_the_captured_one(path):
     capture(path, "scale", "scale")
     report, _ = tune(path, "--local", 1, "--define", "REAL=int,float")

@@ -21,15 +21,15 @@ foreach(name capture launch_dimensions)
     list(APPEND sources "${generated}/${name}.pb-c.c")
 endforeach()
 
-set(dependencies "${PROTOBUF_C_LIBRARY}" ZLIB::ZLIB m)
+set(dependencies "${PROTOBUF_C_LIBRARY}" ZLIB::ZLIB m pthread)
 malicl_add_library(capture SOURCES ${sources} KERNELS src/copy_rows.cl
     PUBLIC malicl::common PRIVATE ${dependencies})
 
 malicl_add_command(capture "save one kernel launch of any program"
     SOURCES commands/capture_command.c LIBRARIES malicl_layer_run)
 malicl_add_command(replay "run a captured launch, check it and time it"
-    SOURCES commands/defines.c commands/description.c commands/replay_command.c commands/tune.c
-    commands/tune_space.c LIBRARIES malicl::capture malicl::tune malicl_dict)
+    SOURCES commands/defines.c commands/description.c commands/guard.c commands/replay_command.c
+    commands/tune.c commands/tune_space.c LIBRARIES malicl::capture malicl::tune malicl_dict)
 target_include_directories(malicl_replay_command PRIVATE src)
 
 include(../layer/AddLayer.cmake)

@@ -149,10 +149,12 @@ void check_device(examination *exam, const char *spec) {
                      mcl_error_message());
         return;
     }
-    note_ok(exam, "context", "created on %s", mcl_device_describe(&device, text, sizeof text));
+    if (*rt->device.choose_as.model)
+        note_text(exam, "choose_as", rt->device.choose_as.model);
+    note_ok(exam, "context", "created on %s", mcl_device_describe(&rt->device, text, sizeof text));
     note_clock(exam, rt);
     check_kernel(exam, rt);
-    check_cache(exam, rt->cache_dir);
+    check_cache(exam, rt->spare_cache_dir ? rt->spare_cache_dir : rt->cache_dir);
     note_step(exam, "releasing the context");
     mcl_runtime_destroy(rt);
 }

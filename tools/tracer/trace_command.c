@@ -29,6 +29,9 @@ typedef struct session {
 static cl_int write_head(FILE *stream, void *user) {
     session *run = user;
     char *words = run->command_line, quoted[TRACE_NAME_SIZE];
+    const char *model = getenv("MALICL_CHOOSE_AS");
+    if (model && *model) /* which changes the kernels that the trace shows */
+        snprintf(words, TRACE_NAME_SIZE, "MALICL_CHOOSE_AS=%s", model);
     for (char **word = run->command.argv; *word; word++)
         snprintf(words + strlen(words), TRACE_NAME_SIZE - strlen(words), "%s%s", *words ? " " : "",
                  *word);

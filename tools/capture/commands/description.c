@@ -20,6 +20,8 @@ void describe_replay(report *out, const mcl_runtime *rt, const mcl_capture *capt
     char device[512];
     report_text(out, "kernel", "%s", capture->kernel);
     report_text(out, "device", "%s", mcl_device_describe(&rt->device, device, sizeof device));
+    if (out->json && *rt->device.choose_as.model)
+        report_text(out, "choose_as", "%s", rt->device.choose_as.model);
     report_text(out, "captured_on", "%s", capture->device.name);
     report_text(out, "clock", "%s", mcl_clock_name(mcl_runtime_clock(rt)));
 }

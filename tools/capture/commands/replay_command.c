@@ -1,5 +1,7 @@
 /* malicl replay: runs a capture, tunes it or describes it. */
 #include "description.h"
+#include "guard.h"
+#include "replay.h"
 #include "tune.h"
 
 #include <command.h>
@@ -16,11 +18,16 @@ static const char usage[] =
     "Runs a captured launch, compares its outputs with the captured ones, and times it.\n"
     "This runs the code in FILE: replay only what you would run as a program.\n";
 
+enum {
+    DEFAULT_REPEAT = 5
+};
+
 typedef struct settings {
     const char *file, *device, *source_output;
     bool describe, tune;
     tune_request search;
     mcl_replay_desc replay;
+    mcl_capture *capture;
     report out;
 } settings;
 
@@ -107,6 +114,8 @@ static void print_results(settings *given, const mcl_runtime *rt, const mcl_capt
     describe_captured_time(out, "captured_ms", capture);
     if (result->compared)
         report_count(out, "differences", result->differences);
+    else if (capture->status == CL_SUCCESS)
+        report_text(out, "not_compared", "the captured launch is not seen to write any memory");
     else
         report_text(out, "not_compared", "the captured launch failed with %s",
                     mcl_error_name(capture->status));
@@ -130,17 +139,15 @@ static void warn_of_type(const mcl_capture *capture, const mcl_capture_arg *arg,
                 arg->name, arg->type);
 }
 
-static void print_warnings(const mcl_capture *capture, const mcl_replay_desc *desc) {
+static void print_warnings(const mcl_capture *capture, const mcl_replay_desc *desc,
+                           bool proves_writes) {
     for (size_t i = 0; desc->element_type && i < capture->arg_count; i++)
         warn_of_type(capture, &capture->args[i], desc->element_type);
     for (size_t i = 0; i < capture->limit_count; i++)
         fprintf(stderr, "malicl replay: %s\n", capture->limits[i]);
-    bool changed = false;
-    for (size_t i = 0; i < capture->block_count; i++)
-        changed = changed || capture->blocks[i].changed;
-    if (!changed && capture->status == CL_SUCCESS)
+    if (!mcl_capture_changes_memory(capture) && capture->status == CL_SUCCESS && !proves_writes)
         fputs("malicl replay: The captured launch changed no memory, as when it repeats an earlier "
-              "one. A kernel that does nothing would pass too.\n",
+              "one. A driver that runs nothing would pass too.\n",
               stderr);
 }
 
@@ -164,21 +171,11 @@ static cl_int reserve_output(mcl_scope *scope, report *out) {
     return mcl_scope_own(scope, out->stream, close_stream);
 }
 
-static void release_runtime(void *rt) {
-    mcl_runtime_destroy(rt);
-}
-
-static cl_int replay(mcl_scope *scope, settings *given, const mcl_capture *capture) {
-    mcl_runtime *rt;
+static cl_int replay_on(mcl_runtime *rt, mcl_hazards *hazards, void *user) {
+    settings *given = user;
+    const mcl_capture *capture = given->capture;
     mcl_replay_report result;
-    print_warnings(capture, &given->replay);
-    if (given->out.json)
-        MCL_TRY(reserve_output(scope, &given->out));
-    if (given->tune)
-        return tune_capture(capture, given->device, &given->replay, &given->search, &given->out);
-    MCL_TRY(mcl_runtime_create(&(mcl_runtime_desc){.device = given->device}, &rt));
-    MCL_TRY(mcl_scope_own(scope, rt, release_runtime));
-    const cl_int status = mcl_capture_replay(rt, capture, &given->replay, &result);
+    const cl_int status = mcl_replay_guarded(rt, capture, &given->replay, hazards, &result);
     if (status == CL_INVALID_WORK_GROUP_SIZE || status == CL_INVALID_WORK_ITEM_SIZE)
         return MCL_FAIL(status, "%s; --local sets another%s", mcl_error_message(),
                         strstr(mcl_error_message(), "does not divide")
@@ -196,15 +193,38 @@ static cl_int replay(mcl_scope *scope, settings *given, const mcl_capture *captu
                         : "");
 }
 
-static cl_int run(mcl_scope *scope, settings *given) {
-    mcl_capture *capture;
+static cl_int replay(mcl_scope *scope, settings *given, const mcl_capture *capture) {
+    print_warnings(capture, &given->replay, given->tune || mcl_replay_is_edited(&given->replay));
+    if (given->out.json)
+        MCL_TRY(reserve_output(scope, &given->out));
+    if (given->tune)
+        return tune_capture(capture, given->device, &given->replay, &given->search, &given->out);
+    return guard_run(given->device, replay_on, NULL, given);
+}
+
+static cl_int check_usage(settings *given) {
+    mcl_replay_desc *desc = &given->replay;
+    const bool repeats = desc->repeat != SIZE_MAX;
+    const bool runs = given->tune || given->device || mcl_replay_is_edited(desc) || repeats ||
+                      desc->round_up || desc->element_type ||
+                      desc->tolerance + desc->absolute_tolerance > 0;
     if (!given->file)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "name a capture to replay");
     if (!given->tune && (given->search.define_count || given->search.seconds > 0))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--define and --seconds need --tune");
-    if (given->tune && (given->describe || given->source_output))
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "--describe and --write-source do not go with --tune");
-    MCL_TRY(mcl_capture_open(scope, given->file, &capture));
+    if (desc->round_up && desc->driver_local)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--round-up has no size to go by with --local auto");
+    if (runs && (given->describe || given->source_output))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--describe and --write-source run nothing, so they take "
+                                          "no other option than --json");
+    desc->repeat = repeats ? desc->repeat : given->tune ? 0 : DEFAULT_REPEAT;
+    return CL_SUCCESS;
+}
+
+static cl_int run(mcl_scope *scope, settings *given) {
+    MCL_TRY(check_usage(given));
+    MCL_TRY(mcl_capture_open(scope, given->file, &given->capture));
+    const mcl_capture *capture = given->capture;
     if (!given->describe && !given->source_output)
         return replay(scope, given, capture);
 
@@ -220,7 +240,7 @@ static cl_int run(mcl_scope *scope, settings *given) {
 }
 
 int replay_command(int argc, char **argv) {
-    settings given = {.replay.repeat = 5};
+    settings given = {.replay.repeat = SIZE_MAX};
     mcl_replay_desc *desc = &given.replay;
     const option_row options[] = {
         {"--device", "SPEC", option_text, &given.device, "an index, gpu, cpu, or part of a name"},
@@ -230,7 +250,8 @@ int replay_command(int argc, char **argv) {
         {"--global", "X,Y,Z", option_sizes, desc->global, "another global size"},
         {"--round-up", NULL, option_flag, &desc->round_up,
          "round it up to whole work-groups, for a kernel that guards its tail"},
-        {"--repeat", "N", option_repeat, &desc->repeat, "timed runs (default 5)"},
+        {"--repeat", "N", option_repeat, &desc->repeat,
+         "timed runs (default 5); with --tune, of the winner"},
         {"--tolerance", "X", option_tolerance, &desc->tolerance,
          "relative error allowed in floats (default: none)"},
         {"--abs-tolerance", "X", option_tolerance, &desc->absolute_tolerance,

@@ -1,28 +1,19 @@
-/* Nobody has promised that the kernel is safe with other sizes and defines. On a CPU device, one
- * that writes outside its memory takes the process with it, and one that loops for ever cannot be
- * stopped. So the search runs in a child process, which an alarm ends if a run hangs. After either,
- * the search starts again without the variants that have failed. */
+/* The search runs in a guarded child, which an alarm ends if a run hangs. After that or a crash, it
+ * starts again without the variants that have failed. */
 #include "tune.h"
 
 #include "description.h"
+#include "guard.h"
+#include "replay.h"
 
 #include <dict.h>
 #include <options.h>
 
-#include <errno.h>
-#include <signal.h>
 #include <string.h>
-#include <sys/mman.h>
-#include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 enum {
     DEFAULT_SECONDS = 60,
-    /* A run hangs if it takes so many seconds more than so many times the default's first run.
-     * Both are generous, because a driver may compile during a kernel's first launch. */
-    HANG_SECONDS = 5,
-    HANG_FACTOR = 10,
     MAX_FAILED = 4096,
     TEXT_SIZE = 4096
 };
@@ -33,17 +24,18 @@ typedef struct ledger {
     char first[TEXT_SIZE], best[TEXT_SIZE], running[TEXT_SIZE];
     size_t failed_count, failed_before; /* the second: when this child started */
     uint64_t failed[MAX_FAILED];        /* hashes */
-
-    bool finished;
-    cl_int status;
-    char message[TEXT_SIZE];
 } ledger;
 
 typedef struct search {
+    const mcl_capture *capture;
+    const mcl_replay_desc *desc;
+    const tune_request *request;
+    report *out;
     ledger *log;
     bool out_of_time;      /* the child is only to confirm the best variant so far */
     unsigned hang_seconds; /* 0 until the default has run */
     mcl_session session;
+    mcl_proof proof;
 } search;
 
 static uint64_t hash_of(const char *parameters) {
@@ -95,24 +87,37 @@ static cl_int reset(const mcl_tune_trial *trial, void *user) {
     return mcl_session_restore(&s->session, trial->checked);
 }
 
+static void set_alarm(const search *s, const mcl_tune_variant *variant) {
+    alarm(strcmp(variant->parameters, s->log->first) == 0 ? 0 : s->hang_seconds);
+}
+
 static cl_int run(const mcl_tune_trial *trial, void *user) {
     search *s = user;
     mcl_session session;
+    if (trial->launch.dry_run)
+        return CL_SUCCESS;
     MCL_TRY(apply(s, trial->variant, &session));
     const double started_ms = mcl_clock_ms();
-    alarm(strcmp(trial->variant->parameters, s->log->first) == 0 ? 0 : s->hang_seconds);
+    set_alarm(s, trial->variant);
     const cl_int status = mcl_session_run(&session, trial->launch.kernel_ms);
     alarm(0);
     if (s->hang_seconds == 0)
-        s->hang_seconds =
-            HANG_SECONDS + (unsigned)(HANG_FACTOR * (mcl_clock_ms() - started_ms) / 1000);
+        s->hang_seconds = mcl_hang_seconds(mcl_clock_ms() - started_ms);
     return status;
 }
 
 static cl_int check(const mcl_tune_trial *trial, void *user) {
     const search *s = user;
-    (void)trial;
-    return mcl_session_compare(&s->session, &(mcl_replay_report){0});
+    mcl_session session;
+    mcl_replay_report differences = {0};
+    MCL_TRY(mcl_session_compare(&s->session, NULL, &differences));
+    MCL_TRY(apply(s, trial->variant, &session));
+    if (trial->launch.dry_run)
+        session.kernel = NULL;
+    set_alarm(s, trial->variant);
+    const cl_int status = mcl_proof_check(&s->proof, &session, &differences);
+    alarm(0);
+    return status;
 }
 
 static cl_int print_result(const search *s, const mcl_tune_space *space, mcl_tune_report *result,
@@ -124,6 +129,9 @@ static cl_int print_result(const search *s, const mcl_tune_space *space, mcl_tun
     if (space->kernel)
         MCL_TRY(mcl_kernel_create(rt, &winner, &result->best.kernel));
     MCL_TRY(apply(s, &result->best, &best));
+    mcl_replay_report timed = {.kernel_ms = result->best_ms};
+    if (s->desc->repeat)
+        MCL_TRY(mcl_replay_time(&best, s->desc->repeat, &timed));
 
     describe_replay(out, rt, best.capture);
     report_count(out, "tried", result->tried + s->log->failed_before);
@@ -132,7 +140,7 @@ static cl_int print_result(const search *s, const mcl_tune_space *space, mcl_tun
     report_group_begin(out, "best");
     report_text(out, "options", "%s", result->best.options);
     describe_sizes(out, "local", best.local, best.dimensions);
-    report_number(out, "kernel_ms", result->best_ms);
+    report_number(out, "kernel_ms", timed.kernel_ms);
     report_group_end(out);
     report_number(out, "speed_up", result->default_ms / result->best_ms);
     report_bool(out, "improved", result->improved);
@@ -140,26 +148,42 @@ static cl_int print_result(const search *s, const mcl_tune_space *space, mcl_tun
     return report_end(out);
 }
 
-static cl_int search_on(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
-                        const tune_request *request, ledger *log, report *out) {
-    search s = {.log = log};
+static cl_int report_failure(const search *s, cl_int status) {
+    describe_replay(s->out, s->session.rt, s->capture);
+    report_bool(s->out, "verified", false);
+    MCL_TRY(report_end(s->out));
+    return status;
+}
+
+static cl_int search_on(mcl_runtime *rt, mcl_hazards *hazards, void *user) {
+    search *s = user;
+    ledger *log = s->log;
+    const tune_request *request = s->request;
     mcl_tune_space space;
     mcl_tune_report result;
-    MCL_TRY(tune_session_open(rt, capture, desc, request, &s.session));
-    MCL_TRY(tune_space_describe(&s.session, request, &space));
+    log->failed_before = log->failed_count;
+    *log->running = '\0';
+    MCL_TRY(tune_session_open(rt, s->capture, s->desc, request, &s->session));
+    MCL_TRY(tune_space_describe(&s->session, request, &space));
+    MCL_TRY(mcl_proof_create(&s->session, hazards, &s->proof));
+    if (s->proof.is_empty)
+        return report_failure(
+            s, MCL_FAIL(MCL_ERROR_WRONG_RESULT,
+                        "the launch is not seen to write any memory, so a variant that does "
+                        "nothing would win: capture its first launch"));
     space.allow = allow;
-    space.allow_user = &s;
+    space.allow_user = s;
 
     const double seconds = request->seconds > 0 ? request->seconds : DEFAULT_SECONDS;
     if (log->deadline_ms == 0)
         log->deadline_ms = mcl_clock_ms() + 1000 * seconds;
     const double left = (log->deadline_ms - mcl_clock_ms()) / 1000;
-    s.out_of_time = log->failed_before && left < 1;
+    s->out_of_time = log->failed_before && left < 1;
     const mcl_tune_desc how = {reset,
                                run,
                                check,
-                               &s,
-                               .seconds = s.out_of_time || left <= 0 ? seconds : left,
+                               s,
+                               .seconds = s->out_of_time || left <= 0 ? seconds : left,
                                .seeds = &(const char *){log->best},
                                .seed_count = *log->best != '\0',
                                .sure_seed_count = *log->best != '\0',
@@ -167,26 +191,23 @@ static cl_int search_on(mcl_runtime *rt, const mcl_capture *capture, const mcl_r
                                .observe = observe,
                                .observe_user = log};
     const cl_int status = mcl_tune_search(rt, &space, &how, &result);
-    if (status == MCL_ERROR_WRONG_RESULT) {
-        describe_replay(out, rt, capture);
-        report_bool(out, "verified", false);
-        MCL_TRY(report_end(out));
-        return MCL_FAIL(status, "%s; --tolerance allows for other rounding", mcl_error_message());
-    }
+    if (status == MCL_ERROR_WRONG_RESULT)
+        return report_failure(
+            s, MCL_FAIL(status, "%s; --tolerance allows for other rounding", mcl_error_message()));
     if (status == CL_INVALID_VALUE && !*log->first) /* the tuner refused a name or a value */
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--define: %s", mcl_error_message());
     MCL_TRY(status);
     if (result.out_of_time && result.tried + log->failed_before == 1)
         fputs("malicl replay: There was no time to try a variant. Give more --seconds.\n", stderr);
-    return print_result(&s, &space, &result, out);
+    return print_result(s, &space, &result, s->out);
 }
 
 /* Whether another child could get further than the one that has ended so. */
-static bool note_crash(ledger *log, int wait_status) {
-    const int number = WIFSIGNALED(wait_status) ? WTERMSIG(wait_status) : 0;
-    if (number == SIGKILL || number == SIGTERM || number == SIGPIPE || !*log->running)
+static bool note_crash(bool hung, void *user) {
+    ledger *log = ((search *)user)->log;
+    if (!*log->running)
         return false;
-    fprintf(stderr, "      %s: %s\n", log->running, number == SIGALRM ? "did not end" : "crashed");
+    fprintf(stderr, "      %s: %s\n", log->running, hung ? "did not end" : "crashed");
     note_failure(log, log->running);
     return log->failed_count > log->failed_before;
 }
@@ -198,35 +219,6 @@ cl_int tune_capture(const mcl_capture *capture, const char *device, const mcl_re
                         "the captured launch failed with %s, so there are no "
                         "outputs to check variants by",
                         mcl_error_name(capture->status));
-    ledger *log =
-        mmap(NULL, sizeof *log, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (log == MAP_FAILED)
-        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of memory");
-    int wait_status = 0;
-    signal(SIGCHLD, SIG_DFL);
-    do {
-        log->failed_before = log->failed_count;
-        *log->running = '\0';
-        const pid_t child = fork();
-        if (child == 0) {
-            mcl_runtime *rt;
-            prctl(PR_SET_PDEATHSIG, SIGKILL);
-            signal(SIGALRM, SIG_DFL);
-            log->status = mcl_runtime_create(&(mcl_runtime_desc){.device = device}, &rt);
-            if (log->status == CL_SUCCESS)
-                log->status = search_on(rt, capture, desc, request, log, out);
-            snprintf(log->message, TEXT_SIZE, "%s", mcl_error_message());
-            log->finished = true;
-            mcl_runtime_destroy(rt);
-            _exit(0);
-        }
-        if (child < 0 || waitpid(child, &wait_status, 0) < 0)
-            return MCL_FAIL(MCL_ERROR_IO, "cannot start the search: %s", strerror(errno));
-    } while (!log->finished && note_crash(log, wait_status));
-
-    if (!log->finished)
-        return MCL_FAIL(MCL_ERROR_IO, "the search ended early: %s",
-                        WIFSIGNALED(wait_status) ? strsignal(WTERMSIG(wait_status))
-                                                 : "the driver ended its process");
-    return log->status ? MCL_FAIL(log->status, "%s", log->message) : CL_SUCCESS;
+    search s = {capture, desc, request, out, .log = guard_share(sizeof *s.log)};
+    return s.log ? guard_run(device, search_on, note_crash, &s) : CL_OUT_OF_HOST_MEMORY;
 }

@@ -12,17 +12,23 @@ typedef struct arg_comparison {
     uint8_t *captured; /* a slab; allocated for the first, which is the largest */
 } arg_comparison;
 
-static mcl_element find_element(const arg_comparison *job) {
-    const mcl_capture *capture = job->all->capture;
-    const char *chosen = job->all->desc->element_type;
-    if (job->arg->kind == MCL_CAPTURE_ARG_IMAGE)
-        return mcl_element_of_image(job->arg->image.format);
-    mcl_element element = mcl_element_of_name(job->arg->type);
+static mcl_element find_element(mcl_runtime *rt, const mcl_capture *capture,
+                                const mcl_capture_arg *arg, const char *chosen) {
+    if (arg->kind == MCL_CAPTURE_ARG_IMAGE)
+        return mcl_element_of_image(arg->image.format);
+    mcl_element element = mcl_element_of_name(arg->type);
     if (element.class == MCL_ELEMENT_UNKNOWN && capture->source)
-        element =
-            mcl_element_of_typedef(job->rt, capture->source, capture->options, job->arg->type);
+        element = mcl_element_of_typedef(rt, capture->source, capture->options, arg->type);
     /* A pointer to bytes may be to anything: OpenCV passes every picture as uchar *. */
     return element.size == 1 && chosen ? mcl_element_of_name(chosen) : element;
+}
+
+mcl_element mcl_compare_element(mcl_runtime *rt, const mcl_comparison *comparison, size_t index) {
+    mcl_element *known = &comparison->elements[index];
+    if (known->size == 0)
+        *known = find_element(rt, comparison->capture, &comparison->capture->args[index],
+                              comparison->desc->element_type);
+    return *known;
 }
 
 static void describe_place(const arg_comparison *job, mcl_element element, size_t offset,
@@ -53,9 +59,10 @@ static void count_difference(const arg_comparison *job, mcl_element element, siz
     describe_place(job, element, offset, place, sizeof place);
     const char *name = job->arg->name;
     snprintf(job->all->first, sizeof job->all->first,
-             "argument %zu%s%.128s%s, %s: captured %s, replayed %s", job->index, *name ? " (" : "",
-             name, *name ? ")" : "", place, mcl_element_print(element, captured).text,
-             mcl_element_print(element, replayed).text);
+             "argument %zu%s%.128s%s, %s: %s %s, replayed %s", job->index, *name ? " (" : "", name,
+             *name ? ")" : "", place,
+             job->all->expected ? "with the outputs altered beforehand, expected" : "captured",
+             mcl_element_print(element, captured).text, mcl_element_print(element, replayed).text);
 }
 
 /* For reals whose bits differ. */
@@ -81,15 +88,16 @@ static cl_int compare_slab(void *user, size_t at, void *data, size_t size) {
         job->captured = mcl_scope_alloc(job->rt->scope, size, 1);
     if (!job->captured)
         return CL_OUT_OF_HOST_MEMORY;
-    MCL_TRY(mcl_capture_read(job->all->capture, job->arg->block, MCL_CAPTURE_AFTER,
-                             job->arg->offset + at, size, job->captured));
+    const uint8_t *expected = job->all->expected ? job->all->expected[job->arg->block] : NULL;
+    if (expected)
+        memcpy(job->captured, expected + job->arg->offset + at, size);
+    else
+        MCL_TRY(mcl_capture_read(job->all->capture, job->arg->block, MCL_CAPTURE_AFTER,
+                                 job->arg->offset + at, size, job->captured));
     if (memcmp(job->captured, data, size) == 0)
         return CL_SUCCESS;
 
-    mcl_element *known = &job->all->elements[job->index];
-    if (known->size == 0)
-        *known = find_element(job);
-    mcl_element element = *known;
+    mcl_element element = mcl_compare_element(job->rt, job->all, job->index);
     for (size_t i = 0; i < size; i += element.size) {
         const uint8_t *captured = job->captured + i, *replayed = (uint8_t *)data + i;
         if (size - i < element.size) /* a buffer need not end on a whole element */

@@ -11,10 +11,13 @@ typedef struct mcl_comparison {
     const mcl_capture *capture;
     const mcl_replay_desc *desc;
     mcl_replay_report *report; /* counts and errors add up in it */
-    mcl_element
-        *elements;   /* of each argument; found at its first unequal byte, by a build if need be */
-    char first[512]; /* the first difference, in words */
+    mcl_element *elements;     /* of each argument; zeros until mcl_compare_element has found it */
+    uint8_t *const *expected;  /* optional: blocks' contents, or NULL for the captured ones */
+    char first[512];           /* the first difference, in words */
 } mcl_comparison;
+
+/* What an argument holds. Finding that out may take a build. */
+mcl_element mcl_compare_element(mcl_runtime *rt, const mcl_comparison *comparison, size_t index);
 
 /* Compares one memory argument, whose contents are now in `region`. A difference is no failure. */
 cl_int mcl_compare_arg(mcl_runtime *rt, mcl_comparison *comparison, size_t index,

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <malicl/half.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -152,6 +153,23 @@ double mcl_element_value(mcl_element element, const void *bytes) {
     if (element.size == sizeof value.half)
         return mcl_half_to_float(value.half);
     return element.size == sizeof value.single ? value.single : value.wide;
+}
+
+void mcl_element_alter(mcl_element element, double tolerance, void *bytes) {
+    if (element.class != MCL_ELEMENT_FLOAT) {
+        const bool normalized = mcl_element_is_real(element);
+        ((uint8_t *)bytes)[normalized ? element.size - 1 : 0] ^= normalized ? 0x80 : 1;
+        return;
+    }
+    const double old = mcl_element_value(element, bytes);
+    const double wide = isfinite(old) ? -old - copysign(1 + 2 * tolerance, old) : 1;
+    const float single = (float)wide;
+    const cl_half half = cl_half_from_float(single, CL_HALF_RTE);
+    memcpy(bytes,
+           element.size == sizeof half     ? &half
+           : element.size == sizeof single ? (const void *)&single
+                                           : &wide,
+           element.size);
 }
 
 mcl_element_text mcl_element_print(mcl_element element, const void *bytes) {

@@ -35,6 +35,10 @@ static inline bool mcl_element_is_real(mcl_element element) {
 /* The value of a real element. */
 double mcl_element_value(mcl_element element, const void *bytes);
 
+/* Changes an element by more than `tolerance` and its own size, if it is real, and else by 1. An
+ * index or a count then stays close to one that is valid. */
+void mcl_element_alter(mcl_element element, double tolerance, void *bytes);
+
 typedef struct mcl_element_text {
     char text[32];
 } mcl_element_text;

@@ -16,6 +16,8 @@ static cl_int check_desc(const mcl_replay_desc *desc) {
     if (desc->element_type && mcl_element_of_name(desc->element_type).class == MCL_ELEMENT_UNKNOWN)
         return MCL_FAIL(CL_INVALID_VALUE, "\"%s\" is not an OpenCL C type such as float or uint",
                         desc->element_type);
+    if (desc->driver_local && (desc->local[0] || desc->local[1] || desc->local[2]))
+        return MCL_FAIL(CL_INVALID_VALUE, "give a replay either `local` or `driver_local`");
     return CL_SUCCESS;
 }
 
@@ -30,10 +32,11 @@ static void override_sizes(const size_t given[3], size_t sizes[3], cl_uint *dime
     }
 }
 
-cl_int mcl_session_open(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
-                        mcl_session *session) {
-    MCL_TRY(check_desc(desc));
-    *session = (mcl_session){rt, capture, desc, .dimensions = capture->dimensions};
+static cl_int open_launch(mcl_session *session, const mcl_replay_desc *desc) {
+    const mcl_capture *capture = session->capture;
+    session->desc = desc;
+    session->dimensions = capture->dimensions;
+    memset(session->local, 0, sizeof session->local);
     for (size_t d = 0; d < 3; d++) {
         const bool used = d < capture->dimensions;
         session->global[d] = used ? capture->global[d] : 1;
@@ -42,10 +45,23 @@ cl_int mcl_session_open(mcl_runtime *rt, const mcl_capture *capture, const mcl_r
     }
     override_sizes(desc->global, session->global, &session->dimensions);
     override_sizes(desc->local, session->local, &session->dimensions);
+    return mcl_rebuild_kernel(session->rt, capture, desc, &session->kernel, &session->from_binary);
+}
+
+cl_int mcl_session_open_captured(const mcl_session *session, const mcl_replay_desc *desc,
+                                 mcl_session *captured) {
+    *captured = *session;
+    return open_launch(captured, desc);
+}
+
+cl_int mcl_session_open(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
+                        mcl_session *session) {
+    MCL_TRY(check_desc(desc));
+    *session = (mcl_session){rt, .capture = capture};
     session->elements = mcl_scope_alloc(rt->scope, capture->arg_count, sizeof *session->elements);
     if (!session->elements)
         return CL_OUT_OF_HOST_MEMORY;
-    MCL_TRY(mcl_rebuild_kernel(rt, capture, desc, &session->kernel, &session->from_binary));
+    MCL_TRY(open_launch(session, desc));
     return mcl_rebuild_args(rt, capture, &session->args, &session->blocks);
 }
 
@@ -118,9 +134,11 @@ static bool repeats_earlier_arg(const mcl_capture *capture, const mcl_capture_ar
     return false;
 }
 
-cl_int mcl_session_compare(const mcl_session *session, mcl_replay_report *report) {
+cl_int mcl_session_compare(const mcl_session *session, uint8_t *const *expected,
+                           mcl_replay_report *report) {
     const mcl_capture *capture = session->capture;
-    mcl_comparison comparison = {capture, session->desc, report, .elements = session->elements};
+    mcl_comparison comparison = {capture, session->desc, report, session->elements,
+                                 .expected = expected};
     for (size_t i = 0; i < capture->arg_count; i++) {
         const mcl_capture_arg *arg = &capture->args[i];
         if (!mcl_capture_arg_is_memory(arg) || repeats_earlier_arg(capture, arg))

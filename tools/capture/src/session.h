@@ -24,13 +24,19 @@ typedef struct mcl_session {
 cl_int mcl_session_open(mcl_runtime *rt, const mcl_capture *capture, const mcl_replay_desc *desc,
                         mcl_session *session);
 
+/* A session on the same memory, with the captured sizes and the kernel that `desc` builds. */
+cl_int mcl_session_open_captured(const mcl_session *session, const mcl_replay_desc *desc,
+                                 mcl_session *captured);
+
 /* Puts the captured inputs back: in every block, or only in those that the launch changed. */
 cl_int mcl_session_restore(const mcl_session *session, bool every_block);
 
 /* Launches the kernel and waits for it. `ms` is on the runtime's clock. */
 cl_int mcl_session_run(const mcl_session *session, double *ms);
 
-/* Adds the differences to `report`. If there are any, it fails with MCL_ERROR_WRONG_RESULT. */
-cl_int mcl_session_compare(const mcl_session *session, mcl_replay_report *report);
+/* Adds the differences to `report`. If there are any, it fails with MCL_ERROR_WRONG_RESULT.
+ * `expected` is as in mcl_comparison. */
+cl_int mcl_session_compare(const mcl_session *session, uint8_t *const *expected,
+                           mcl_replay_report *report);
 
 #endif

@@ -59,8 +59,8 @@ typedef struct mcl_capture_block {
     bool changed;  /* by the captured launch, going by checksums */
 } mcl_capture_block;
 
-/* An open capture. It is allocated by the library, owns all that it points to, is read-only for
- * callers, and is for one thread at a time. */
+/* An open capture. It is allocated by the library, owns all that it points to, and is read-only for
+ * callers. Several threads may read it at once. */
 typedef struct mcl_capture {
     const char *kernel;
     const char *source; /* NULL if the program had none */

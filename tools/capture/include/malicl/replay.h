@@ -34,7 +34,7 @@ typedef struct mcl_replay_desc {
 
 typedef struct mcl_replay_report {
     bool from_binary; /* the captured binary ran, because the source is absent or did not build */
-    bool compared;    /* false if the captured launch failed, and so left no outputs */
+    bool compared;    /* false if the captured launch failed, or an edit had no write to repeat */
     cl_ulong differences; /* the number of elements outside the tolerance */
     size_t first_arg;     /* the argument that holds the first difference */
     size_t first_offset;  /* the byte offset of that difference in the argument */
@@ -44,6 +44,10 @@ typedef struct mcl_replay_report {
 } mcl_replay_report;
 
 /* Runs the capture on `rt`, and releases what it creates there. `desc` and `report` may be NULL.
+ *
+ * If `desc` changes the launch, matching outputs do not show that it wrote them. So the captured
+ * launch and yours also run on memory whose outputs are altered beforehand, and have to agree. To
+ * find the outputs, each argument that is not const is altered in turn.
  *
  * If the outputs differ, the status is MCL_ERROR_WRONG_RESULT, the error message names the first
  * difference, and `report` is still filled in. If the device lacks something that the launch needs,
