@@ -85,7 +85,8 @@ static cl_int run(sample *s, void *user) {
     MCL_TRY(sink_open(s->rt->scope, o, &j.sink));
 
     /* The plan depends on the formats alone. Sizes and crops could change with every frame. */
-    MCL_TRY(mcl_frame_plan_create(s->rt, &o->plan, &j.plan));
+    const cl_int status = mcl_frame_plan_create(s->rt, &o->plan, &j.plan);
+    MCL_TRY(status == CL_INVALID_VALUE ? SAMPLE_BAD_USAGE : status);
     const size_t entry_size = mcl_frame_entry_size(&o->plan, o->size[0], o->size[1]);
     const mcl_ring_desc ring = {.depth = o->in_flight,
                                 .input_size = j.source.frame_size,

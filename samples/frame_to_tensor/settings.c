@@ -12,8 +12,7 @@
 
 enum {
     PADDING = 114, /* the grey that YOLO networks are trained with */
-    TOUR_SIDE = 224,
-    LARGEST_HALF = 65504
+    TOUR_SIDE = 224
 };
 
 static cl_int parse_format(const char *text, void *value) {
@@ -45,14 +44,30 @@ static cl_int parse_warp(const char *text, void *value) {
     return option_read_numbers(text, o->warp, MCL_COUNT(o->warp));
 }
 
-static cl_int parse_colour(const char *text, void *value) {
+static cl_int parse_colour(const char *text, settings *o, float *value) {
     double rgb[3];
+    o->normalised = true;
     MCL_TRY(option_read_numbers(text, rgb, 3));
     for (size_t c = 0; c < 3; c++) {
         if (fabs(rgb[c]) > 1e6)
             return USAGE("numbers of up to a million");
-        ((float *)value)[c] = (float)rgb[c];
+        value[c] = (float)rgb[c];
     }
+    return CL_SUCCESS;
+}
+
+static cl_int parse_mean(const char *text, void *o) {
+    return parse_colour(text, o, ((settings *)o)->plan.mean);
+}
+
+static cl_int parse_std(const char *text, void *o) {
+    return parse_colour(text, o, ((settings *)o)->plan.std);
+}
+
+static cl_int parse_type(const char *text, void *value) {
+    int index;
+    MCL_TRY(option_choice(text, OPTION_CHOICES(&index, "f32", "f16", "u8")));
+    *(mcl_type *)value = (mcl_type[]){MCL_F32, MCL_F16, MCL_U8}[index];
     return CL_SUCCESS;
 }
 
@@ -66,13 +81,12 @@ static cl_int take_standard_output(settings *o) {
     return CL_SUCCESS;
 }
 
-static cl_int check_normalisation(const mcl_frame_plan_desc *plan) {
-    for (size_t c = 0; c < 3; c++) {
-        if (plan->std[c] < 1e-6F)
+static cl_int check_normalisation(const settings *o) {
+    if (o->plan.type == MCL_U8 && o->normalised)
+        return USAGE("--type u8 holds plain levels, so --mean and --std need --type f32 or f16");
+    for (size_t c = 0; c < 3; c++)
+        if (o->plan.std[c] < 1e-6F)
             return USAGE("each number of --std must be at least 0.000001");
-        if (plan->type == MCL_FRAME_F16 && (1 + fabsf(plan->mean[c])) / plan->std[c] > LARGEST_HALF)
-            return USAGE("this --mean and --std give values that are too large for f16");
-    }
     return CL_SUCCESS;
 }
 
@@ -89,7 +103,7 @@ static cl_int check(void *user) {
         return USAGE("--in-flight takes at most %d", MCL_RING_MAX_DEPTH);
     if (mcl_size_max(o->size[0], o->size[1]) > MCL_FRAME_MAX_SIDE)
         return USAGE("--size takes at most %d pixels a side", MCL_FRAME_MAX_SIDE);
-    MCL_TRY(check_normalisation(&o->plan));
+    MCL_TRY(check_normalisation(o));
 
     o->frame.width = o->input_size[0];
     o->frame.height = o->input_size[1];
@@ -164,13 +178,12 @@ int settings_run(int argc, char **argv, settings *o, cl_int (*run)(sample *s, vo
         {"--filter", "NAME", option_choice,
          OPTION_CHOICES(&o->filter, "nearest", "bilinear", "antialiased"),
          "nearest, bilinear (default) or antialiased"},
-        {"--type", "NAME", option_choice, OPTION_CHOICES(&o->plan.type, "f32", "f16", "u8"),
-         "u8, f16 or f32 (default)"},
+        {"--type", "NAME", parse_type, &o->plan.type, "u8, f16 or f32 (default)"},
         {"--layout", "NAME", option_choice, OPTION_CHOICES(&o->plan.layout, "nchw", "nhwc"),
          "nchw (default) or nhwc"},
         {"--bgr", NULL, option_flag, &o->bgr, "put blue first"},
-        {"--mean", "R,G,B", parse_colour, o->plan.mean, "a float is (value / 255 - mean) / std"},
-        {"--std", "R,G,B", parse_colour, o->plan.std, "see --mean (default: 1,1,1)"},
+        {"--mean", "R,G,B", parse_mean, o, "a float is (value / 255 - mean) / std"},
+        {"--std", "R,G,B", parse_std, o, "see --mean (default: 1,1,1)"},
         {"--in-flight", "N", option_positive, &o->in_flight, "frames in the ring (default: 2)"},
         {0},
     };

@@ -20,7 +20,7 @@ typedef struct settings {
 
     size_t input_size[2];
     int matrix, range, fit, filter; /* an option's word, or -1 if the option was not given */
-    bool bgr, warped;
+    bool bgr, warped, normalised;
     double warp[9];
 } settings;
 

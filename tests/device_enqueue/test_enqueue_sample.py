@@ -19,6 +19,7 @@ def test_a_device_without_the_feature_is_status_77():
 def test_the_device_runs_as_many_passes_as_the_size_needs(size, passes):
     result = run_json(SAMPLE, "--size", size, "--repeat", 100)
     assert result["verified"] and result["device_passes"] == passes
+    assert size == 1 or result["programs_compiled"] == 0  # the first run has filled the cache
 
 
 @pytest.mark.parametrize("size", [0, 2**30 + 1])

@@ -1,5 +1,7 @@
 #include "harness.h"
 
+#include "stand_in.h"
+
 #include <math.h>
 
 enum {
@@ -7,22 +9,19 @@ enum {
     MOST_CROPS = 4
 };
 
-mcl_runtime *posing_as(mcl_runtime *rt, mcl_device_family family) {
-    static const char *const malis[MCL_FAMILY_COUNT] = {[MCL_FAMILY_MIDGARD] = "Mali-T860",
-                                                        [MCL_FAMILY_BIFROST] = "Mali-G52",
-                                                        [MCL_FAMILY_VALHALL] = "Mali-G610"};
-    mcl_runtime *posing;
-    assert_ok(mcl_runtime_nest(rt, &posing));
-    posing->device.mali = mcl_mali_identify(malis[family] ? malis[family] : "");
-    posing->device.type = family == MCL_FAMILY_CPU ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
-    if (family == MCL_FAMILY_CPU)
-        posing->device.float_vector_width = 16;
-    if (family == MCL_FAMILY_DISCRETE) {
-        posing->device.unified_memory = false;
-        posing->device.dedicated_local_memory = true;
-    }
-    assert_int_equal(mcl_device_family_of(&posing->device), family);
-    return posing;
+mcl_runtime *choosing_as(mcl_runtime *rt, const char *name) {
+    assert_ok(stand_in_create(rt, name, &rt));
+    /* Mesa 25.0's llvmpipe misplaces an image over a sub-buffer. Mesa offers a Mali no such images.
+     */
+    if (strncmp(rt->device.driver_version, "25.0", 4) == 0)
+        rt->device.image_from_buffer = false;
+    return rt;
+}
+
+mcl_frame_plan *plan_for(mcl_runtime *rt, const mcl_frame_plan_desc *desc) {
+    mcl_frame_plan *plan;
+    assert_ok(mcl_frame_plan_create(rt, desc, &plan));
+    return plan;
 }
 
 static size_t pick(uint64_t *seed, size_t low, size_t high) {
@@ -112,6 +111,8 @@ noise_frame make_noise(mcl_runtime *rt, mcl_frame_desc desc, storage where, uint
     if (where == SCATTERED || where == IMAGES) {
         separate_planes(rt, &made.job, size, where, seed);
         desc = made.job.frame;
+        for (size_t i = 0; where == IMAGES && i < MCL_FRAME_MAX_PLANES; i++)
+            desc.planes[i].stride = 0;
     } else {
         made.job.memory[0] = noise(rt, desc.format, size, seed);
         desc.planes[0].memory = upload(rt, made.job.memory[0], size);
@@ -122,12 +123,13 @@ noise_frame make_noise(mcl_runtime *rt, mcl_frame_desc desc, storage where, uint
 
 static mcl_frame_desc random_frame(mcl_frame_format format, size_t width, size_t height,
                                    uint64_t *seed) {
-    return (mcl_frame_desc){.format = format,
-                            .width = width,
-                            .height = height,
-                            .matrix = (mcl_frame_matrix)pick(seed, 0, MCL_FRAME_BT2020),
-                            .range = (mcl_frame_range)pick(seed, 0, MCL_FRAME_FULL),
-                            .siting = (mcl_frame_siting)pick(seed, 0, MCL_FRAME_SITED_TOP_LEFT)};
+    mcl_frame_desc desc = {.format = format, .width = width, .height = height};
+    desc.range = (mcl_frame_range)pick(seed, 0, MCL_FRAME_FULL);
+    if (format < MCL_FRAME_GREY) {
+        desc.matrix = (mcl_frame_matrix)pick(seed, 0, MCL_FRAME_BT2020);
+        desc.siting = (mcl_frame_siting)pick(seed, 0, MCL_FRAME_SITED_TOP_LEFT);
+    }
+    return desc;
 }
 
 /* The rows of an output, all of one stride, and what each holds. */
@@ -182,7 +184,7 @@ static size_t prepare_output(mcl_runtime *rt, frame_reference_job *job, mcl_fram
 /* A byte is rounded. A half has 11 bits, and the noise has edges of 500 levels in one pixel, so
  * that a position's last bits show too. All of this is well within one level. */
 static double tolerance(const mcl_frame_plan_desc *desc) {
-    if (desc->output == MCL_FRAME_TO_NV12 || desc->type >= MCL_FRAME_U8)
+    if (desc->output == MCL_FRAME_TO_NV12 || mcl_type_size(desc->type) == 1)
         return 0.7;
     return desc->type == MCL_FRAME_F16 ? 0.3 : 0.2;
 }
@@ -275,8 +277,7 @@ static uint64_t seed_of(const mcl_frame_plan_desc *desc) {
 void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, size_t rounds) {
     const size_t most = test_is_oclgrind(rt) ? 19 : 70;
     uint64_t seed = seed_of(&desc);
-    mcl_frame_plan *plan;
-    assert_ok(mcl_frame_plan_create(rt, &desc, &plan));
+    mcl_frame_plan *plan = plan_for(rt, &desc);
     for (size_t round = 0; round < rounds; round++) {
         mcl_runtime *own;
         assert_ok(mcl_runtime_nest(rt, &own));
@@ -307,8 +308,7 @@ void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, siz
 
 void check_unscaled(mcl_runtime *rt, mcl_frame_plan_desc desc, size_t rounds) {
     uint64_t seed = seed_of(&desc);
-    mcl_frame_plan *plan;
-    assert_ok(mcl_frame_plan_create(rt, &desc, &plan));
+    mcl_frame_plan *plan = plan_for(rt, &desc);
     for (size_t round = 0; round < rounds; round++) {
         mcl_runtime *own;
         assert_ok(mcl_runtime_nest(rt, &own));

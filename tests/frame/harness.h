@@ -20,8 +20,11 @@ typedef struct noise_frame {
     frame_reference_job job; /* its `frame` and `memory` are filled in */
 } noise_frame;
 
-/* A runtime on the same device, for which the routine chooses as it does for `family`. */
-mcl_runtime *posing_as(mcl_runtime *rt, mcl_device_family family);
+/* A runtime on the same queue, for which the routine chooses as on a Mali such as "g610", or on a
+ * "discrete" GPU or a "cpu". */
+mcl_runtime *choosing_as(mcl_runtime *rt, const char *name);
+
+mcl_frame_plan *plan_for(mcl_runtime *rt, const mcl_frame_plan_desc *desc);
 
 noise_frame make_noise(mcl_runtime *rt, mcl_frame_desc desc, storage where, uint64_t *seed);
 

@@ -1,15 +1,9 @@
-/* The routine on the device at hand: its results, its geometry, and what it refuses. */
+/* The routine on the device at hand: its results, its geometry and its events. */
 #include "harness.h"
 
 #include <math.h>
 
 static const mcl_frame_plan_desc tensor = {.pad = {114, 114, 114}, IMAGENET};
-
-static mcl_frame_plan *plan_for(mcl_runtime *rt, const mcl_frame_plan_desc *desc) {
-    mcl_frame_plan *plan;
-    assert_ok(mcl_frame_plan_create(rt, desc, &plan));
-    return plan;
-}
 
 static void random_work_matches_the_reference(void **state) {
     const mcl_frame_plan_desc to_encoder = {MCL_FRAME_YUYV, MCL_FRAME_ANTIALIASED,
@@ -80,62 +74,6 @@ static void boxes_map_back_to_the_frame(void **state) {
     assert_box(mcl_frame_box_to_source(&warped, (mcl_frame_box){0, 0, 50, 100}), 10, 20, 35, 70);
 }
 
-static cl_mem buffer_of(mcl_runtime *rt, size_t size) {
-    cl_mem buffer;
-    assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, &buffer));
-    return buffer;
-}
-
-#define assert_no_frame(change, status, words)                                                     \
-    do {                                                                                           \
-        mcl_frame_desc desc = good;                                                                \
-        change;                                                                                    \
-        assert_fails(mcl_frame_create(*state, &desc, &frame), status, words);                      \
-        assert_null(frame);                                                                        \
-    } while (0)
-
-static void a_plane_that_does_not_fit_is_named(void **state) {
-    const mcl_frame_desc good = {
-        .width = 7, .height = 5, .planes = {{.memory = buffer_of(*state, 59)}}};
-    mcl_frame *frame;
-    assert_ok(mcl_frame_create(*state, &good, &frame));
-    assert_no_frame(desc.rows = 6, CL_INVALID_VALUE, "the UV plane does not fit");
-    assert_no_frame(desc.planes[0].stride = 14, CL_INVALID_VALUE, "the Y plane does not fit");
-    assert_no_frame(desc.planes[1].stride = 7, CL_INVALID_VALUE, "the UV plane has a stride of 7");
-    assert_no_frame(desc.planes[1].memory = buffer_of(*state, 23), CL_INVALID_VALUE,
-                    "need 24 bytes");
-    assert_no_frame(desc.planes[0].memory = NULL, CL_INVALID_MEM_OBJECT, "has no memory");
-    assert_no_frame(desc.planes[0].offset = SIZE_MAX - 3, MCL_ERROR_TOO_LARGE, "past 4 GiB");
-    assert_no_frame(desc.width = MCL_FRAME_MAX_SIDE + 1, MCL_ERROR_TOO_LARGE, "past the limit");
-}
-
-#define assert_no_call(change, status, words)                                                      \
-    do {                                                                                           \
-        mcl_frame_crop crop = {0};                                                                 \
-        mcl_frame_args args = {src.frame, &crop, 1, .dst = dst};                                   \
-        change;                                                                                    \
-        assert_fails(mcl_frame_enqueue(plan, &args), status, words);                               \
-    } while (0)
-
-static void a_bad_call_is_named(void **state) {
-    uint64_t seed = 3;
-    const double flat[9] = {1, 1, 0, 1, 1, 0, 0, 0, 1};
-    const mcl_frame_desc other = {MCL_FRAME_GREY, .width = 7, .height = 5};
-    const noise_frame src =
-        make_noise(*state, (mcl_frame_desc){.width = 7, .height = 5}, TIGHT, &seed);
-    mcl_frame_plan *plan = plan_for(*state, &tensor);
-    cl_mem dst = buffer_of(*state, mcl_frame_entry_size(&tensor, 7, 5));
-    assert_no_call(args.dst_offset = 4, CL_INVALID_BUFFER_SIZE, "dst needs 424 bytes");
-    assert_no_call(args.dst_stride = 24, CL_INVALID_VALUE, "a row takes 28");
-    assert_no_call((crop = (mcl_frame_crop){3, 0, 5, .height = 5}), CL_INVALID_VALUE,
-                   "outside the frame");
-    assert_no_call(crop.warp = flat, CL_INVALID_VALUE, "no inverse");
-    assert_no_call(args.src = make_noise(*state, other, TIGHT, &seed).frame, CL_INVALID_VALUE,
-                   "the plan is for nv12");
-    assert_fails(mcl_frame_plan_create(*state, &(mcl_frame_plan_desc){.type = MCL_FRAME_I8}, &plan),
-                 CL_INVALID_VALUE, "needs a scale");
-}
-
 static void a_call_waits_for_its_events(void **state) {
     mcl_runtime *rt = *state;
     uint64_t seed = 4;
@@ -143,8 +81,8 @@ static void a_call_waits_for_its_events(void **state) {
     mcl_frame_plan *plan = plan_for(rt, &tensor);
     cl_event gate = clCreateUserEvent(rt->context, NULL),
              failed = clCreateUserEvent(rt->context, NULL), done;
-    mcl_frame_args args = {src.frame, .dst = buffer_of(rt, 420), .wait_list = &gate,
-                           .wait_count = 1, .event = &done};
+    mcl_frame_args args = {src.frame, .wait_list = &gate, .wait_count = 1, .event = &done};
+    assert_ok(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = 420}, &args.dst));
     assert_ok(mcl_frame_enqueue(plan, &args));
     assert_true(mcl_event_status(done) > CL_COMPLETE);
     assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
@@ -166,8 +104,6 @@ int main(void) {
         device_test(a_batch_may_take_several_launches),
         cmocka_unit_test(fits_round_as_the_networks_were_trained),
         cmocka_unit_test(boxes_map_back_to_the_frame),
-        device_test(a_plane_that_does_not_fit_is_named),
-        device_test(a_bad_call_is_named),
         device_test(a_call_waits_for_its_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,17 +2,9 @@
  * same front end of Mesa as on a board, which no other test can check. */
 #include "harness.h"
 
-/* Mesa 25.0's llvmpipe misplaces an image over a sub-buffer. Mesa offers a Mali no such images. */
-static mcl_runtime *as_mali(mcl_runtime *device, mcl_device_family family) {
-    mcl_runtime *rt = posing_as(device, family);
-    if (strncmp(rt->device.driver_version, "25.0", 4) == 0)
-        rt->device.image_from_buffer = false;
-    return rt;
-}
-
 static void tensors(void **state) {
     const mcl_frame_plan_desc desc = {.pad = {114, 114, 114}, IMAGENET};
-    mcl_runtime *rt = as_mali(*state, MCL_FAMILY_VALHALL);
+    mcl_runtime *rt = choosing_as(*state, "g610");
     check_at_random(rt, desc, false, 12);
     check_unscaled(rt, desc, 6);
 }
@@ -20,13 +12,13 @@ static void tensors(void **state) {
 static void frames_for_an_encoder(void **state) {
     const mcl_frame_plan_desc desc = {MCL_FRAME_NV21, .output = MCL_FRAME_TO_NV12,
                                       .pad = {255, 30, 90}};
-    check_at_random(as_mali(*state, MCL_FAMILY_VALHALL), desc, false, 12);
+    check_at_random(choosing_as(*state, "g610"), desc, false, 12);
 }
 
 static void antialiased_pictures(void **state) {
     const mcl_frame_plan_desc desc = {MCL_FRAME_BGR, MCL_FRAME_ANTIALIASED, .type = MCL_FRAME_U8,
                                       .layout = MCL_FRAME_NHWC};
-    mcl_runtime *rt = as_mali(*state, MCL_FAMILY_BIFROST);
+    mcl_runtime *rt = choosing_as(*state, "g52");
     check_at_random(rt, desc, false, 12);
     check_unscaled(rt, desc, 6);
 }

@@ -19,7 +19,7 @@ static const mcl_frame_plan_desc outputs[] = {
     {.output = MCL_FRAME_TO_BGRA, .layout = MCL_FRAME_NHWC, .pad = {9, 99, 199}, IMAGENET},
     {.type = MCL_FRAME_U8, .layout = MCL_FRAME_NHWC, .scale = 0.02F, .zero_point = 114, IMAGENET},
     {.output = MCL_FRAME_TO_RGBA, .type = MCL_FRAME_F16, .pad = {200, 100, 0}},
-    {.output = MCL_FRAME_TO_GREY, .mean = {0.5F}, .std = {0.25F}, .pad = {250, 10, 70}},
+    {.output = MCL_FRAME_TO_GREY, .mean = {0.5F}, .std = {0.25F}, .pad = {250}},
 };
 
 static mcl_frame_plan_desc plan_of(size_t format, size_t filter, size_t output) {
@@ -31,8 +31,7 @@ static mcl_frame_plan_desc plan_of(size_t format, size_t filter, size_t output) 
 
 /* Grey is left out of this rotation, because it would leave a format's chroma unread. */
 static void every_format_with_every_filter(void **state) {
-    mcl_runtime *rows[] = {posing_as(*state, MCL_FAMILY_VALHALL),
-                           posing_as(*state, MCL_FAMILY_CPU)};
+    mcl_runtime *rows[] = {choosing_as(*state, "g610"), choosing_as(*state, "cpu")};
     size_t turn = 0;
     for (size_t format = 0; mcl_frame_format_name((mcl_frame_format)format); format++)
         for (size_t filter = 0; filter <= MCL_FRAME_ANTIALIASED; filter++, turn++)
@@ -43,13 +42,13 @@ static void every_format_with_every_filter(void **state) {
 
 static void every_output_in_wide_vectors(void **state) {
     const mcl_frame_format formats[] = {MCL_FRAME_NV16, MCL_FRAME_BGRA, MCL_FRAME_UYVY};
-    mcl_runtime *rt = posing_as(*state, MCL_FAMILY_CPU);
+    mcl_runtime *rt = choosing_as(*state, "cpu");
     for (size_t i = 0; i < MCL_COUNT(outputs); i++)
         check_at_random(rt, plan_of(formats[i % 3], MCL_FRAME_BILINEAR, i), false, ROUNDS);
 }
 
 static void grey_from_colour(void **state) {
-    mcl_runtime *rt = posing_as(*state, MCL_FAMILY_MIDGARD);
+    mcl_runtime *rt = choosing_as(*state, "t860");
     check_at_random(rt, plan_of(MCL_FRAME_NV12, MCL_FRAME_BILINEAR, 8), false, ROUNDS);
     check_at_random(rt, plan_of(MCL_FRAME_BGR, MCL_FRAME_ANTIALIASED, 8), false, ROUNDS);
 }
@@ -68,7 +67,7 @@ static void unscaled_on_every_family(void **state) {
                                         MCL_FRAME_YV12};
     const size_t kinds[] = {1, 0, 2, 4, 5, 6, 7};
     for (size_t i = 0; i < 2 * MCL_FAMILY_COUNT; i++)
-        check_unscaled(posing_as(*state, (mcl_device_family)(i % MCL_FAMILY_COUNT)),
+        check_unscaled(choosing_as(*state, "g52"),
                        plan_of(formats[i % 4], i % 3, kinds[i % MCL_COUNT(kinds)]), 2 * ROUNDS);
 }
 

@@ -105,7 +105,7 @@ def test_types_layouts_and_normalisation(tmp_path):
     halves = convert(tmp_path, y4m(FRAMES), *HALVES)[0]
     assert halves.dtype == np.float16
     assert_levels(255 * (halves[..., ::-1] * STD + MEAN), RGB.transpose(0, 2, 3, 1))
-    levels = convert(tmp_path, y4m(FRAMES), "--type", "u8", *NORMALISED)[0]
+    levels = convert(tmp_path, y4m(FRAMES), "--type", "u8")[0]
     assert levels.dtype == np.uint8
     assert_levels(levels, RGB)
 
@@ -170,6 +170,8 @@ def test_on_a_mali_a_long_stream_is_never_copied(tmp_path, profile, method, way)
         ("--std 1,0,1", "at least"),
         ("--mean 1,nan,1", "3 numbers"),
         ("--type f16 --std 1,1e-5,1", "too large for f16"),
+        ("--type u8 --mean 0,0,0", "need --type f32"),
+        ("--type u8 --std 2,2,2", "need --type f32"),
         ("--in-flight 65", "at most 64"),
         ("-o out.txt", "OUT.npy"),
     ],

@@ -1,3 +1,6 @@
+malicl_add_program(resize_defaults tests resize_defaults
+    SOURCES resize_defaults.c LIBRARIES malicl::resize)
+
 if(NOT TARGET malicl::imageio)
     malicl_add_skipped_test(resize "install libpng-dev")
     return()
@@ -6,12 +9,13 @@ endif()
 # The tests reach the routine's private tuning table, to run every device's row on this one.
 set(sample "${PROJECT_SOURCE_DIR}/samples/image_scaling")
 add_library(resize_harness STATIC harness.c "${sample}/reference.c")
-target_include_directories(resize_harness PUBLIC . "${sample}" "${PROJECT_SOURCE_DIR}/routines/resize/src")
+target_include_directories(resize_harness PUBLIC . ../support "${sample}"
+    "${PROJECT_SOURCE_DIR}/routines/resize/src")
 target_link_libraries(resize_harness PUBLIC malicl::resize malicl::core malicl::imageio m)
 malicl_set_warnings(resize_harness)
 
 malicl_add_test(resize LIBRARIES resize_harness)
-malicl_add_test(resize_events LIBRARIES malicl::resize)
+malicl_add_test(resize_events LIBRARIES malicl::resize pthread)
 malicl_add_program(test_resize_kernels tests test_resize_kernels
     SOURCES test_resize_kernels.c LIBRARIES test_support resize_harness)
 malicl_add_oclgrind_test(resize_kernels.oclgrind $<TARGET_FILE:test_resize_kernels>)

@@ -1,6 +1,6 @@
 #include "harness.h"
 
-#include <malicl/malicl.h>
+#include "stand_in.h"
 
 #include <string.h>
 
@@ -55,20 +55,12 @@ static cl_int fetch(mcl_runtime *rt, const picture *p, uint8_t *pixels) {
     return mcl_unmap(rt, &mapping);
 }
 
-cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_device_family family,
+cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, const char *device,
                     mcl_resize_plan **plan) {
-    static const char *const names[MCL_FAMILY_COUNT] = {"Mali-T860", "Mali-G52", "Mali-G610", "",
-                                                        ""};
-    mcl_runtime *disguised;
-    MCL_TRY(mcl_runtime_nest(rt, &disguised));
-    disguised->device.mali = mcl_mali_identify(names[family]);
-    disguised->device.type = family == MCL_FAMILY_CPU ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
-    disguised->device.dedicated_local_memory = family == MCL_FAMILY_DISCRETE;
     mcl_resize_desc untuned = *desc;
     untuned.no_tuning = true;
-    MCL_TRY(mcl_resize_plan_create(disguised, &untuned, plan));
-    if ((*plan)->base.target.family != family)
-        return MCL_FAIL(CL_INVALID_DEVICE, "the disguise failed");
+    MCL_TRY(stand_in_create(rt, device, &rt));
+    MCL_TRY(mcl_resize_plan_create(rt, &untuned, plan));
     (*plan)->tuning.one_pass.busy_items = 0;
     return mcl_resize_plan_set_tuning(*plan, &(*plan)->tuning);
 }

@@ -5,9 +5,9 @@
 #include "plan.h"
 #include "reference.h"
 
-/* Makes the plan that a device of this family would get, with the tall strips of a large picture.
- */
-cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, mcl_device_family family,
+/* Makes the plan that a Mali such as "g610", a "discrete" GPU or a "cpu" would get, with the tall
+ * strips of a large picture. */
+cl_int harness_plan(mcl_runtime *rt, const mcl_resize_desc *desc, const char *device,
                     mcl_resize_plan **plan);
 
 /* Scales between the sizes of `desc`. `src` and `dst` have no padding. On the device, buffers get

@@ -1,5 +1,6 @@
 /* For the Python tests: scales one picture after another, from standard input to standard output.
- * Each is a line "FILTER ROW MEMORY CHANNELS WIDTH HEIGHT NEW_WIDTH NEW_HEIGHT" and its pixels. */
+ * Each is a line "FILTER DEVICE MEMORY CHANNELS WIDTH HEIGHT NEW_WIDTH NEW_HEIGHT" and its pixels.
+ */
 #include "harness.h"
 
 #include <malicl/malicl.h>
@@ -14,13 +15,10 @@ static size_t next_number(void) {
 
 /* One plan serves a run of lines that differ only in their sizes. */
 static cl_int serve(mcl_runtime *rt, char *line, mcl_resize_plan **plan) {
+    static char last_device[16];
     mcl_resize_desc desc = {0};
     MCL_TRY(mcl_resize_filter_parse(strtok(line, " "), &desc.filter));
-    const char *row = strtok(NULL, " ");
-    mcl_device_family family = MCL_FAMILY_CPU;
-    for (int i = 0; i < MCL_FAMILY_COUNT; i++)
-        if (strcmp(mcl_device_family_name((mcl_device_family)i), row) == 0)
-            family = (mcl_device_family)i;
+    const char *device = strtok(NULL, " ");
     desc.memory = (mcl_resize_memory)next_number();
     desc.channels = next_number();
     desc.src_width = next_number();
@@ -29,10 +27,11 @@ static cl_int serve(mcl_runtime *rt, char *line, mcl_resize_plan **plan) {
     desc.dst_height = next_number();
 
     const mcl_resize_desc *old = *plan ? &(*plan)->desc : NULL;
-    if (!old || (*plan)->base.target.family != family || old->filter != desc.filter ||
+    if (!old || strcmp(device, last_device) != 0 || old->filter != desc.filter ||
         old->memory != desc.memory || old->channels != desc.channels) {
         mcl_resize_plan_destroy(*plan);
-        MCL_TRY(harness_plan(rt, &desc, family, plan));
+        MCL_TRY(harness_plan(rt, &desc, device, plan));
+        snprintf(last_device, sizeof last_device, "%s", device);
     }
 
     const size_t in = desc.src_width * desc.src_height * desc.channels;

@@ -1,5 +1,6 @@
 /* The routine's interface: limits, the choice of memory, arguments, new sizes and tuning. */
 #include "harness.h"
+#include "stand_in.h"
 #include "test_support.h"
 
 static mcl_resize_desc sized(size_t width, size_t height, size_t new_width, size_t new_height) {
@@ -91,7 +92,7 @@ static void new_sizes_build_nothing(void **state) {
     mcl_resize_desc desc = sized(24, 24, 24, 24);
     desc.channels = 3;
     mcl_resize_plan *plan, *other;
-    assert_ok(harness_plan(rt, &desc, MCL_FAMILY_VALHALL, &plan));
+    assert_ok(harness_plan(rt, &desc, "g610", &plan));
     uint64_t seed = 5;
     unsigned paths = 0;
     for (size_t i = 0; i < 20; i++) {
@@ -100,11 +101,11 @@ static void new_sizes_build_nothing(void **state) {
         paths |= 1U << plan->job.recipe.path;
     }
     assert_int_equal(paths, 1 << RESIZE_COPY | 1 << RESIZE_ONE_PASS | 1 << RESIZE_TWO_PASSES);
-    assert_int_equal(builds_of(rt), 1);
+    assert_int_equal(builds_of(plan->base.rt), 1);
 
     /* A plan for other sizes has the same program, which the cache then holds. */
     desc.src_width = 777;
-    assert_ok(harness_plan(rt, &desc, MCL_FAMILY_VALHALL, &other));
+    assert_ok(harness_plan(rt, &desc, "g610", &other));
     assert_string_equal(other->job.recipe.program.options, plan->job.recipe.program.options);
     assert_memory_equal(other->job.recipe.program.sources, plan->job.recipe.program.sources,
                         sizeof plan->job.recipe.program.sources);
@@ -116,9 +117,8 @@ static void new_sizes_build_nothing(void **state) {
 
 /* A G31 has one slow core. Its launches are cut into slices, which must add up to the picture. */
 static void launches_fit_the_job_budget(void **state) {
-    mcl_runtime *rt = *state;
-    rt->device.mali = mcl_mali_identify("Mali-G31");
-    rt->device.compute_units = 1;
+    mcl_runtime *rt;
+    assert_ok(stand_in_create(*state, "g31", &rt));
     mcl_resize_desc desc = sized(3000, 2200, 1001, 733);
     desc.channels = 1;
     desc.filter = MCL_RESIZE_LANCZOS;
@@ -140,8 +140,10 @@ static void a_search_stores_what_later_plans_load(void **state) {
     const char *const seeds[] = {"SAMPLER_ROWS=4"};
     mcl_tune_report report;
     assert_ok(mcl_resize_tune(
-        rt, &desc, &(mcl_tune_desc){.seconds = 2, .seeds = seeds, .seed_count = 1}, &report));
+        rt, &desc, &(mcl_tune_desc){.seconds = 0.5, .seeds = seeds, .seed_count = 1}, &report));
     assert_int_equal(report.rejected, 0);
+    assert_fails(mcl_resize_tune(rt, &desc, &(mcl_tune_desc){.user = &desc}, NULL),
+                 CL_INVALID_VALUE, "runs and checks the variants itself");
 
     /* Which variant wins is a matter of timing, so put a known one in its place. */
     mcl_tuning_entry *entry;
@@ -182,7 +184,10 @@ static void wrong_buffers_are_named(void **state) {
     } rows[] = {
         {{.dst = dst}, CL_INVALID_MEM_OBJECT, "src has no buffer"},
         {{.src = dst, .dst = src}, CL_INVALID_MEM_OBJECT, "dst is read-only"},
-        {{.src = dst, .dst = dst}, CL_MEM_COPY_OVERLAP, "in place"},
+        {{.src = dst, .dst = dst}, CL_MEM_COPY_OVERLAP, "overlaps src"},
+        {{.src = buffer(rt, 64, CL_MEM_WRITE_ONLY), .dst = dst},
+         CL_INVALID_MEM_OBJECT,
+         "src is write-only"},
         {{.src = src, .dst = dst, .src_offset = 4}, CL_INVALID_BUFFER_SIZE, "needs 68"},
         {{.src = src, .dst = dst, .dst_row_pitch = SIZE_MAX - 3},
          CL_INVALID_BUFFER_SIZE,
@@ -194,6 +199,24 @@ static void wrong_buffers_are_named(void **state) {
     };
     for (size_t i = 0; i < MCL_COUNT(rows); i++)
         assert_fails(mcl_resize_enqueue(plan, &rows[i].args), rows[i].status, rows[i].words);
+}
+
+/* Pictures in one buffer may lie side by side. */
+static void overlaps_are_refused(void **state) {
+    mcl_runtime *rt = *state;
+    const mcl_resize_desc desc = sized(4, 4, 2, 2);
+    const cl_buffer_region region = {1024, 1024};
+    mcl_resize_plan *plan;
+    mcl_resize_args args = {.dst = buffer(rt, 2048, 0),
+                            .src_row_pitch = 24,
+                            .dst_offset = 1024 + 16,
+                            .dst_row_pitch = 24};
+    args.src = clCreateSubBuffer(args.dst, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL);
+    assert_ok(mcl_scope_own_mem(rt->scope, args.src));
+    assert_ok(mcl_resize_plan_create(rt, &desc, &plan));
+    assert_ok(mcl_resize_enqueue(plan, &args));
+    args.dst_offset += 4;
+    assert_fails(mcl_resize_enqueue(plan, &args), CL_MEM_COPY_OVERLAP, "overlaps src");
 }
 
 static void wrong_images_are_named(void **state) {
@@ -223,6 +246,7 @@ int main(void) {
         device_test(buffers_serve_where_images_cannot),
         device_test(a_million_pixels_become_one),
         device_test(wrong_buffers_are_named),
+        device_test(overlaps_are_refused),
         device_test(wrong_images_are_named),
         device_test(new_sizes_build_nothing),
         device_test(launches_fit_the_job_budget),

@@ -3,6 +3,7 @@
 #include "test_support.h"
 
 #include <malicl/resize.h>
+#include <pthread.h>
 #include <unistd.h>
 
 enum {
@@ -162,6 +163,38 @@ static void kernel_ms_falls_back_to_the_host_clock(void **state) {
     assert_scaled(f, &picture);
 }
 
+typedef struct call {
+    mcl_resize_plan *plan;
+    mcl_resize_args args;
+    cl_int status;
+} call;
+
+static void *call_once_let_in(void *user) {
+    call *c = user;
+    do
+        c->status = mcl_resize_enqueue(c->plan, &c->args);
+    while (c->status == CL_INVALID_OPERATION);
+    return NULL;
+}
+
+/* `kernel_ms` keeps the first thread in the plan until the gate opens. */
+static void a_second_thread_is_turned_away(void **state) {
+    const fixture *f = *state;
+    const frame picture = new_frame(f, 1);
+    cl_event gate = new_gate(f);
+    call first = {f->plan, .args = {picture.src, picture.dst, .wait_list = &gate, .wait_count = 1,
+                                    .kernel_ms = &(double){0}}};
+    pthread_t thread;
+    cl_int status;
+    assert_int_equal(pthread_create(&thread, NULL, call_once_let_in, &first), 0);
+    while ((status = mcl_resize_enqueue(f->plan, &(mcl_resize_args){0})) == CL_INVALID_MEM_OBJECT)
+        usleep(1000);
+    assert_fails(status, CL_INVALID_OPERATION, "another thread");
+    assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
+    pthread_join(thread, NULL);
+    assert_ok(first.status);
+}
+
 #define on(function, queue)                                                                        \
     { #function " " #queue, function, set_up, tear_down, &(queue) }
 #define on_both(function) on(function, in_order), on(function, out_of_order)
@@ -174,6 +207,7 @@ int main(void) {
         on_both(a_cancelled_frame_does_not_stop_later_ones),
         on(unrelated_commands_are_not_waited_for, out_of_order),
         on_both(kernel_ms_falls_back_to_the_host_clock),
+        on(a_second_thread_is_turned_away, in_order),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -2,7 +2,7 @@
 #include "harness.h"
 #include "test_support.h"
 
-static mcl_resize_plan *plan_for(mcl_runtime *rt, size_t family, size_t filter, size_t kind,
+static mcl_resize_plan *plan_for(mcl_runtime *rt, const char *device, size_t filter, size_t kind,
                                  bool images) {
     const mcl_resize_desc desc = {
         .src_width = 1,
@@ -15,18 +15,19 @@ static mcl_resize_plan *plan_for(mcl_runtime *rt, size_t family, size_t filter, 
         .memory = images && kind != 3 ? MCL_RESIZE_IMAGES : MCL_RESIZE_BUFFERS,
     };
     mcl_resize_plan *plan;
-    assert_ok(harness_plan(rt, &desc, (mcl_device_family)family, &plan));
+    assert_ok(harness_plan(rt, &desc, device, &plan));
     return plan;
 }
 
 /* Each row meets each filter, and between them the rows go through every kind of pixel. */
 static void rows_filters_and_pixels(void **state) {
+    static const char *const devices[] = {"t860", "g52", "g610", "discrete", "cpu"};
     uint64_t seed = 11;
-    for (size_t row = 0; row < MCL_FAMILY_COUNT; row++) {
+    for (size_t row = 0; row < MCL_COUNT(devices); row++) {
         for (size_t filter = 0; mcl_resize_filter_name((mcl_resize_filter)filter); filter++) {
             for (size_t images = 0; images < 2; images++) {
                 mcl_resize_plan *plan =
-                    plan_for(*state, row, filter, (row + filter + images) % 5, images);
+                    plan_for(*state, devices[row], filter, (row + filter + images) % 5, images);
                 size_t sides[4];
                 for (size_t i = 0; i < 4; i++)
                     sides[i] = test_random_between(&seed, 5, i < 2 ? 37 : 21);
@@ -45,7 +46,7 @@ static void awkward_sizes(void **state) {
                                       {9, 4, 4, 7},   {5, 3, 15, 9},    {23, 9, 6, 5}};
     for (size_t i = 0; i < 12; i++) {
         mcl_resize_plan *plan =
-            plan_for(*state, i < 8 ? MCL_FAMILY_DISCRETE : MCL_FAMILY_VALHALL,
+            plan_for(*state, i < 8 ? "discrete" : "g610",
                      i / 4 == 1 ? MCL_RESIZE_LANCZOS : MCL_RESIZE_BILINEAR, 1 + i % 4, i > 9);
         for (size_t k = 0; k < MCL_COUNT(sizes); k++)
             assert_ok(harness_check(plan, sizes[k][0], sizes[k][1], sizes[k][2], sizes[k][3]));

@@ -78,7 +78,7 @@ def test_two_passes_are_pillows_to_the_bit(scale, name, memory, channels):
 
 
 @pytest.mark.parametrize(
-    ("row", "memory", "channels"), [("valhall", IMAGES, 4), ("discrete", BUFFERS, 4)]
+    ("row", "memory", "channels"), [("g610", IMAGES, 4), ("discrete", BUFFERS, 4)]
 )
 def test_one_pass_is_pillows_within_a_level(scale, row, memory, channels):
     random = np.random.default_rng(2)
@@ -114,7 +114,7 @@ def test_the_sampler_on_buffers_does_not_brighten(scale, target):
     assert abs((scale(pixels, target, "sampler") - exact).mean()) < 0.01
 
 
-@pytest.mark.parametrize("row", ["cpu", "valhall"])
+@pytest.mark.parametrize("row", ["cpu", "g610"])
 @pytest.mark.parametrize("name", FILTERS[1:])
 def test_every_source_pixel_counts_once(scale, name, row):
     """Each line of the source has one white pixel, on a grey that leaves room for ringing."""
@@ -139,7 +139,7 @@ def test_every_source_pixel_counts_once(scale, name, row):
     ("name", "size", "memory", "row"),
     [(name, size, BUFFERS, "cpu") for name in FILTERS for size in [(32, 29), (150, 131)]]
     + [("lanczos", (150, 131), IMAGES, "cpu")]
-    + [("bilinear", (32, 29), IMAGES, "valhall"), ("bilinear", (32, 29), BUFFERS, "discrete")],
+    + [("bilinear", (32, 29), IMAGES, "g610"), ("bilinear", (32, 29), BUFFERS, "discrete")],
 )
 def test_a_disc_gets_no_fringe(scale, name, size, memory, row):
     """Neither the hidden magenta nor ringing in alpha may change the disc's colour."""

@@ -40,6 +40,14 @@ def test_a_kernel_that_computes_nothing_is_noticed(name, tmp_path):
     assert_tidy(seen)
 
 
+@pytest.mark.parametrize("name", [n for n in SAMPLES if "g610" not in UNSUPPORTED.get(n, ())])
+def test_a_second_run_compiles_nothing(name, tmp_path):
+    run_on("g610", *small_run(name, tmp_path))
+    result, seen = run_on("g610", *small_run(name, tmp_path))
+    assert json.loads(result.stdout)["programs_compiled"] == 0
+    assert seen["source_builds"] == seen["late_compiles"] == 0 < seen["binary_builds"]
+
+
 @pytest.mark.parametrize("name", SAMPLES)
 def test_the_common_options(name):
     usage = run(f"samples/{name}", "--help").stdout

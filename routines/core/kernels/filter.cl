@@ -11,14 +11,14 @@
  *     result = sum / total;
  *
  * This file is both OpenCL C and C11. A kernel puts it in front of its own source, and computes in
- * float. Host code includes it, and computes in double. */
+ * float. Host code takes it in after <math.h>, and computes in double. The file names no header
+ * itself, because the program cache passes over a source that does. */
 
 #ifdef __OPENCL_VERSION__
 typedef float filter_real;
 #define FILTER_PI M_PI_F
 #define FILTER_SIN_PI(x) sinpi(x)
 #else
-#include <math.h>
 typedef double filter_real;
 #define FILTER_PI 3.14159265358979323846
 #define FILTER_SIN_PI(x) sin(FILTER_PI *(x))

@@ -25,15 +25,17 @@ typedef cl_uint frame_uint;
 #endif
 
 #define FRAME_ONE 65536
+#define FRAME_MAX_SIDE 16384 /* as MCL_FRAME_MAX_SIDE */
 
-/* The values of FILTER and of TYPE. */
+/* The values of FILTER. */
 #define FRAME_BILINEAR 0
 #define FRAME_NEAREST 1
 #define FRAME_ANTIALIASED 2
-#define FRAME_FLOATS 0
-#define FRAME_HALVES 1
-#define FRAME_LEVELS 2
-#define FRAME_QUANTISED 3
+
+/* The samples in a texel of chroma. */
+#define FRAME_CHROMA_PLANES 1 /* as in I420 */
+#define FRAME_CHROMA_PAIRS 2  /* as in NV12 */
+#define FRAME_CHROMA_PACKED 4 /* as in YUYV */
 
 /* The bits of frame_region.flags. */
 #define FRAME_WARPED 1

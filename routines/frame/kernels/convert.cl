@@ -34,7 +34,7 @@ INLINE global const uchar *row_of(MEMORY memory, view v, int y) {
 /* Four packed samples of 10 bits: the word at their first byte has two, and the next word two. */
 INLINE uintp load_packed(global const uchar *from) {
     uint words[PIXELS], shifts[PIXELS];
-#pragma unroll
+    UNROLL
     for (int i = 0; i < PIXELS; i++) {
         words[i] = load(from + i / 4 * 5 + i % 4 / 2, 4);
         shifts[i] = i % 4 * 10 - i % 4 / 2 * 8;
@@ -44,12 +44,12 @@ INLINE uintp load_packed(global const uchar *from) {
 
 INLINE samples load_triples(global const uchar *from) {
     float runs[3 * PIXELS], reds[PIXELS], greens[PIXELS], blues[PIXELS];
-#pragma unroll
+    UNROLL
     for (int i = 0; i < 3; i++) {
         const floatp run = convert_floatp(LOAD(ucharp, from + i * PIXELS));
         SPREAD(runs, i, run);
     }
-#pragma unroll
+    UNROLL
     for (int i = 0; i < PIXELS; i++)
         reds[i] = runs[3 * i], greens[i] = runs[3 * i + 1], blues[i] = runs[3 * i + 2];
     return samples_of(JOINED(floatp, reds), JOINED(floatp, greens), JOINED(floatp, blues), 0.0f);
@@ -77,9 +77,9 @@ typedef PAIR_TYPE(float8, floatp, float4) chroma_row;
 INLINE float2 load_pair(global const uchar *us, global const uchar *vs, uint x) {
     const uint bits = CHROMA_SAMPLES * BITS, at = x * bits / 8;
     uint2 pair;
-    if (CHROMA_SAMPLES == 1)
+    if (CHROMA_SAMPLES == FRAME_CHROMA_PLANES)
         pair = (uint2)(load(us + at, BITS / 8), load(vs + at, BITS / 8));
-    else if (CHROMA_SAMPLES == 4)
+    else if (CHROMA_SAMPLES == FRAME_CHROMA_PACKED)
         pair = (uint2)LOAD(uint, us + at) >> (LUMA_SECOND ? (uint2)(0, 16) : (uint2)(8, 24));
     else if (BITS == 10)
         pair = (uint2)(load(us + at, 3) >> x * bits % 8) >> (uint2)(0, BITS);
@@ -95,14 +95,18 @@ INLINE chroma_row read_chroma(MEMORY second, MEMORY third, const frame_source *s
     const float4 ends =
         (float4)(load_pair(us, vs, max(x / 2 - 1, 0)),
                  load_pair(us, vs, min((x + PIXELS) / 2, source->chroma_size.x - 1)));
-#if CHROMA_SAMPLES == 1
+#if CHROMA_SAMPLES == FRAME_CHROMA_PLANES
     whole_run pairs;
     pairs.even = LOAD(half_run, us + (uint)x * BITS / 16);
     pairs.odd = LOAD(half_run, vs + (uint)x * BITS / 16);
     return PAIR(chroma_row, sample_of(convert_uintp(pairs), 0), ends);
 #else
     const samples run = load_run(us, x, CHROMA_SAMPLES / 2);
-    return PAIR(chroma_row, CHROMA_SAMPLES == 2 ? S0(run) : LUMA_SECOND ? S0(run) : S1(run), ends);
+    return PAIR(chroma_row,
+                CHROMA_SAMPLES == FRAME_CHROMA_PAIRS ? S0(run)
+                : LUMA_SECOND                        ? S0(run)
+                                                     : S1(run),
+                ends);
 #endif
 }
 
@@ -136,20 +140,20 @@ KERNEL frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY th
 
     /* All the loads start before the first store has to wait for one. */
     samples own[ROWS];
-#pragma unroll
+    UNROLL
     for (int i = 0; i < ROWS; i++)
         own[i] =
             load_run(row_of(first, view_of(&source, 0, true), from.y + i), from.x, FIRST_SAMPLES);
 #if CHROMA_SAMPLES && CHROMA_ACROSS
 #define CHROMA_ROWS (CHROMA_DOWN ? ROWS / 2 + 2 : ROWS)
     chroma_row chroma[CHROMA_ROWS];
-#pragma unroll
+    UNROLL
     for (int i = 0; i < CHROMA_ROWS; i++)
         chroma[i] =
             read_chroma(second, third, &source, from.x, (from.y >> CHROMA_DOWN) + i - CHROMA_DOWN);
 #endif
 
-#pragma unroll
+    UNROLL
     for (int i = 0; i < ROWS; i++) {
         floatp u = 0.0f, v = 0.0f;
 #if CHROMA_SAMPLES && CHROMA_ACROSS
@@ -165,7 +169,7 @@ KERNEL frame_convert(KERNEL_MEMORY first, KERNEL_MEMORY second, KERNEL_MEMORY th
         const samples full =
             load_run(row_of(second, view_of(&source, 1, true), from.y + i), from.x, CHROMA_SAMPLES);
         u = S0(full);
-        v = CHROMA_SAMPLES == 2
+        v = CHROMA_SAMPLES == FRAME_CHROMA_PAIRS
                 ? S1(full)
                 : S0(load_run(row_of(third, view_of(&source, 2, true), from.y + i), from.x, 1));
 #endif

@@ -76,7 +76,7 @@ INLINE floatp share_warped(const frame_region *r, int axis, floatp at) {
 INLINE floatp project(const frame_region *r, int axis, floatp u, floatp v, floatp scale) {
     const float4 row = axis ? r->warp1 : r->warp0;
     const floatp at = (row.x * u + (row.y * v + row.z)) * scale;
-    return fabs(at) < 16384.0f ? at : (floatp)-16384.0f;
+    return fabs(at) < FRAME_MAX_SIDE ? at : (floatp)-FRAME_MAX_SIDE;
 }
 
 /* The ratio is how far the position moves for a step across the output and a step down it. */
@@ -110,11 +110,11 @@ INLINE samples filter_frame(MEMORY first, MEMORY second, MEMORY third, const fra
 #if CHROMA_SAMPLES
     if (chroma) {
         shared = filter_view(second, view_of(source, 1, upright), across.hi, down.hi);
-        if (CHROMA_SAMPLES == 1)
+        if (CHROMA_SAMPLES == FRAME_CHROMA_PLANES)
             S1(shared) = S0(filter_view(third, view_of(source, 2, upright), across.hi, down.hi));
     }
 #endif
-    if (CHROMA_SAMPLES != 4)
+    if (CHROMA_SAMPLES != FRAME_CHROMA_PACKED)
         return combine(own, S0(shared), S1(shared));
     return combine(own, LUMA_SECOND ? S0(shared) : S1(shared),
                    LUMA_SECOND ? S2(shared) : S3(shared));

@@ -13,7 +13,7 @@ typedef QUAD_TYPE(int) span;
 /* There are `ratio` texels for each output pixel. Those from `low` to `high` may be used. */
 INLINE span span_at(intp position, floatp ratio, int low, int high) {
     const floatp reach = fmax(ratio, (floatp)1.0f);
-    const intp fixed_reach = convert_intp(fmin(reach, (floatp)16384.0f) * FRAME_ONE);
+    const intp fixed_reach = convert_intp(fmin(reach, (floatp)FRAME_MAX_SIDE) * FRAME_ONE);
     return QUAD(span, position, max(((position - fixed_reach) >> 16) + 1, (intp)low),
                 min((position + fixed_reach - 1) >> 16, (intp)high), as_intp(1.0f / reach));
 }
@@ -82,7 +82,7 @@ INLINE samples filter_view(MEMORY memory, view v, span across, span down) {
                                S3(strip) + S3(t) * w);
             strip_total += w;
         }
-#pragma unroll
+        UNROLL
         for (int i = 0; i < 4; i++) {
             const floatp w = i < count ? weight_of(across, x + i) : 0.0f;
             if (i < count) {

@@ -1,15 +1,12 @@
 /* From samples to stored values: the colour matrix, normalisation, rounding and layout.
  *
  *   PIXELS       the pixels of a row that a work-item makes at once: 1, 4 or 16
- *   TYPE         FRAME_FLOATS, FRAME_HALVES, FRAME_LEVELS or FRAME_QUANTISED
+ *   TYPE         TYPE_F32, TYPE_F16, TYPE_I8 or TYPE_U8
+ *   QUANTISED    1 if a byte has a scale and a zero point, and 0 if it is a plain level
  *   CHANNELS     of the output: 1, 3 or 4
  *   INTERLEAVED  1 for NHWC
  *   SMALL_GROUPS 1 if every work-group is 16 by 4
  *   ALIGNED      1 if every run of PIXELS values is aligned to its size */
-
-#define PASTE_TOKENS(a, b) a##b
-#define PASTE(a, b) PASTE_TOKENS(a, b)
-#define INLINE static inline __attribute__((always_inline))
 
 /* Mesa gives a Midgard kernel twice the registers if it knows that the work-groups are small. */
 #if SMALL_GROUPS
@@ -18,18 +15,12 @@
 #define KERNEL kernel void
 #endif
 
-/* The first index of a private array. With a plain 0, Mesa 25.0 moves the array to memory. */
-INLINE int first_index(void) {
-    return 0;
-}
-#define FIRST first_index()
-
 /* A type that ends in p has a lane for each of those pixels. */
 #if PIXELS == 1
 #define PER_PIXEL(name) name
 #define FIRST_LANE(vector) (vector)
 #else
-#define PER_PIXEL(name) PASTE(name, PIXELS)
+#define PER_PIXEL(name) JOIN(name, PIXELS)
 #define FIRST_LANE(vector) (vector).s0
 #endif
 typedef PER_PIXEL(float) floatp;
@@ -47,21 +38,14 @@ typedef PER_PIXEL(uchar) ucharp;
 #define COUNT_1 0
 #define COUNT_4 (int4)(0, 1, 2, 3)
 #define COUNT_16 (int16)(COUNT_4, COUNT_4 + 4, COUNT_4 + 8, COUNT_4 + 12)
-#define LANE_NUMBERS PASTE(COUNT_, PIXELS)
+#define LANE_NUMBERS JOIN(COUNT_, PIXELS)
 
 /* From a vector to an array and back. Once a loop over the lanes is unrolled, the array is in
  * registers, and copies are shuffles. */
-#define SPREAD_1(a, i, v) (a)[i] = (v)
-#define SPREAD_4(a, i, v)                                                                          \
-    (a)[i] = (v).x, (a)[(i) + 1] = (v).y, (a)[(i) + 2] = (v).z, (a)[(i) + 3] = (v).w
-#define SPREAD_16(a, i, v)                                                                         \
-    SPREAD_4(a, i, (v).s0123), SPREAD_4(a, (i) + 4, (v).s4567), SPREAD_4(a, (i) + 8, (v).s89ab),   \
-        SPREAD_4(a, (i) + 12, (v).scdef)
-#define LIST_1(a, i) (a)[i]
-#define LIST_4(a, i) (a)[i], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
-#define LIST_16(a, i) LIST_4(a, i), LIST_4(a, 4), LIST_4(a, 8), LIST_4(a, 12)
-#define SPREAD(array, run, vector) (PASTE(SPREAD_, PIXELS)(array, FIRST + (run)*PIXELS, vector))
-#define JOINED(type, array) (type)(PASTE(LIST_, PIXELS)(array, FIRST))
+#define SPREAD1(a, v) ((a)[FIRST] = (v))
+#define LIST1(a, i) (a)[FIRST + (i)]
+#define SPREAD(array, run, vector) JOIN(SPREAD, PIXELS)(ELEMENTS(array) + (run)*PIXELS, vector)
+#define JOINED(type, array) (type)(JOIN(LIST, PIXELS)(array, 0))
 
 /* A few values for each pixel are one vector if they fit, and only otherwise a struct. Mesa 25.0
  * can lose a struct's contents when it copies one, so it never gets a PIXELS of 16. */
@@ -84,7 +68,7 @@ typedef PER_PIXEL(uchar) ucharp;
         a, b                                                                                       \
     }
 #else
-#define QUAD_TYPE(type) PASTE(type, PASTE(FOUR_TIMES_, PIXELS))
+#define QUAD_TYPE(type) JOIN(type, JOIN(FOUR_TIMES_, PIXELS))
 #define PAIR_TYPE(vector, low, high) vector
 #define QUAD(type, a, b, c, d) (type)(a, b, c, d)
 #define PAIR(type, a, b) (type)(a, b)
@@ -108,7 +92,7 @@ INLINE samples samples_of(floatp s0, floatp s1, floatp s2, floatp s3) {
     return QUAD(samples, s0, s1, s2, s3);
 }
 
-#define VALUE_BYTES (TYPE == FRAME_FLOATS ? 4 : TYPE == FRAME_HALVES ? 2 : 1)
+#define VALUE_BYTES (TYPE == TYPE_F32 ? 4 : TYPE == TYPE_F16 ? 2 : 1)
 
 /* A GPU clamps to 0..1 for nothing, as a part of the instruction before. A CPU has one instruction
  * for each comparison, but several for a clamp, which must treat NaN in a certain way. */
@@ -130,14 +114,17 @@ INLINE samples apply_matrix(samples p, const frame_colour *colour) {
                       apply_row(p, colour->matrix2), S3(p));
 }
 
-/* The value to store. For a byte, adding 1.5 * 2^23 rounds it and leaves it in the float's low
- * bits, which is cheaper than a conversion. */
+/* Adding 1.5 * 2^23 rounds a byte and leaves it in the float's low bits, which is cheaper than a
+ * conversion. */
+#define TO_LOW_BITS 0x1.8p23f
+
+/* The value to store. */
 INLINE floatp to_value(floatp channel, const frame_colour *colour, int k) {
-#if TYPE == FRAME_LEVELS
-    return channel * 255.0f + 0x1.8p23f;
-#elif TYPE == FRAME_QUANTISED
+#if TYPE == TYPE_U8 && !QUANTISED
+    return channel * 255.0f + TO_LOW_BITS;
+#elif QUANTISED
     const floatp value = channel * ELEMENT(colour->gain, k) + ELEMENT(colour->bias, k);
-    return clamp(value, colour->least, colour->most) + 0x1.8p23f;
+    return clamp(value, colour->least, colour->most) + TO_LOW_BITS;
 #else
     return channel * ELEMENT(colour->gain, k) + ELEMENT(colour->bias, k);
 #endif
@@ -149,9 +136,9 @@ INLINE samples to_values(samples p, const frame_colour *colour) {
 }
 
 INLINE void store_one(global uchar *to, int i, float value) {
-#if TYPE == FRAME_FLOATS
+#if TYPE == TYPE_F32
     ((global float *)to)[i] = value;
-#elif TYPE == FRAME_HALVES
+#elif TYPE == TYPE_F16
     vstore_half(value, i, (global half *)to);
 #else
     to[i] = (uchar)as_uint(value);
@@ -175,16 +162,16 @@ INLINE void store_run(global uchar *to, floatp values, int count) {
     if (count < PIXELS) {
         float lanes[PIXELS];
         SPREAD(lanes, 0, values);
-#pragma unroll 1
+        ROLLED
         for (int i = 0; i < count; i++)
             store_one(to, i, lanes[i]);
         return;
     }
-#if TYPE == FRAME_FLOATS
+#if TYPE == TYPE_F32
     ((global float_run *)to)->value = values;
-#elif TYPE == FRAME_HALVES && ALIGNED
+#elif TYPE == TYPE_F16 && ALIGNED
     PER_PIXEL(vstorea_half)(values, 0, (global half *)to);
-#elif TYPE == FRAME_HALVES
+#elif TYPE == TYPE_F16
     PER_PIXEL(vstore_half)(values, 0, (global half *)to);
 #else
     ((global byte_run *)to)->value = convert_ucharp(as_uintp(values) & 255);
@@ -203,10 +190,10 @@ INLINE void store_interleaved(global uchar *to, samples p, int channels, int cou
     float from[4 * PIXELS];
     SPREAD(from, 0, S0(p)), SPREAD(from, 1, S1(p));
     SPREAD(from, 2, S2(p)), SPREAD(from, 3, S3(p));
-#pragma unroll
+    UNROLL
     for (int run = 0; run < 4; run++) {
         float values[PIXELS];
-#pragma unroll
+        UNROLL
         for (int i = 0; i < PIXELS; i++) {
             const int index = run * PIXELS + i;
             values[i] = from[index % channels * PIXELS + index / channels % PIXELS];

@@ -6,7 +6,7 @@
  *   BITS            that a sample takes up: 8, 10 or 16
  *   MASK            the bits of those that hold its value
  *   FIRST_SAMPLES   in a texel of the first view: 1 for luma, 2 for YUYV, 3 or 4 for RGB and RGBA
- *   CHROMA_SAMPLES  in a texel of the second: 0 for none, 1 for planar, 2 for NV12, 4 for YUYV
+ *   CHROMA_SAMPLES  in a texel of the second: 0 for none, or a FRAME_CHROMA_ value
  *   CHROMA_ACROSS   1 if two columns share their chroma, and otherwise 0
  *   CHROMA_DOWN     the same for rows
  *   LUMA_SECOND     1 for UYVY */
@@ -102,7 +102,7 @@ INLINE samples unpack(uintp bits) {
 INLINE uintp gather(MEMORY memory, uintp offsets, int bytes) {
     uint from[PIXELS], to[PIXELS];
     SPREAD(from, 0, offsets);
-#pragma unroll
+    UNROLL
     for (int i = 0; i < PIXELS; i++)
         to[i] = load(memory + from[i], bytes);
     return JOINED(uintp, to);
@@ -111,7 +111,7 @@ INLINE uintp gather(MEMORY memory, uintp offsets, int bytes) {
 /* Loads all of a row that has only one to three bytes. */
 INLINE uintp gather_tiny_rows(MEMORY memory, uintp offsets, int bytes) {
     uintp bits = 0;
-#pragma unroll 1
+    ROLLED
     for (uint i = 0; i < (uint)bytes; i++)
         bits |= gather(memory, offsets + i, 1) << 8 * i;
     return bits;

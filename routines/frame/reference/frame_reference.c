@@ -279,8 +279,9 @@ static void colour_at(const frame_reference_job *job, pair point, double spacing
                       double v[4]) {
     origin o = job->crop.warp ? unwarp(job, point, nudge) : unfit(job, point);
     o.ratio = (pair){o.ratio.x * spacing, o.ratio.y * spacing};
-    double pad[4] = {job->plan.pad[0] / 255.0, job->plan.pad[1] / 255.0, job->plan.pad[2] / 255.0,
-                     1};
+    double pad[4] = {0, 0, 0, 1};
+    for (size_t c = 0; c < 3; c++)
+        pad[c] = job->plan.pad[job->plan.output == MCL_FRAME_TO_GREY ? 0 : c] / 255.0;
     double seen[4] = {0};
     if (o.share > 0)
         source_colour(job, o, seen);
@@ -354,7 +355,7 @@ static double stored(const frame_reference_job *job, const uint8_t *entry, size_
     if (job->plan.output == MCL_FRAME_TO_NV12)
         return sample(&(frame_reference_job){.frame = job->dst_frame, .memory = {entry}}, c,
                       c ? x / 2 : x, c ? y / 2 : y);
-    const mcl_frame_type type = job->plan.type;
+    const mcl_type type = job->plan.type;
     const size_t size = type == MCL_FRAME_F32 ? 4 : type == MCL_FRAME_F16 ? 2 : 1;
     const bool planar = job->plan.layout == MCL_FRAME_NCHW;
     const size_t pixel = planar ? size : size * channels_of(&job->plan);

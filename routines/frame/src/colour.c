@@ -88,7 +88,7 @@ frame_colour mcl_frame_colour_of(const mcl_frame_plan_desc *desc, const mcl_fram
     const transform to_output = rgb_to_output(desc->output, dst_frame);
     const transform whole =
         after(to_output, samples_to_rgb(src, desc->output == MCL_FRAME_TO_GREY));
-    const bool signed_bytes = desc->type == MCL_FRAME_I8;
+    const bool signed_bytes = desc->type == MCL_I8;
     frame_colour colour = {.least = signed_bytes ? -128 : 0, .most = signed_bytes ? 127 : 255};
     colour.keeps_luma =
         dst_frame && src->format->chroma_samples && src->desc.matrix == dst_frame->desc.matrix;

@@ -63,7 +63,7 @@ size_t mcl_frame_plane_count(const frame_format *format) {
 }
 
 size_t mcl_frame_view_count(const frame_format *format) {
-    return format->chroma_samples == 0 ? 1 : format->chroma_samples == 1 ? 3 : 2;
+    return format->chroma_samples == 0 ? 1 : format->chroma_samples == FRAME_CHROMA_PLANES ? 3 : 2;
 }
 
 frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width, size_t height) {
@@ -78,19 +78,22 @@ frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width
 /* The view that spans a plane. At an odd width, a row of YUYV ends with its chroma. */
 static frame_view widest_view(const frame_format *format, const mcl_frame_desc *desc,
                               size_t plane) {
-    return mcl_frame_view(format, format->chroma_samples == 4 ? 1 : plane, desc->width,
-                          desc->height);
+    return mcl_frame_view(format, format->chroma_samples == FRAME_CHROMA_PACKED ? 1 : plane,
+                          desc->width, desc->height);
 }
 
 size_t mcl_frame_row_bytes(const frame_format *format, frame_view view) {
     return mcl_size_div_up(view.width * view.samples * format->bits, 8);
 }
 
-size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *desc, size_t plane) {
+mcl_operand mcl_frame_plane_bytes(const frame_format *format, const mcl_frame_desc *desc,
+                                  size_t plane) {
     const frame_view view = widest_view(format, desc, plane);
-    const size_t last_row = mcl_size_mul(desc->planes[plane].stride, view.height - 1);
-    return mcl_size_add(mcl_size_add(desc->planes[plane].offset, last_row),
-                        mcl_frame_row_bytes(format, view));
+    return (mcl_operand){.name = "a plane",
+                         .mem = desc->planes[plane].memory,
+                         .offset = desc->planes[plane].offset,
+                         .length = mcl_frame_row_bytes(format, view),
+                         .repeats = {{desc->planes[plane].stride, view.height}}};
 }
 
 cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height) {
@@ -116,13 +119,12 @@ static size_t default_stride(const frame_format *format, const mcl_frame_desc *d
 static cl_int check_plane(const frame_format *format, const mcl_frame_desc *desc, size_t index) {
     const mcl_frame_plane *plane = &desc->planes[index];
     const char *name = format->plane_names[index];
-    const size_t least = mcl_frame_row_bytes(format, widest_view(format, desc, index));
-    if (plane->stride < least)
+    const mcl_operand bytes = mcl_frame_plane_bytes(format, desc, index);
+    if (plane->stride < bytes.length)
         return MCL_FAIL(CL_INVALID_VALUE,
                         "the %s plane has a stride of %zu bytes, but a row of it takes %zu", name,
-                        plane->stride, least);
-    if (plane->stride >= MCL_FRAME_MAX_BYTES ||
-        mcl_frame_plane_end(format, desc, index) >= MCL_FRAME_MAX_BYTES)
+                        plane->stride, bytes.length);
+    if (plane->stride >= MCL_FRAME_MAX_BYTES || mcl_operand_end(&bytes) >= MCL_FRAME_MAX_BYTES)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE,
                         "the %s plane, at offset %zu with a stride of %zu, reaches past 4 GiB",
                         name, plane->offset, plane->stride);
@@ -142,6 +144,11 @@ cl_int mcl_frame_lay_out(mcl_frame_desc *desc, size_t *size) {
         return MCL_FAIL(CL_INVALID_VALUE,
                         "the %s plane has %zu rows, but the frame's height is %zu",
                         format->plane_names[0], desc->rows, desc->height);
+
+    for (size_t i = mcl_frame_plane_count(format); i < MCL_FRAME_MAX_PLANES; i++)
+        if (desc->planes[i].memory || desc->planes[i].offset || desc->planes[i].stride)
+            return MCL_FAIL(CL_INVALID_VALUE, "%zu planes are given, but %s has only %zu", i + 1,
+                            format->name, mcl_frame_plane_count(format));
 
     mcl_frame_desc full = *desc;
     const size_t rows = mcl_size_max(desc->rows, desc->height);

@@ -3,6 +3,9 @@
 #define MALICL_FRAME_FORMAT_H
 
 #include <malicl/frame.h>
+#include <malicl/operand.h>
+
+#include "../kernels/arguments.cl"
 
 typedef struct frame_format {
     const char *name, *ffmpeg_name;
@@ -10,7 +13,7 @@ typedef struct frame_format {
     unsigned bits;           /* that a sample takes up */
     unsigned mask;           /* those of them that hold its value */
     unsigned first_samples;  /* in a texel of the first view */
-    unsigned chroma_samples; /* in a texel of the second; 0 without chroma, and 1 with a third */
+    unsigned chroma_samples; /* in a texel of the second; 0, or a FRAME_CHROMA_ value */
     unsigned chroma_shift[2];
     bool swapped;     /* V comes before U, or B before R */
     bool luma_second; /* in its texel */
@@ -33,8 +36,9 @@ size_t mcl_frame_row_bytes(const frame_format *format, frame_view view);
 /* Whether an image can hold each of the format's views. */
 bool mcl_frame_format_has_images(const frame_format *format);
 
-/* The offset just past the last sample of a plane, whose defaults have been filled in. */
-size_t mcl_frame_plane_end(const frame_format *format, const mcl_frame_desc *desc, size_t plane);
+/* Where the samples of a plane lie in its buffer. The plane's defaults have been filled in. */
+mcl_operand mcl_frame_plane_bytes(const frame_format *format, const mcl_frame_desc *desc,
+                                  size_t plane);
 
 /* Fails unless both sides are from 1 to MCL_FRAME_MAX_SIDE. `name` starts the message. */
 cl_int mcl_frame_check_sides(const char *name, size_t width, size_t height);

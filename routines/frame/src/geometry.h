@@ -4,8 +4,6 @@
 
 #include "format.h"
 
-#include "../kernels/arguments.cl"
-
 /* The sizes, which are x then y, have been checked. */
 cl_int mcl_frame_region_of(const int frame[2], const mcl_frame_crop *crop, const int output[2],
                            frame_region *region);

@@ -1,4 +1,5 @@
 /* A plan's life, and running a recipe. */
+#include "options.h"
 #include "recipe.h"
 
 struct mcl_frame_plan {
@@ -15,6 +16,12 @@ enum {
 _Static_assert(MCL_FRAME_CROPS_PER_LAUNCH * sizeof(frame_region) <= MCL_UPLOAD_ROOM,
                "a larger batch must not allocate");
 
+static cl_int build_path(mcl_frame_plan *plan, frame_path path) {
+    for (size_t i = 0; i < FRAME_KERNEL_COUNT; i++)
+        MCL_TRY(mcl_plan_kernel(&plan->base, &plan->variants[path][i], &(cl_kernel){0}));
+    return CL_SUCCESS;
+}
+
 /* Builds every kernel that other sizes, strides or crops could call for later. */
 static cl_int open_plan(mcl_plan *base, const void *desc) {
     mcl_frame_plan *plan = (mcl_frame_plan *)base;
@@ -22,12 +29,10 @@ static cl_int open_plan(mcl_plan *base, const void *desc) {
     plan->desc = *(const mcl_frame_plan_desc *)desc;
     MCL_TRY(mcl_frame_settle_options(&plan->desc));
     for (frame_path path = 0; path < FRAME_PATH_COUNT; path++) {
-        for (size_t i = 0; i < FRAME_KERNEL_COUNT; i++) {
-            cl_kernel kernel;
+        for (size_t i = 0; i < FRAME_KERNEL_COUNT; i++)
             plan->variants[path][i] = mcl_frame_variant(device, &plan->desc, path, i);
-            if (mcl_frame_path_needed(device, &plan->desc, path))
-                MCL_TRY(mcl_plan_kernel(base, &plan->variants[path][i], &kernel));
-        }
+        if (mcl_frame_path_needed(device, &plan->desc, path))
+            MCL_TRY(build_path(plan, path));
     }
     return mcl_plan_prepare(base, CROPS_SLOT);
 }
@@ -83,11 +88,15 @@ static cl_int run_recipe(mcl_sequence *sequence, const mcl_frame_plan *plan, con
                  table ? mcl_arg_mem(table) : STRUCT_ARG(plan->regions[0])));
 }
 
-static cl_int run_batch(mcl_sequence *sequence, mcl_frame_plan *plan, frame_work work) {
-    /* A bad crop must stop the call before its first launch. */
-    for (size_t i = MCL_FRAME_CROPS_PER_LAUNCH; i < work.count; i++)
-        MCL_TRY(mcl_frame_describe_crops(&work, i, 1, plan->regions));
+/* A bad crop must stop the call before its first launch. */
+static cl_int check_later_crops(mcl_frame_plan *plan, const frame_work *work) {
+    for (size_t i = MCL_FRAME_CROPS_PER_LAUNCH; i < work->count; i++)
+        MCL_TRY(mcl_frame_describe_crops(work, i, 1, plan->regions));
+    return CL_SUCCESS;
+}
 
+static cl_int run_batch(mcl_sequence *sequence, mcl_frame_plan *plan, frame_work work) {
+    MCL_TRY(check_later_crops(plan, &work));
     for (size_t done = 0; done < work.count; done += MCL_FRAME_CROPS_PER_LAUNCH) {
         const size_t count = mcl_size_min(work.count - done, MCL_FRAME_CROPS_PER_LAUNCH);
         MCL_TRY(mcl_frame_describe_crops(&work, done, count, plan->regions));
@@ -99,22 +108,44 @@ static cl_int run_batch(mcl_sequence *sequence, mcl_frame_plan *plan, frame_work
     return CL_SUCCESS;
 }
 
-bool mcl_frame_uses_images(mcl_frame_plan *plan, const mcl_frame_args *args) {
+static cl_int enqueue(mcl_frame_plan *plan, const mcl_frame_args *args) {
     frame_work work;
-    if (mcl_frame_describe(&plan->desc, args, &work) != CL_SUCCESS || work.count == 0)
-        return false;
-    const size_t count = mcl_size_min(work.count, MCL_FRAME_CROPS_PER_LAUNCH);
-    return mcl_frame_describe_crops(&work, 0, count, plan->regions) == CL_SUCCESS &&
-           mcl_frame_choose(&plan->base.rt->device, &work, plan->regions, count).path ==
-               FRAME_FROM_IMAGES;
-}
-
-cl_int mcl_frame_enqueue(mcl_frame_plan *plan, const mcl_frame_args *args) {
-    frame_work work;
-    MCL_TRY(mcl_frame_describe(&plan->desc, args, &work));
-    const mcl_call call = {
-        .wait_list = args->wait_list, .wait_count = args->wait_count, .event = args->event};
+    MCL_TRY(mcl_frame_describe(plan->base.rt, &plan->desc, args, &work));
+    const mcl_call call = {.wait_list = args->wait_list,
+                           .wait_count = args->wait_count,
+                           .event = args->event,
+                           .kernel_ms = args->kernel_ms};
     mcl_sequence sequence;
     MCL_TRY(mcl_sequence_begin(&plan->base, &call, &sequence));
     return mcl_sequence_end(&sequence, run_batch(&sequence, plan, work));
+}
+
+cl_int mcl_frame_enqueue(mcl_frame_plan *plan, const mcl_frame_args *args) {
+    MCL_TRY(mcl_plan_enter(&plan->base));
+    return mcl_plan_leave(&plan->base, enqueue(plan, args));
+}
+
+/* Checks a call, and gives the path of its first launch. */
+static cl_int find_path(mcl_frame_plan *plan, const mcl_frame_args *args, frame_path *path) {
+    frame_work work;
+    MCL_TRY(mcl_frame_describe(plan->base.rt, &plan->desc, args, &work));
+    MCL_TRY(check_later_crops(plan, &work));
+    const size_t count = mcl_size_min(work.count, MCL_FRAME_CROPS_PER_LAUNCH);
+    MCL_TRY(mcl_frame_describe_crops(&work, 0, count, plan->regions));
+    *path = mcl_frame_choose(&plan->base.rt->device, &work, plan->regions, count).path;
+    return CL_SUCCESS;
+}
+
+cl_int mcl_frame_prepare(mcl_frame_plan *plan, const mcl_frame_args *args) {
+    frame_path path;
+    MCL_TRY(mcl_plan_enter(&plan->base));
+    const cl_int status = find_path(plan, args, &path);
+    return mcl_plan_leave(&plan->base, status == CL_SUCCESS ? build_path(plan, path) : status);
+}
+
+bool mcl_frame_uses_images(mcl_frame_plan *plan, const mcl_frame_args *args) {
+    frame_path path = FRAME_FROM_BUFFERS;
+    if (mcl_plan_enter(&plan->base) == CL_SUCCESS)
+        mcl_plan_leave(&plan->base, find_path(plan, args, &path));
+    return path == FRAME_FROM_IMAGES;
 }

@@ -1,6 +1,6 @@
 #include "planes.h"
 
-#include "recipe.h"
+#include "tuning.h"
 
 #include <string.h>
 
@@ -31,13 +31,9 @@ static cl_image_format image_format_of(const frame_format *format, frame_view vi
 static cl_int check_image(const mcl_frame *frame, frame_view view, cl_mem image) {
     const frame_format *format = frame->format;
     const char *name = format->plane_names[view.plane];
-    if (!mcl_frame_format_has_images(format) || format->chroma_samples == 4)
+    if (!mcl_frame_format_has_images(format) || format->chroma_samples == FRAME_CHROMA_PACKED)
         return MCL_FAIL(CL_INVALID_MEM_OBJECT, "the %s plane of %s must be a buffer", name,
                         format->name);
-    if (frame->desc.planes[view.plane].offset)
-        return MCL_FAIL(CL_INVALID_VALUE,
-                        "the %s plane is an image, so it needs memory of its own and no offset",
-                        name);
     const cl_image_format wanted = image_format_of(format, view);
     cl_image_format actual;
     size_t width, height;
@@ -71,7 +67,8 @@ static cl_int adopt_view(mcl_frame *frame, size_t index) {
                         "2D images",
                         name);
 
-    const size_t end = mcl_frame_plane_end(frame->format, &frame->desc, view.plane);
+    const mcl_operand bytes = mcl_frame_plane_bytes(frame->format, &frame->desc, view.plane);
+    const size_t end = mcl_operand_end(&bytes);
     if (!buffer)
         MCL_TRY(check_image(frame, view, plane->memory));
     else if (end > facts.size)
@@ -84,11 +81,43 @@ static cl_int adopt_view(mcl_frame *frame, size_t index) {
     MCL_TRY_CL(clRetainMemObject(plane->memory));
     MCL_TRY(mcl_scope_own_mem(frame->rt->scope, plane->memory));
     (buffer ? frame->buffers : frame->images)[index] = plane->memory;
-    frame->access[index] = facts.flags;
+    frame->access[view.plane] = facts.flags;
     const size_t row_bytes = mcl_frame_row_bytes(frame->format, view);
     frame->least_row_bytes = index ? mcl_size_min(frame->least_row_bytes, row_bytes) : row_bytes;
     frame->source.offset[index] = (cl_uint)plane->offset;
     frame->source.stride[index] = (cl_uint)plane->stride;
+    return CL_SUCCESS;
+}
+
+/* `given` is the caller's description, with its defaults. */
+static cl_int check_options_for_images(const mcl_frame *frame, const mcl_frame_desc *given) {
+    for (size_t i = 0; i < mcl_frame_plane_count(frame->format); i++)
+        if (!given->planes[i].memory || given->planes[i].offset || given->planes[i].stride)
+            return MCL_FAIL(CL_INVALID_VALUE,
+                            "the %s plane is an image, so it needs memory of its own, and takes no "
+                            "offset or stride",
+                            frame->format->plane_names[i]);
+    if (given->rows || given->no_images)
+        return MCL_FAIL(CL_INVALID_VALUE, "`rows` and `no_images` are for planes in buffers");
+    return CL_SUCCESS;
+}
+
+static cl_int locate_planes(mcl_frame *frame) {
+    const frame_format *format = frame->format;
+    for (size_t i = 0; i < mcl_frame_plane_count(format); i++) {
+        mcl_operand *plane = &frame->planes[i];
+        *plane = mcl_frame_plane_bytes(format, &frame->desc, i);
+        plane->image = !frame->buffers[0];
+        MCL_TRY(mcl_operand_locate(frame->rt, plane));
+        for (size_t before = 0; before < i; before++)
+            if (mcl_operands_overlap(&frame->planes[before], plane))
+                return MCL_FAIL(CL_MEM_COPY_OVERLAP, "the %s plane overlaps the %s plane%s",
+                                format->plane_names[i], format->plane_names[before],
+                                plane->offset || plane->image
+                                    ? ""
+                                    : ": give it an offset, or leave its memory out so that it "
+                                      "follows the plane before");
+    }
     return CL_SUCCESS;
 }
 
@@ -156,6 +185,9 @@ static cl_int settle_colour(const frame_format *format, mcl_frame_desc *desc) {
         return MCL_FAIL(CL_INVALID_VALUE, "there is no range %d", (int)desc->range);
     if ((size_t)desc->siting > MCL_FRAME_SITED_TOP_LEFT)
         return MCL_FAIL(CL_INVALID_VALUE, "there is no chroma siting %d", (int)desc->siting);
+    if (!format->chroma_samples && (desc->matrix || desc->siting))
+        return MCL_FAIL(CL_INVALID_VALUE, "%s has no chroma, so it takes no matrix or siting",
+                        format->name);
     if (desc->matrix == MCL_FRAME_MATRIX_BY_SIZE)
         desc->matrix = desc->height >= 720 ? MCL_FRAME_BT709 : MCL_FRAME_BT601;
     if (desc->range == MCL_FRAME_RANGE_BY_FORMAT)
@@ -169,15 +201,14 @@ static frame_source describe_source(const frame_format *format, const mcl_frame_
                              desc->siting != MCL_FRAME_SITED_TOP_LEFT};
     frame_source source = {.size = {(int)desc->width, (int)desc->height},
                            .chroma_size = {(int)chroma.width, (int)chroma.height}};
-    for (size_t axis = 0; axis < 2; axis++) {
-
+    for (size_t axis = 0; axis < 2; axis++)
         source.chroma_origin[axis] =
             between[axis] && format->chroma_shift[axis] ? FRAME_ONE / 2 : 0;
-    }
     return source;
 }
 
 static cl_int open_frame(mcl_frame *frame) {
+    const mcl_frame_desc given = frame->desc;
     mcl_frame_desc *desc = &frame->desc;
     size_t size;
     MCL_TRY(mcl_frame_format_find(desc->format, &frame->format));
@@ -191,6 +222,9 @@ static cl_int open_frame(mcl_frame *frame) {
     const size_t count = mcl_frame_view_count(frame->format);
     for (size_t i = 0; i < count; i++)
         MCL_TRY(adopt_view(frame, i));
+    if (!frame->buffers[0])
+        MCL_TRY(check_options_for_images(frame, &given));
+    MCL_TRY(locate_planes(frame));
     if (frame->buffers[0] && !desc->no_images &&
         mcl_frame_prefers_images(&frame->rt->device, frame->format))
         MCL_TRY(lay_images(frame));
@@ -221,11 +255,23 @@ void mcl_frame_destroy(mcl_frame *frame) {
         mcl_runtime_destroy(frame->rt);
 }
 
-cl_int mcl_frame_check_access(const mcl_frame *frame, bool written) {
-    for (size_t i = 0; i < mcl_frame_view_count(frame->format); i++)
+cl_int mcl_frame_check_access(const mcl_runtime *rt, const mcl_frame *frame, bool written) {
+    const char *name = written ? "dst_frame" : "src";
+    if (frame->rt->context != rt->context)
+        return MCL_FAIL(CL_INVALID_CONTEXT, "%s belongs to another context than the plan", name);
+    for (size_t i = 0; i < mcl_frame_plane_count(frame->format); i++)
         if (frame->access[i] & (written ? CL_MEM_READ_ONLY : CL_MEM_WRITE_ONLY))
             return MCL_FAIL(CL_INVALID_MEM_OBJECT, "the %s plane of %s is %s-only for kernels",
-                            frame->format->plane_names[view_of(frame, i).plane],
-                            written ? "dst_frame" : "src", written ? "read" : "write");
+                            frame->format->plane_names[i], name, written ? "read" : "write");
+    return CL_SUCCESS;
+}
+
+cl_int mcl_frame_check_apart(const mcl_frame *frame, const mcl_operand *output) {
+    for (size_t i = 0; i < mcl_frame_plane_count(frame->format); i++) {
+        mcl_operand plane = frame->planes[i];
+        plane.name = "src";
+        plane.read = true;
+        MCL_TRY(mcl_operands_check_pair(output, &plane));
+    }
     return CL_SUCCESS;
 }

@@ -4,8 +4,6 @@
 
 #include "format.h"
 
-#include "../kernels/arguments.cl"
-
 enum {
     FRAME_VIEWS = 3
 };
@@ -19,10 +17,16 @@ struct mcl_frame {
 
     /* A frame has buffers, images or both. A view that the format lacks repeats the first. */
     cl_mem buffers[FRAME_VIEWS], images[FRAME_VIEWS];
-    cl_mem_flags access[FRAME_VIEWS];
+
+    /* The bytes of each plane, located. */
+    mcl_operand planes[MCL_FRAME_MAX_PLANES];
+    cl_mem_flags access[MCL_FRAME_MAX_PLANES];
 };
 
-/* Succeeds if kernels may read all of the frame, or write it. */
-cl_int mcl_frame_check_access(const mcl_frame *frame, bool written);
+/* Succeeds if kernels on `rt` may read all of the frame, or write it. */
+cl_int mcl_frame_check_access(const mcl_runtime *rt, const mcl_frame *frame, bool written);
+
+/* Succeeds if a kernel may read the frame while it writes `output`, which is located. */
+cl_int mcl_frame_check_apart(const mcl_frame *frame, const mcl_operand *output);
 
 #endif

@@ -1,5 +1,8 @@
 #include "recipe.h"
 
+#include "options.h"
+#include "tuning.h"
+
 #include <math.h>
 
 #include "arguments.cl.h"
@@ -10,49 +13,10 @@
 #include "store.cl.h"
 #include "texels.cl.h"
 
-/* A work-item makes `pixels` columns of `rows` rows. */
-typedef struct frame_shape {
-    size_t pixels, rows, group[2];
-} frame_shape;
-
-typedef struct frame_tuning {
-    bool images;  /* lay images over buffers, where the driver can */
-    bool aligned; /* convert.cl wants aligned runs, since only those are one access each */
-    frame_shape upright, any;
-    frame_shape unscaled; /* with no pixels, scale.cl does this work too */
-    size_t nv12_rows;     /* in place of upright.rows, for an NV12 output */
-    size_t items_a_unit;  /* scale.cl takes fewer rows, rather than give a compute unit less */
-} frame_tuning;
-
-/* The Mali rows fit in registers under Mesa's compiler, and kernels/mali-kernels.txt lists their
- * builds. They were not timed. The other two rows were, on an NVIDIA H200 and on PoCL. */
-/* clang-format off */
-static const frame_tuning tunings[MCL_FAMILY_COUNT] = {
-    /*                       images aligned upright           any              unscaled */
-    [MCL_FAMILY_MIDGARD]  = {true,  true,  { 1, 1, {16, 4}}, { 1, 1, {16, 4}}, {0},              1, 2048},
-    [MCL_FAMILY_BIFROST]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 4096},
-    [MCL_FAMILY_VALHALL]  = {true,  true,  { 1, 4, {16, 4}}, { 1, 1, { 8, 8}}, { 4, 2, {16, 4}}, 1, 8192},
-    [MCL_FAMILY_DISCRETE] = {false, true,  { 1, 4, {32, 4}}, { 1, 4, {8, 16}}, { 4, 4, {32, 4}}, 4, 2048},
-    [MCL_FAMILY_CPU]      = {false, false, {16, 8, {32, 1}}, {16, 8, { 4, 4}}, {16, 2, {32, 2}}, 8, 256},
-};
-/* clang-format on */
-
-static const frame_tuning *tuning_for(const mcl_device_info *device) {
-    /* A CPU's driver that wants scalars, as Mesa's does, runs work-items as a GPU would. */
-    const mcl_device_family family = mcl_device_family_of(device);
-    const bool like_a_gpu = family == MCL_FAMILY_CPU && device->float_vector_width == 1;
-    return &tunings[like_a_gpu ? MCL_FAMILY_DISCRETE : family];
-}
-
 static const frame_format *format_of(const mcl_frame_plan_desc *desc) {
     const frame_format *format = NULL;
     mcl_frame_format_find(desc->format, &format);
     return format;
-}
-
-bool mcl_frame_prefers_images(const mcl_device_info *device, const frame_format *format) {
-    return tuning_for(device)->images && device->image_from_buffer &&
-           mcl_frame_format_has_images(format);
 }
 
 /* Antialiasing reads runs of neighbours, which a buffer gives in one load and an image in many. */
@@ -62,7 +26,7 @@ bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_d
         return mcl_frame_prefers_images(device, format_of(desc)) &&
                desc->filter != MCL_FRAME_ANTIALIASED;
     return path != FRAME_UNSCALED ||
-           (desc->output != MCL_FRAME_TO_NV12 && tuning_for(device)->unscaled.pixels);
+           (desc->output != MCL_FRAME_TO_NV12 && mcl_frame_tuning(device)->unscaled.pixels);
 }
 
 static frame_shape shape_of(const frame_tuning *tuning, const mcl_frame_plan_desc *desc,
@@ -76,14 +40,6 @@ static frame_shape shape_of(const frame_tuning *tuning, const mcl_frame_plan_des
     return shape;
 }
 
-static size_t stored_type(const mcl_frame_plan_desc *desc) {
-    if (desc->type == MCL_FRAME_F32)
-        return FRAME_FLOATS;
-    if (desc->type == MCL_FRAME_F16)
-        return FRAME_HALVES;
-    return desc->scale != 0 ? FRAME_QUANTISED : FRAME_LEVELS;
-}
-
 mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
                               frame_path path, size_t kernel) {
     static const char *const names[FRAME_KERNEL_COUNT] = {"frame_upright_crop", "frame_any_crop",
@@ -91,14 +47,16 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
     static const size_t filters[] = {[MCL_FRAME_BILINEAR] = FRAME_BILINEAR,
                                      [MCL_FRAME_NEAREST] = FRAME_NEAREST,
                                      [MCL_FRAME_ANTIALIASED] = FRAME_ANTIALIASED};
-    const frame_tuning *tuning = tuning_for(device);
+    const frame_tuning *tuning = mcl_frame_tuning(device);
     const frame_format *format = format_of(desc);
     const frame_shape shape = shape_of(tuning, desc, path, kernel);
     mcl_variant variant = {
-        {filter_cl, arguments_cl, store_cl, texels_cl, spans_cl, scale_cl}, names[kernel], ""};
+        {mcl_prelude_cl, filter_cl, arguments_cl, store_cl, texels_cl, spans_cl, scale_cl},
+        names[kernel],
+        ""};
     if (path == FRAME_UNSCALED) {
-        variant =
-            (mcl_variant){{arguments_cl, store_cl, texels_cl, convert_cl}, "frame_convert", ""};
+        variant = (mcl_variant){
+            {mcl_prelude_cl, arguments_cl, store_cl, texels_cl, convert_cl}, "frame_convert", ""};
         mcl_variant_define(&variant, "ROWS", shape.rows);
     } else {
         mcl_variant_define(&variant, "FILTER", filters[desc->filter]);
@@ -107,7 +65,7 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
         mcl_variant_define(&variant, "ANY_LOOPS",
                            shape_of(tuning, desc, path, FRAME_ANY_CROP).rows > 1);
     }
-    mcl_variant_define(&variant, "SMALL_GROUPS", tuning == &tunings[MCL_FAMILY_MIDGARD]);
+    mcl_variant_define(&variant, "SMALL_GROUPS", tuning->small_groups);
     mcl_variant_define(&variant, "PIXELS", shape.pixels);
     mcl_variant_define(&variant, "ALIGNED", path == FRAME_UNSCALED && tuning->aligned);
     mcl_variant_define(&variant, "IMAGES", path == FRAME_FROM_IMAGES);
@@ -119,7 +77,8 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
     mcl_variant_define(&variant, "CHROMA_ACROSS", format->chroma_shift[0]);
     mcl_variant_define(&variant, "CHROMA_DOWN", format->chroma_shift[1]);
     mcl_variant_define(&variant, "LUMA_SECOND", format->luma_second);
-    mcl_variant_define(&variant, "TYPE", stored_type(desc));
+    mcl_variant_define(&variant, "TYPE", desc->type);
+    mcl_variant_define(&variant, "QUANTISED", desc->scale != 0);
     mcl_variant_define(&variant, "CHANNELS", mcl_frame_channels(desc));
     mcl_variant_define(&variant, "INTERLEAVED", desc->layout == MCL_FRAME_NHWC);
     return variant;
@@ -146,7 +105,7 @@ static bool runs_are_aligned(size_t run, const frame_work *work) {
             return false;
     }
     const bool words = work->desc->layout == MCL_FRAME_NHWC && mcl_frame_channels(work->desc) == 4;
-    const size_t stored = run * (words ? 4 : mcl_frame_value_size(work->desc));
+    const size_t stored = run * (words ? 4 : mcl_type_size(work->desc->type));
     return (work->target.offset | work->target.stride) % stored == 0;
 }
 
@@ -168,7 +127,8 @@ static frame_path choose_path(const mcl_device_info *device, const frame_work *w
     if (!work->src->buffers[0])
         return FRAME_FROM_IMAGES;
     if (count == 1 && mcl_frame_path_needed(device, work->desc, FRAME_UNSCALED) &&
-        is_unscaled(regions, work->target.size) && runs_fit(tuning_for(device), work, regions))
+        is_unscaled(regions, work->target.size) &&
+        runs_fit(mcl_frame_tuning(device), work, regions))
         return FRAME_UNSCALED;
     return work->src->images[0] && mcl_frame_path_needed(device, work->desc, FRAME_FROM_IMAGES)
                ? FRAME_FROM_IMAGES
@@ -196,7 +156,7 @@ static double texels_of(const frame_work *work, const frame_region *regions, siz
 
 frame_recipe mcl_frame_choose(const mcl_device_info *device, const frame_work *work,
                               const frame_region *regions, size_t count) {
-    const frame_tuning *tuning = tuning_for(device);
+    const frame_tuning *tuning = mcl_frame_tuning(device);
     const frame_path path = choose_path(device, work, regions, count);
     const size_t kernel = path == FRAME_UNSCALED ? 0 : choose_kernel(work, regions, count);
     const frame_shape shape = shape_of(tuning, work->desc, path, kernel);

@@ -28,9 +28,6 @@ typedef struct frame_recipe {
     mcl_launch_desc launch;
 } frame_recipe;
 
-/* Whether the device should lay images over the buffers of such a frame. */
-bool mcl_frame_prefers_images(const mcl_device_info *device, const frame_format *format);
-
 /* Whether frames in buffers can take this path, so that the plan must build it in advance. */
 bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
                            frame_path path);

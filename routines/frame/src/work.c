@@ -2,78 +2,11 @@
 
 #include "colour.h"
 #include "geometry.h"
+#include "options.h"
 
-#include <malicl/core.h>
-
-#include <math.h>
-
-size_t mcl_frame_channels(const mcl_frame_plan_desc *desc) {
-    if (desc->output == MCL_FRAME_TO_RGBA || desc->output == MCL_FRAME_TO_BGRA)
-        return 4;
-    return desc->output == MCL_FRAME_TO_RGB || desc->output == MCL_FRAME_TO_BGR ? 3 : 1;
-}
-
-size_t mcl_frame_value_size(const mcl_frame_plan_desc *desc) {
-    return desc->type == MCL_FRAME_F32 ? 4 : desc->type == MCL_FRAME_F16 ? 2 : 1;
-}
-
-size_t mcl_frame_entry_size(const mcl_frame_plan_desc *desc, size_t width, size_t height) {
-    const size_t pixels = mcl_size_mul(width, height);
-    if (desc->output != MCL_FRAME_TO_NV12)
-        return mcl_size_mul(pixels, mcl_frame_channels(desc) * mcl_frame_value_size(desc));
-    return mcl_size_add(pixels,
-                        mcl_size_mul(mcl_size_round_up(width, 2), mcl_size_div_up(height, 2)));
-}
-
-static cl_int check_choice(const char *name, int value, int last) {
-    if (value < 0 || value > last)
-        return MCL_FAIL(CL_INVALID_VALUE, "there is no %s %d", name, value);
-    return CL_SUCCESS;
-}
-
-static cl_int check_quantisation(const mcl_frame_plan_desc *desc) {
-    if (desc->type != MCL_FRAME_I8 && desc->scale == 0 && desc->zero_point == 0)
-        return CL_SUCCESS;
-    if (mcl_frame_value_size(desc) != 1)
-        return MCL_FAIL(CL_INVALID_VALUE, "a scale and a zero point need the type u8 or i8");
-    if (!isnormal(desc->scale) || desc->scale < 0)
-        return MCL_FAIL(CL_INVALID_VALUE, "a quantised output needs a scale above 0, not %g",
-                        desc->scale);
-    const int least = desc->type == MCL_FRAME_I8 ? -128 : 0;
-    if (desc->zero_point < least || desc->zero_point > least + 255)
-        return MCL_FAIL(CL_INVALID_VALUE, "the zero point is %d, but must be from %d to %d",
-                        desc->zero_point, least, least + 255);
-    return CL_SUCCESS;
-}
-
-cl_int mcl_frame_settle_options(mcl_frame_plan_desc *desc) {
-    const frame_format *format;
-    MCL_TRY(mcl_frame_format_find(desc->format, &format));
-    MCL_TRY(check_choice("filter", (int)desc->filter, MCL_FRAME_ANTIALIASED));
-    MCL_TRY(check_choice("output", (int)desc->output, MCL_FRAME_TO_NV12));
-    MCL_TRY(check_choice("type", (int)desc->type, MCL_FRAME_I8));
-    MCL_TRY(check_choice("layout", (int)desc->layout, MCL_FRAME_NHWC));
-    if (desc->output == MCL_FRAME_TO_NV12) {
-        desc->type = MCL_FRAME_U8;
-        desc->scale = 0;
-        desc->zero_point = 0;
-    }
-    if (mcl_frame_channels(desc) == 1)
-        desc->layout = MCL_FRAME_NCHW;
-    for (size_t k = 0; k < 3; k++) {
-        if (desc->std[k] == 0)
-            desc->std[k] = 1;
-        if (!isfinite(desc->mean[k]) || !isnormal(desc->std[k]))
-            return MCL_FAIL(CL_INVALID_VALUE, "channel %zu has a mean of %g and a std of %g", k,
-                            desc->mean[k], desc->std[k]);
-    }
-    return check_quantisation(desc);
-}
-
-static cl_int describe_tensor(const mcl_frame_args *args, size_t width, size_t height,
-                              frame_work *work) {
-    const size_t value = mcl_frame_value_size(work->desc),
-                 channels = mcl_frame_channels(work->desc);
+static cl_int describe_tensor(const mcl_runtime *rt, const mcl_frame_args *args, size_t width,
+                              size_t height, frame_work *work) {
+    const size_t value = mcl_type_size(work->desc->type), channels = mcl_frame_channels(work->desc);
     const size_t planes = work->desc->layout == MCL_FRAME_NCHW ? channels : 1;
     const size_t row = width * value * channels / planes;
     const size_t stride = args->dst_stride ? args->dst_stride : row;
@@ -88,15 +21,18 @@ static cl_int describe_tensor(const mcl_frame_args *args, size_t width, size_t h
                         args->dst_offset, stride, value);
 
     const size_t rows = mcl_size_mul(planes * height, work->count);
-    const size_t end =
-        rows ? mcl_size_add(mcl_size_add(args->dst_offset, mcl_size_mul(rows - 1, stride)), row)
-             : 0;
-    if (end >= MCL_FRAME_MAX_BYTES)
+    mcl_operand dst = {"dst",
+                       args->dst,
+                       .written = true,
+                       .offset = args->dst_offset,
+                       .length = rows ? row : 0,
+                       .repeats = {{stride, rows}}};
+    if (mcl_operand_end(&dst) >= MCL_FRAME_MAX_BYTES)
         return MCL_FAIL(MCL_ERROR_TOO_LARGE,
                         "an output of %zu entries of %zux%zu reaches past 4 GiB", work->count,
                         width, height);
-    MCL_TRY(mcl_operand_locate(args->src->rt,
-                               &(mcl_operand){"dst", args->dst, .written = true, .length = end}));
+    MCL_TRY(mcl_operand_locate(rt, &dst));
+    MCL_TRY(mcl_frame_check_apart(args->src, &dst));
     work->dst = work->dst_chroma = args->dst;
     work->target = (frame_target){.offset = (cl_uint)args->dst_offset,
                                   .stride = (cl_uint)stride,
@@ -106,21 +42,25 @@ static cl_int describe_tensor(const mcl_frame_args *args, size_t width, size_t h
     return CL_SUCCESS;
 }
 
-static cl_int describe_nv12(const mcl_frame_args *args, size_t width, size_t height,
-                            frame_work *work) {
+static cl_int describe_nv12(const mcl_runtime *rt, const mcl_frame_args *args, size_t width,
+                            size_t height, frame_work *work) {
     const mcl_frame *frame = args->dst_frame;
     if (!frame || frame->desc.format != MCL_FRAME_NV12 || !frame->buffers[0])
         return MCL_FAIL(CL_INVALID_VALUE, "dst_frame must be an NV12 frame in buffers");
     if (args->dst || args->dst_offset || args->dst_stride)
         return MCL_FAIL(CL_INVALID_VALUE, "an NV12 output goes to dst_frame, and not to dst");
-    if (frame == args->src)
-        return MCL_FAIL(CL_INVALID_VALUE, "src and dst_frame are the same frame");
     if (width != frame->desc.width || height != frame->desc.height)
         return MCL_FAIL(CL_INVALID_VALUE, "the output is %zux%zu, but dst_frame is %zux%zu", width,
                         height, frame->desc.width, frame->desc.height);
     if (work->count > 1)
         return MCL_FAIL(CL_INVALID_VALUE, "dst_frame takes one crop, not %zu", work->count);
-    MCL_TRY(mcl_frame_check_access(frame, true));
+    MCL_TRY(mcl_frame_check_access(rt, frame, true));
+    for (size_t i = 0; i < 2; i++) {
+        mcl_operand plane = frame->planes[i];
+        plane.name = "dst_frame";
+        plane.written = true;
+        MCL_TRY(mcl_frame_check_apart(args->src, &plane));
+    }
 
     const frame_source *planes = &frame->source;
     work->dst = frame->buffers[0];
@@ -135,8 +75,8 @@ static cl_int describe_nv12(const mcl_frame_args *args, size_t width, size_t hei
     return CL_SUCCESS;
 }
 
-cl_int mcl_frame_describe(const mcl_frame_plan_desc *desc, const mcl_frame_args *args,
-                          frame_work *work) {
+cl_int mcl_frame_describe(const mcl_runtime *rt, const mcl_frame_plan_desc *desc,
+                          const mcl_frame_args *args, frame_work *work) {
     static const mcl_frame_crop whole_frame;
     if (!args->src)
         return MCL_FAIL(CL_INVALID_VALUE, "src has no frame");
@@ -145,7 +85,7 @@ cl_int mcl_frame_describe(const mcl_frame_plan_desc *desc, const mcl_frame_args 
                         args->src->format->name, mcl_frame_format_name(desc->format));
     if (!args->crops && args->crop_count)
         return MCL_FAIL(CL_INVALID_VALUE, "crop_count is %zu, but crops is NULL", args->crop_count);
-    MCL_TRY(mcl_frame_check_access(args->src, false));
+    MCL_TRY(mcl_frame_check_access(rt, args->src, false));
     *work = (frame_work){.desc = desc,
                          .src = args->src,
                          .crops = args->crops ? args->crops : &whole_frame,
@@ -156,8 +96,8 @@ cl_int mcl_frame_describe(const mcl_frame_plan_desc *desc, const mcl_frame_args 
     const size_t width = sized ? args->width : like->width;
     const size_t height = sized ? args->height : like->height;
     MCL_TRY(mcl_frame_check_sides("an output", width, height));
-    MCL_TRY(desc->output == MCL_FRAME_TO_NV12 ? describe_nv12(args, width, height, work)
-                                              : describe_tensor(args, width, height, work));
+    MCL_TRY(desc->output == MCL_FRAME_TO_NV12 ? describe_nv12(rt, args, width, height, work)
+                                              : describe_tensor(rt, args, width, height, work));
     work->colour = mcl_frame_colour_of(desc, args->src, args->dst_frame);
     return CL_SUCCESS;
 }

@@ -14,15 +14,9 @@ typedef struct frame_work {
     size_t count;
 } frame_work;
 
-/* Checks a plan's options, and replaces their defaults. */
-cl_int mcl_frame_settle_options(mcl_frame_plan_desc *desc);
-
-size_t mcl_frame_channels(const mcl_frame_plan_desc *desc);
-size_t mcl_frame_value_size(const mcl_frame_plan_desc *desc);
-
-/* Checks everything but the crops. */
-cl_int mcl_frame_describe(const mcl_frame_plan_desc *desc, const mcl_frame_args *args,
-                          frame_work *work);
+/* Checks everything but the crops, for a plan on `rt`. */
+cl_int mcl_frame_describe(const mcl_runtime *rt, const mcl_frame_plan_desc *desc,
+                          const mcl_frame_args *args, frame_work *work);
 
 /* Checks `count` crops, starting at `first`, and gives their regions. */
 cl_int mcl_frame_describe_crops(const frame_work *work, size_t first, size_t count,

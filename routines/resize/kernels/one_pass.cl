@@ -95,7 +95,6 @@ colour divide_by_alpha(colour sum) {
 /* The two walks below get `count`, which is taps.x, as a constant, so that the compiler keeps only
  * the registers and instructions that it needs. Their pointers are not `restrict`, because
  * Oclgrind cannot run an inlined function that has those. */
-#define INLINE __attribute__((always_inline))
 #define EACH_TAP(tap)                                                                              \
     EACH(tap, MAX_TAPS)                                                                            \
         if (tap < count)
@@ -144,7 +143,7 @@ INLINE void walk(QUALIFIED_ARGUMENTS(), int strip, int count, int open) {
             EACH(i, MAX_OPEN)
                 if (i < open)
                     sums[i] += levels * row[b].shares[i];
-#pragma unroll 1
+            ROLLED
             for (const int complete = min(row[b].complete, bottom); y < complete; y++) {
                 EACH(i, MAX_OPEN) {
                     if (i == 0 && y >= top) /* Mesa 25.0 would keep `sums[0]` in memory */

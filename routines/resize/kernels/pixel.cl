@@ -1,6 +1,6 @@
-/* How the pictures are stored, and the arguments that the kernels share. This file goes in front of
- * the other files but sampler.cl, and together they make one program. No size is a build option, so
- * that program serves every size.
+/* How the pictures are stored, and the arguments that the kernels share. This file follows core's
+ * prelude, and with the other files but sampler.cl they make one program. No size is a build
+ * option, so that program serves every size.
  *
  * Build options:
  *   IMAGES       1 for 2D images, 0 for buffers
@@ -10,7 +10,9 @@
  *                often ends in exactly a half, so rounding up would brighten the picture */
 
 /* A loop that is unrolled, so that the arrays that it indexes can stay in registers. */
-#define EACH(i, limit) _Pragma("unroll") for (int i = 0; i < (limit); i++)
+#define EACH(i, limit)                                                                             \
+    UNROLL                                                                                         \
+    for (int i = 0; i < (limit); i++)
 
 /* A buffer is an array of `stored`, with STEP of them to a pixel. */
 #if CHANNELS == 4
@@ -42,7 +44,7 @@ uint read_word(global const stored *row, int x) {
 }
 
 void write_word(global stored *row, int x, uint word) {
-#pragma unroll
+    UNROLL
     for (int i = 0; i < STEP; i++)
         row[x * STEP + i] = (stored)(word >> 8 * i);
 }

@@ -17,17 +17,17 @@ staged_horizontal(ARGUMENTS, local uint4 *restrict staged) {
     const int begin = columns[x - lane], left = columns[min(x, last)] - begin;
     const int count = columns[min(x - lane + STAGED_GROUP - 1, last)] - begin + ((taps.x + 3) & ~3);
     uint starts[STAGED_ROWS];
-#pragma unroll
+    UNROLL
     for (int i = 0; i < STAGED_ROWS; i++)
         starts[i] = src_layout.s0 + min(top + i, src_size.y - 1) * src_layout.s1;
-#pragma unroll 1
+    ROLLED
     for (int at = lane; at < count; at += STAGED_GROUP) {
         const uint column = min(begin + at, src_size.x - 1) * STEP;
         uint words[STAGED_ROWS];
-#pragma unroll
+        UNROLL
         for (int i = 0; i < STAGED_ROWS; i++)
             words[i] = read_word(src + (starts[i] + column), 0);
-#pragma unroll
+        UNROLL
         for (int q = 0; q < QUADS; q++)
             staged[q * count + at] = premultiply_four(vload4(q, words));
     }
@@ -40,23 +40,23 @@ staged_horizontal(ARGUMENTS, local uint4 *restrict staged) {
     uint4 sums[STAGED_ROWS] = {0};
     staged += left;
     column_weights += x;
-#pragma unroll 1
+    ROLLED
     for (int tap = 0; tap < taps.x; tap += 4, staged += 4, column_weights += dst_size.x) {
         const uint4 w = as_uint4(*column_weights);
         const uint weights[4] = {w.x, w.y, w.z, w.w};
-#pragma unroll
+        UNROLL
         for (int t = 0; t < 4; t++) {
-#pragma unroll
+            UNROLL
             for (int q = 0; q < QUADS; q++) {
                 const uint4 p = staged[q * count + t];
                 const uint words[4] = {p.x, p.y, p.z, p.w};
-#pragma unroll
+                UNROLL
                 for (int i = 0; i < 4; i++)
                     sums[4 * q + i] += ((uint4)words[i] >> (uint4)(0, 8, 16, 24)) * weights[t];
             }
         }
     }
-#pragma unroll
+    UNROLL
     for (int i = 0; i < STAGED_ROWS; i++) {
         const int4 sum = as_int4(sums[i] - ((uint4)(sums[i].yzw, 0) << 8)) + HALF;
         if (top + i < src_size.y)

@@ -7,14 +7,16 @@
 #include "staged.cl.h"
 #include "two_pass.cl.h"
 
+#include <string.h>
+
 /* Past this, one_pass has too few work-items, each with too far to walk. */
 #define ONE_PASS_MAX_ROW_TAPS 32
 
 /* OpenCL promises this much local memory. */
 #define MAX_STAGED_BYTES 32768
 
-/* The Mali rows fit in registers under Mesa's compiler: mali-kernels.txt lists their builds. They
- * were not timed. The other two were, on NVIDIA's H100 and on PoCL. */
+/* The Mali rows fit in registers under Mesa's compiler: tests/resize/resize_defaults.c
+ * checks that. They were not timed. The other two were, on NVIDIA's H100 and on PoCL. */
 static const resize_tuning tunings[MCL_FAMILY_COUNT] = {
     [MCL_FAMILY_MIDGARD] = {.images = true,
                             .group = {16, 4},
@@ -53,38 +55,51 @@ static bool has_staging(const mcl_resize_desc *desc, const resize_tuning *tuning
     return tuning->two_pass.staged_rows && desc->memory == MCL_RESIZE_BUFFERS && desc->channels > 1;
 }
 
-/* One program has every kernel that the filter can need, so that no size compiles another. */
-static mcl_variant program_for(const mcl_resize_desc *desc, const resize_tuning *tuning) {
-    if (resize_uses_texture_unit(desc)) {
-        mcl_variant program = {.sources = {sampler_cl}};
-        mcl_variant_define(&program, "ROWS", tuning->sampler_rows);
-        return program;
-    }
-    mcl_variant program = {.sources = {pixel_cl, nearest_cl}};
-    mcl_variant_define(&program, "IMAGES", desc->memory == MCL_RESIZE_IMAGES);
-    mcl_variant_define(&program, "CHANNELS", desc->channels);
-    mcl_variant_define(&program, "PREMULTIPLY", !desc->premultiplied);
-    mcl_variant_define(&program, "TO_EVEN", desc->filter == MCL_RESIZE_SAMPLER);
-    if (desc->filter == MCL_RESIZE_NEAREST)
-        return program;
+static const char *const one_pass_kernels[] = {"walk_any", "walk_enlarging", "walk_reducing",
+                                               "reduce_2", "reduce_3",       "reduce_4",
+                                               "reduce_5", "reduce_6"};
 
-    const char **source = &program.sources[2];
+/* One program has every kernel that the filter can need, so that no size compiles another. */
+static void choose_program(const mcl_resize_desc *desc, const resize_tuning *tuning,
+                           resize_recipe *recipe) {
+    mcl_variant *program = &recipe->program;
+    const char **source = program->sources, **kernel = recipe->kernels;
+    if (resize_uses_texture_unit(desc)) {
+        *source = sampler_cl;
+        *kernel = "scale_by_sampler";
+        mcl_variant_define(program, "ROWS", tuning->sampler_rows);
+        return;
+    }
+    *source++ = mcl_prelude_cl;
+    *source++ = pixel_cl;
+    *source++ = nearest_cl;
+    *kernel++ = "nearest";
+    mcl_variant_define(program, "IMAGES", desc->memory == MCL_RESIZE_IMAGES);
+    mcl_variant_define(program, "CHANNELS", desc->channels);
+    mcl_variant_define(program, "PREMULTIPLY", !desc->premultiplied);
+    mcl_variant_define(program, "TO_EVEN", desc->filter == MCL_RESIZE_SAMPLER);
+    if (desc->filter == MCL_RESIZE_NEAREST)
+        return;
+
     *source++ = two_pass_cl;
-    mcl_variant_define(&program, "ROWS", tuning->two_pass.rows);
-    mcl_variant_define(&program, "NARROW", tuning->two_pass.narrow);
-    mcl_variant_define(&program, "WIDE", tuning->two_pass.wide);
+    *kernel++ = "horizontal";
+    *kernel++ = "vertical";
+    mcl_variant_define(program, "ROWS", tuning->two_pass.rows);
+    mcl_variant_define(program, "NARROW", tuning->two_pass.narrow);
+    mcl_variant_define(program, "WIDE", tuning->two_pass.wide);
     if (has_staging(desc, tuning)) {
         *source++ = staged_cl;
-        mcl_variant_define(&program, "STAGED_ROWS", tuning->two_pass.staged_rows);
-        mcl_variant_define(&program, "STAGED_GROUP", tuning->group[0]);
+        *kernel++ = "staged_horizontal";
+        mcl_variant_define(program, "STAGED_ROWS", tuning->two_pass.staged_rows);
+        mcl_variant_define(program, "STAGED_GROUP", tuning->group[0]);
     }
     if (has_one_pass(desc, tuning)) {
         *source = one_pass_cl;
-        mcl_variant_define(&program, "MAX_TAPS", tuning->one_pass.taps);
-        mcl_variant_define(&program, "BATCH", tuning->one_pass.batch);
-        mcl_variant_define(&program, "DENORMALS", tuning->one_pass.denormals);
+        memcpy(kernel, one_pass_kernels, sizeof one_pass_kernels);
+        mcl_variant_define(program, "MAX_TAPS", tuning->one_pass.taps);
+        mcl_variant_define(program, "BATCH", tuning->one_pass.batch);
+        mcl_variant_define(program, "DENORMALS", tuning->one_pass.denormals);
     }
-    return program;
 }
 
 typedef struct chooser {
@@ -200,7 +215,8 @@ cl_int mcl_resize_choose(const resize_work *work, const resize_tuning *tuning,
     const mcl_resize_desc *desc = &work->desc;
     const size_t width = desc->dst_width, height = desc->dst_height, rows = tuning->sampler_rows;
     const chooser c = {work, tuning, device, recipe};
-    *recipe = (resize_recipe){.path = path_for(work, tuning), .program = program_for(desc, tuning)};
+    *recipe = (resize_recipe){.path = path_for(work, tuning)};
+    choose_program(desc, tuning, recipe);
     if (recipe->path == RESIZE_TWO_PASSES)
         return add_two_passes(&c);
     if (recipe->path == RESIZE_ONE_PASS)

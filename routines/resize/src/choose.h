@@ -41,7 +41,8 @@ typedef enum resize_path {
 
 typedef struct resize_recipe {
     resize_path path;
-    mcl_variant program; /* of every pass; it does not depend on the sizes */
+    mcl_variant program;     /* of every pass; it does not depend on the sizes */
+    const char *kernels[16]; /* all that the program has, up to the first NULL */
     resize_pass passes[2];
     size_t pass_count;
     size_t source_rows, steps; /* entries in a table that one_pass.cl has in place of row weights */

@@ -70,69 +70,71 @@ cl_int mcl_resize_describe_work(const mcl_runtime *rt, const mcl_resize_desc *de
                                 &work->y);
 }
 
-typedef struct operand {
+/* One of a call's two pictures. */
+typedef struct picture {
     const char *name;
-    bool written;
+    cl_mem mem;
     size_t width, height, offset, pitch;
-} operand;
+} picture;
 
-static cl_int check_image(const mcl_runtime *rt, const operand *o, size_t channels,
-                          resize_surface *surface) {
-    size_t width, height;
+/* `bytes` is the located image. */
+static cl_int check_image(const picture *p, const mcl_operand *bytes, size_t channels) {
     cl_image_format format;
     const cl_image_format wanted = resize_image_format(channels);
-    MCL_TRY(mcl_operand_locate(rt, &(mcl_operand){o->name, surface->mem, .image = true,
-                                                  .read = !o->written, .written = o->written}));
-    MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_WIDTH, sizeof width, &width, NULL));
-    MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_HEIGHT, sizeof height, &height, NULL));
-    MCL_TRY_CL(clGetImageInfo(surface->mem, CL_IMAGE_FORMAT, sizeof format, &format, NULL));
-    if (width != o->width || height != o->height)
-        return MCL_FAIL(CL_INVALID_IMAGE_SIZE, "%s is %zux%zu, but the scaling is for %zux%zu",
-                        o->name, width, height, o->width, o->height);
+    MCL_TRY_CL(clGetImageInfo(p->mem, CL_IMAGE_FORMAT, sizeof format, &format, NULL));
     if (format.image_channel_order != wanted.image_channel_order ||
         format.image_channel_data_type != wanted.image_channel_data_type)
         return MCL_FAIL(CL_INVALID_IMAGE_FORMAT_DESCRIPTOR, "%s must be of %s and CL_UNORM_INT8",
-                        o->name, mcl_channel_order_name(wanted.image_channel_order));
-    if (o->offset || o->pitch)
+                        p->name, mcl_channel_order_name(wanted.image_channel_order));
+    const size_t width = bytes->length / channels, height = bytes->repeats[0].count;
+    if (width != p->width || height != p->height)
+        return MCL_FAIL(CL_INVALID_IMAGE_SIZE, "%s is %zux%zu, but the scaling is for %zux%zu",
+                        p->name, width, height, p->width, p->height);
+    if (p->offset || p->pitch)
         return MCL_FAIL(CL_INVALID_VALUE, "%s is an image, which takes no offset or pitch",
-                        o->name);
+                        p->name);
     return CL_SUCCESS;
 }
 
-static cl_int check_buffer(const mcl_runtime *rt, const operand *o, size_t channels,
-                           resize_surface *surface) {
-    const size_t row = o->width * channels, pitch = o->pitch ? o->pitch : row;
-    const size_t unit = resize_unit(channels);
+static cl_int locate(const mcl_runtime *rt, const mcl_resize_desc *desc, const picture *p,
+                     bool written, mcl_operand *bytes, resize_surface *surface) {
+    const size_t row = p->width * desc->channels, pitch = p->pitch ? p->pitch : row;
+    const size_t unit = resize_unit(desc->channels);
+    *bytes = (mcl_operand){p->name,
+                           p->mem,
+                           .image = desc->memory == MCL_RESIZE_IMAGES,
+                           .read = !written,
+                           .written = written,
+                           .offset = p->offset,
+                           .length = row,
+                           .repeats = {{pitch, p->height}}};
+    *surface = (resize_surface){.mem = p->mem};
+    MCL_TRY(mcl_operand_locate(rt, bytes));
+    if (bytes->image)
+        return check_image(p, bytes, desc->channels);
+
     if (pitch < row)
         return MCL_FAIL(CL_INVALID_VALUE, "%s_row_pitch is %zu bytes, less than a row of %zu",
-                        o->name, pitch, row);
-    if (pitch % unit || o->offset % unit)
+                        p->name, pitch, row);
+    if (pitch % unit || p->offset % unit)
         return MCL_FAIL(CL_INVALID_VALUE, "%s_offset and %s_row_pitch must be multiples of %zu",
-                        o->name, o->name, unit);
-    const size_t end =
-        mcl_size_add(o->offset, mcl_size_add(mcl_size_mul(pitch, o->height - 1), row));
-    MCL_TRY(mcl_operand_locate(rt, &(mcl_operand){o->name, surface->mem, .read = !o->written,
-                                                  .written = o->written, .length = end}));
-    if (end / unit > UINT32_MAX) /* the kernels index with 32 bits */
-        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s ends past the limit of %zu GiB", o->name,
+                        p->name, p->name, unit);
+    if (mcl_operand_end(bytes) / unit > UINT32_MAX) /* the kernels index with 32 bits */
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "%s ends past the limit of %zu GiB", p->name,
                         4 * unit);
-    surface->layout = (cl_uint2){{(cl_uint)(o->offset / unit), (cl_uint)(pitch / unit)}};
+    surface->layout = (cl_uint2){{(cl_uint)(p->offset / unit), (cl_uint)(pitch / unit)}};
     return CL_SUCCESS;
 }
 
 cl_int mcl_resize_describe_memory(const mcl_runtime *rt, const mcl_resize_desc *desc,
                                   const mcl_resize_args *args, resize_surface *src,
                                   resize_surface *dst) {
-    const operand from = {
-        "src", false, desc->src_width, desc->src_height, args->src_offset, args->src_row_pitch};
-    const operand to = {
-        "dst", true, desc->dst_width, desc->dst_height, args->dst_offset, args->dst_row_pitch};
-    const bool images = desc->memory == MCL_RESIZE_IMAGES;
-    *src = (resize_surface){.mem = args->src};
-    *dst = (resize_surface){.mem = args->dst};
-    MCL_TRY((images ? check_image : check_buffer)(rt, &from, desc->channels, src));
-    MCL_TRY((images ? check_image : check_buffer)(rt, &to, desc->channels, dst));
-    if (args->src == args->dst && args->src_offset == args->dst_offset)
-        return MCL_FAIL(CL_MEM_COPY_OVERLAP, "a picture cannot be scaled in place");
-    return CL_SUCCESS;
+    const picture from = {
+        "src", args->src, desc->src_width, desc->src_height, args->src_offset, args->src_row_pitch};
+    const picture to = {
+        "dst", args->dst, desc->dst_width, desc->dst_height, args->dst_offset, args->dst_row_pitch};
+    mcl_operand read, written;
+    MCL_TRY(locate(rt, desc, &from, false, &read, src));
+    MCL_TRY(locate(rt, desc, &to, true, &written, dst));
+    return mcl_operands_check_pair(&written, &read);
 }

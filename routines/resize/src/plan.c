@@ -19,10 +19,14 @@ static cl_int replace_job(mcl_resize_plan *plan, const mcl_resize_desc *desc) {
     return status;
 }
 
+/* Arm's driver finishes compiling when a kernel is created, so no call is left to create one. */
 static cl_int build_program(mcl_resize_plan *plan) {
-    mcl_variant first = plan->job.recipe.program;
-    first.name = plan->job.recipe.passes[0].kernel;
-    return mcl_plan_kernel(&plan->base, &first, &(cl_kernel){0});
+    mcl_variant variant = plan->job.recipe.program;
+    for (const char *const *name = plan->job.recipe.kernels; *name; name++) {
+        variant.name = *name;
+        MCL_TRY(mcl_plan_kernel(&plan->base, &variant, &(cl_kernel){0}));
+    }
+    return CL_SUCCESS;
 }
 
 cl_int mcl_resize_plan_set_tuning(mcl_resize_plan *plan, const resize_tuning *tuning) {
@@ -71,7 +75,7 @@ mcl_resize_memory mcl_resize_plan_memory(const mcl_resize_plan *plan) {
     return plan->desc.memory;
 }
 
-cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
+static cl_int enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
     mcl_resize_desc desc = plan->desc;
     desc.src_width = args->src_width ? args->src_width : desc.src_width;
     desc.src_height = args->src_height ? args->src_height : desc.src_height;
@@ -91,4 +95,9 @@ cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
     mcl_sequence sequence;
     MCL_TRY(mcl_sequence_begin(&plan->base, &call, &sequence));
     return mcl_sequence_end(&sequence, mcl_resize_run(&sequence, &plan->job, &src, &dst));
+}
+
+cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args) {
+    MCL_TRY(mcl_plan_enter(&plan->base));
+    return mcl_plan_leave(&plan->base, enqueue(plan, args));
 }

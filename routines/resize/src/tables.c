@@ -1,8 +1,9 @@
 #include "tables.h"
 
-#include "filter.cl"
-
+#include <math.h>
 #include <string.h>
+
+#include "filter.cl"
 
 /* Rounding this many weights one by one could move their sum by half a level. */
 #define LONG_FILTER 16384

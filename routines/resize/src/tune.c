@@ -61,6 +61,10 @@ static cl_int search(mcl_runtime *rt, mcl_runtime *scratch, mcl_resize_desc desc
                      mcl_tune_desc options, mcl_tune_report *report) {
     bench b = {0};
     mcl_tune_space space;
+    if (options.reset || options.run || options.check || options.user || options.has_probe)
+        return MCL_FAIL(CL_INVALID_VALUE,
+                        "mcl_resize_tune runs and checks the variants itself, so it takes no "
+                        "`reset`, `run`, `check`, `user` or `has_probe`");
     desc.no_tuning = true;
     MCL_TRY(mcl_resize_plan_create(scratch, &desc, &b.plan));
     b.plan->base.rt->cache_dir = NULL; /* all the variants but one are never needed again */
@@ -74,7 +78,6 @@ static cl_int search(mcl_runtime *rt, mcl_runtime *scratch, mcl_resize_desc desc
     options.check = check;
     options.user = &b;
     options.can_slice = true; /* every recipe keeps its launches within the job budget */
-    options.has_probe = false;
     return mcl_tune_search(rt, &space, &options, report);
 }
 

@@ -79,6 +79,7 @@ typedef struct mcl_frame_desc {
     mcl_frame_plane planes[MCL_FRAME_MAX_PLANES];
     size_t rows; /* the first plane's padded height, such as 1088. It sets the default offsets */
 
+    /* Grey and RGB take a range, but no matrix or siting. */
     mcl_frame_matrix matrix;
     mcl_frame_range range;
     mcl_frame_siting siting;
@@ -90,7 +91,8 @@ typedef struct mcl_frame mcl_frame;
 
 /* Makes a frame that `rt` owns. The frame retains the planes' memory and copies nothing, so each
  * mcl_frame_enqueue reads what the memory holds when its kernel runs. If a plane does not fit its
- * memory, the call returns CL_INVALID_VALUE, and the message names the plane. */
+ * memory, the call returns CL_INVALID_VALUE, and if two planes overlap, CL_MEM_COPY_OVERLAP. The
+ * message names the plane. */
 cl_int mcl_frame_create(mcl_runtime *rt, const mcl_frame_desc *desc, mcl_frame **frame);
 
 /* Releases a frame before its runtime does. Work that is enqueued still runs. Accepts NULL. */
@@ -175,16 +177,15 @@ typedef enum mcl_frame_output {
     MCL_FRAME_TO_RGBA, /* alpha is the frame's own, or else opaque */
     MCL_FRAME_TO_BGRA,
     MCL_FRAME_TO_GREY, /* the luma of a YUV frame, or 0.299 R + 0.587 G + 0.114 B */
-    MCL_FRAME_TO_NV12  /* into another frame. The type, layout, mean and std do not apply */
+    MCL_FRAME_TO_NV12  /* into another frame. It takes no type, layout, mean or std */
 } mcl_frame_output;
 
 /* With `level` from 0 to 255, a normalised value is (level / 255 - mean) / std. */
-typedef enum mcl_frame_type {
-    MCL_FRAME_F32, /* the normalised value */
-    MCL_FRAME_F16, /* the same. The device need not have cl_khr_fp16 */
-    MCL_FRAME_U8,  /* the level, rounded. If `scale` is set, it is quantised as MCL_FRAME_I8 is */
-    MCL_FRAME_I8   /* the normalised value / scale + zero_point, rounded and saturated */
-} mcl_frame_type;
+typedef mcl_type mcl_frame_type;
+#define MCL_FRAME_F32 MCL_F32 /* the normalised value */
+#define MCL_FRAME_F16 MCL_F16 /* the same. The device need not have cl_khr_fp16 */
+#define MCL_FRAME_I8 MCL_I8   /* the normalised value / scale + zero_point, rounded and saturated */
+#define MCL_FRAME_U8 MCL_U8   /* the level, rounded. With a `scale`, it is quantised as i8 is */
 
 typedef enum mcl_frame_layout {
     MCL_FRAME_NCHW, /* a plane for each channel */
@@ -195,12 +196,13 @@ typedef struct mcl_frame_plan_desc {
     mcl_frame_format format; /* of the frames that the plan will read */
     mcl_frame_filter filter;
     mcl_frame_output output;
-    mcl_frame_type type;
+    mcl_type type; /* any but MCL_I32 */
     mcl_frame_layout layout;
 
-    /* These three are in the order R, G, B, whatever the output's order. Grey uses the first. */
+    /* These three are in the order R, G, B, whatever the output's order. Grey takes just the
+     * first. Plain levels, which are u8 without a scale, take no mean or std. */
     float mean[3];
-    float std[3];   /* the default is 1 */
+    float std[3];   /* the default is 1, 1, 1 */
     uint8_t pad[3]; /* the padding's levels. The default is black, and Ultralytics uses 114 */
 
     float scale; /* required for MCL_FRAME_I8 */
@@ -216,7 +218,7 @@ typedef struct mcl_frame_args {
     size_t crop_count;
 
     size_t width, height; /* of an entry. If both are 0, the size of `dst_frame`, or of `src` */
-    cl_mem dst;           /* a buffer for the whole batch, which must not overlap the frame */
+    cl_mem dst;           /* a buffer for the whole batch */
     size_t dst_offset;    /* in bytes, and a multiple of the type's size */
     size_t dst_stride;    /* the same, from row to row. By default, rows have no padding */
 
@@ -227,11 +229,16 @@ typedef struct mcl_frame_args {
     const cl_event *wait_list;
     cl_uint wait_count;
     cl_event *event; /* optional: receives the last command's event, which the caller owns */
+
+    /* Optional: makes the call wait, and receives the time that its kernels took, by the clock that
+     * mcl_runtime_clock names. */
+    double *kernel_ms;
 } mcl_frame_args;
 
 typedef struct mcl_frame_plan mcl_frame_plan;
 
-/* Makes a plan that `rt` owns, and compiles its kernels. */
+/* Makes a plan that `rt` owns, and compiles its kernels. An option that would have no effect, or a
+ * mean and std that would overflow the type, gets CL_INVALID_VALUE. */
 cl_int mcl_frame_plan_create(mcl_runtime *rt, const mcl_frame_plan_desc *desc,
                              mcl_frame_plan **plan);
 
@@ -242,14 +249,20 @@ void mcl_frame_plan_destroy(mcl_frame_plan *plan);
 size_t mcl_frame_entry_size(const mcl_frame_plan_desc *desc, size_t width, size_t height);
 
 /* Enqueues the work on the runtime's queue, and does not wait for it. Sizes, crops, matrices and
- * frames may change from call to call, and that neither compiles nor allocates. Only the first
- * frame whose planes are your own images may need a kernel compiled. The arguments are copied, so
- * you may change them as soon as the call returns. A plan is for one thread at a time. */
+ * frames may change from call to call, and that neither compiles nor allocates. The arguments are
+ * copied, so you may change them as soon as the call returns.
+ *
+ * Returns CL_MEM_COPY_OVERLAP if the output overlaps the frame, or lies in the same import. Returns
+ * CL_INVALID_OPERATION if another thread is using the plan. */
 cl_int mcl_frame_enqueue(mcl_frame_plan *plan, const mcl_frame_args *args);
+
+/* Checks a call and compiles its kernels, but enqueues nothing. Only a frame whose planes are your
+ * own images can need a kernel that the plan does not have from the start. */
+cl_int mcl_frame_prepare(mcl_frame_plan *plan, const mcl_frame_args *args);
 
 /* Tells whether the texture unit would read the frame in this call, and enqueues nothing. On a Mali
  * it does if the driver can lay a 2D image over every plane, unless buffers suit the work better.
- * Bad arguments give false. */
+ * A call that would fail gives false. */
 bool mcl_frame_uses_images(mcl_frame_plan *plan, const mcl_frame_args *args);
 
 MCL_END_DECLS

@@ -58,7 +58,7 @@ typedef struct mcl_resize_desc {
 } mcl_resize_desc;
 
 typedef struct mcl_resize_args {
-    cl_mem src, dst; /* the two pictures must not overlap */
+    cl_mem src, dst;
 
     /* Where each picture starts in its buffer, and the distance between its rows, in bytes. With
      * these, a picture can be a part of a larger one. A pitch of 0 means rows with no padding.
@@ -81,8 +81,7 @@ typedef struct mcl_resize_args {
     double *kernel_ms;
 } mcl_resize_args;
 
-/* A plan holds the kernels, filter tables and scratch memory for one filter and kind of pixel. Only
- * one thread at a time may use a plan. */
+/* A plan holds the kernels, filter tables and scratch memory for one filter and kind of pixel. */
 typedef struct mcl_resize_plan mcl_resize_plan;
 
 /* Makes a plan, which `rt` owns, and builds its kernels. Returns MCL_ERROR_TOO_LARGE if a size is
@@ -99,7 +98,10 @@ void mcl_resize_plan_destroy(mcl_resize_plan *plan);
 mcl_resize_memory mcl_resize_plan_memory(const mcl_resize_plan *plan);
 
 /* Enqueues one scaling, and returns without waiting for it. If an event in `wait_list` has already
- * failed, the function returns -14 and enqueues nothing. */
+ * failed, the function returns -14 and enqueues nothing.
+ *
+ * Returns CL_MEM_COPY_OVERLAP if the two pictures overlap, or lie in the same import. Returns
+ * CL_INVALID_OPERATION if another thread is using the plan. */
 cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args);
 
 /* Searches for the fastest kernel settings for `desc` on this device, and stores them in the tuning
@@ -107,7 +109,8 @@ cl_int mcl_resize_enqueue(mcl_resize_plan *plan, const mcl_resize_args *args);
  * search runs on pictures of its own, and accepts only settings that change no byte of the result.
  *
  * `options` gives the time budget and the progress callbacks, as for mcl_tune_search. This function
- * supplies `reset`, `run` and `check` itself. `options` and `report` may be NULL. */
+ * supplies `reset`, `run` and `check` itself, and refuses yours. `options` and `report` may be
+ * NULL. */
 cl_int mcl_resize_tune(mcl_runtime *rt, const mcl_resize_desc *desc, const mcl_tune_desc *options,
                        mcl_tune_report *report);
 

@@ -1,0 +1,52 @@
+/* Builds what malicl::frame chooses for the device, so that CI can look for spills. A build is slow
+ * under emulation, so these are the commonest plans and those that need the most registers.
+ * `frame_defaults all` builds every format with every filter. */
+#include <malicl/frame.h>
+
+#include <string.h>
+
+#define PICTURE .type = MCL_U8, .layout = MCL_FRAME_NHWC
+#define NETWORK .output = MCL_FRAME_TO_RGBA, .layout = MCL_FRAME_NHWC
+
+static const mcl_frame_plan_desc plans[] = {
+    {.format = MCL_FRAME_NV12},
+    {MCL_FRAME_I420, MCL_FRAME_ANTIALIASED, NETWORK, .type = MCL_F16},
+    {MCL_FRAME_RGBA, MCL_FRAME_ANTIALIASED, MCL_FRAME_TO_RGBA, PICTURE},
+    {MCL_FRAME_I420, .output = MCL_FRAME_TO_NV12},
+    {MCL_FRAME_NV15, .type = MCL_I8, .scale = 1},
+};
+
+static cl_int build(mcl_runtime *rt, const mcl_frame_plan_desc *desc, bool images) {
+    mcl_frame_plan *plan;
+    /* Arm's driver lays images over buffers. Mesa does not, but can compile those kernels. */
+    rt->device.image_from_buffer = images;
+    MCL_TRY(mcl_frame_plan_create(rt, desc, &plan));
+    mcl_frame_plan_destroy(plan);
+    return CL_SUCCESS;
+}
+
+static cl_int build_all(mcl_runtime *rt) {
+    size_t turn = 0;
+    for (mcl_frame_format format = 0; mcl_frame_format_name(format); format++) {
+        for (mcl_frame_filter filter = 0; filter <= MCL_FRAME_ANTIALIASED; filter++) {
+            mcl_frame_plan_desc desc = plans[turn++ % MCL_COUNT(plans)];
+            desc.format = format;
+            desc.filter = filter;
+            MCL_TRY(build(rt, &desc, true));
+        }
+    }
+    return CL_SUCCESS;
+}
+
+int main(int argc, char **argv) {
+    mcl_runtime *rt;
+    cl_int status = mcl_runtime_create(&(mcl_runtime_desc){.no_cache = true}, &rt);
+    for (size_t i = 0; status == CL_SUCCESS && i < MCL_COUNT(plans); i++)
+        status = build(rt, &plans[i], i == 0);
+    if (status == CL_SUCCESS && argc > 1 && strcmp(argv[1], "all") == 0)
+        status = build_all(rt);
+    if (status != CL_SUCCESS)
+        fprintf(stderr, "%s\n", mcl_error_message());
+    mcl_runtime_destroy(rt);
+    return status != CL_SUCCESS;
+}
