@@ -74,7 +74,7 @@ static cl_int advance(mcl_sequence *sequence, cl_int status, pending_command *co
     return CL_SUCCESS;
 }
 
-static bool refuses_group(cl_int status) {
+bool mcl_refuses_group(cl_int status) {
     return status == CL_OUT_OF_RESOURCES || status == CL_INVALID_WORK_GROUP_SIZE ||
            status == CL_INVALID_WORK_ITEM_SIZE;
 }
@@ -87,7 +87,7 @@ static cl_int launch_kernel(const mcl_sequence *sequence, cl_kernel kernel, mcl_
     desc->wait_count = waits.count;
     cl_int status = mcl_launch(sequence->plan->rt, kernel, desc, args, arg_count);
     /* A group that mcl_launch chose could round up an axis that counts a batch, so this halves. */
-    while (refuses_group(status) && (desc->local[0] > 1 || desc->local[1] > 1)) {
+    while (mcl_refuses_group(status) && (desc->local[0] > 1 || desc->local[1] > 1)) {
         desc->local[desc->local[1] >= desc->local[0]] /= 2;
         status = mcl_launch(sequence->plan->rt, kernel, desc, args, arg_count);
     }

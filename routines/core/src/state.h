@@ -54,6 +54,9 @@ cl_event mcl_pending_newest(pending_list *list);
 /* Empties a list. A command's bytes are freed only when it has ended. */
 void mcl_pending_clear(pending_list *list);
 
+/* Whether a launch that failed so might succeed with a smaller work-group. */
+bool mcl_refuses_group(cl_int status);
+
 /* Makes the slot hold what `desc` asks for. */
 cl_int mcl_scratch_reserve(mcl_runtime *rt, scratch_slot *slot, mcl_scratch_desc desc,
                            bool host_writes);

@@ -74,6 +74,12 @@ cl_int mcl_plan_kernel(mcl_plan *plan, const mcl_variant *variant, cl_kernel *ke
  * call its event, and makes the buffer for uploads in `upload_slot`. */
 cl_int mcl_plan_prepare(mcl_plan *plan, size_t upload_slot);
 
+/* Records a launch of one dimension for `rt`. A `launch.local` is a preference, as in a sequence,
+ * and needs a kernel that ignores work-items past the range. */
+cl_int mcl_plan_record(mcl_plan *plan, mcl_runtime *rt, const mcl_variant *variant,
+                       mcl_launch_desc launch, const mcl_arg *args, size_t arg_count,
+                       mcl_recorded_launch **recorded);
+
 /* The members that the arguments of every routine have. */
 typedef struct mcl_call {
     const cl_event *wait_list;

@@ -1,0 +1,148 @@
+#!/usr/bin/env python3
+"""Runs bench/conv, and the same layers in cuDNN on an NVIDIA GPU or in ONNX Runtime on the CPU."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import os
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+
+@dataclass
+class Layer:
+    shape: list[int]  # of the input, as NCHW
+    weights: list[int]
+    stride: int
+    dilation: int
+    groups: int
+
+    @property
+    def pad(self) -> int:
+        return (self.weights[2] - 1) * self.dilation // 2
+
+
+def parse_layer(text: str, batch: int) -> Layer:
+    size, out = text.split(":")[:2]
+    height, width, channels = map(int, size.split("x"))
+    numbers = {key: int(value) for key, value in re.findall(r":([ksdg])(\d+)", text)}
+    groups = channels if out == "dw" else numbers.get("g", 1)
+    side = numbers.get("k", 1)
+    weights = [channels if out == "dw" else int(out), channels // groups, side, side]
+    return Layer([batch, channels, height, width], weights, numbers.get("s", 1), numbers.get("d", 1), groups)
+
+
+def graph_us(call: Callable[[], object], count: int = 20) -> float:
+    """The time of one of `count` calls that run back to back as a CUDA graph."""
+    import torch
+
+    call()  # cuDNN tries its algorithms here
+    graph = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(graph):
+        for _ in range(count):
+            call()
+    times = []
+    for _ in range(4):
+        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
+        start.record()
+        graph.replay()
+        end.record()
+        end.synchronize()
+        times.append(1000 * start.elapsed_time(end) / count)
+    return float(statistics.median(times[1:]))
+
+
+def cudnn_us(layer: Layer) -> float:
+    """Its best algorithm and layout, without tensor cores, and with neither bias nor ReLU."""
+    import torch
+
+    torch.backends.cudnn.benchmark = True
+    torch.backends.cudnn.allow_tf32 = False
+
+    def in_layout(layout: Any) -> float:
+        x, w = (
+            torch.randn(shape, device="cuda").contiguous(memory_format=layout)
+            for shape in (layer.shape, layer.weights)
+        )
+        options = (layer.stride, layer.pad, layer.dilation, layer.groups)
+        return graph_us(lambda: torch.nn.functional.conv2d(x, w, None, *options))
+
+    return min(map(in_layout, (torch.contiguous_format, torch.channels_last)))
+
+
+def onnx_runtime_us(layer: Layer) -> float:
+    """The convolution alone, by its profiler, which leaves out its changes of layout."""
+    import numpy as np
+    import onnxruntime
+    from onnx import TensorProto, helper, numpy_helper
+
+    random = np.random.default_rng(21)
+    x, w, b = (random.random(shape, np.float32) - 0.5 for shape in (layer.shape, layer.weights, layer.weights[0]))
+    conv = helper.make_node(
+        "Conv", ["x", "w", "b"], ["sum"], strides=[layer.stride] * 2, pads=[layer.pad] * 4,
+        dilations=[layer.dilation] * 2, group=layer.groups)
+    graph = helper.make_graph(
+        [conv, helper.make_node("Relu", ["sum"], ["y"])], "layer",
+        [helper.make_tensor_value_info("x", TensorProto.FLOAT, layer.shape)],
+        [helper.make_tensor_value_info("y", TensorProto.FLOAT, None)],
+        [numpy_helper.from_array(w, "w"), numpy_helper.from_array(b, "b")])
+    model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
+    with tempfile.TemporaryDirectory() as folder:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = len(os.sched_getaffinity(0))
+        options.enable_profiling = True
+        options.profile_file_prefix = f"{folder}/profile"
+        session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+        for _ in range(25 if layer.shape[0] == 1 else 5):
+            session.run(None, {"x": x})
+        events = json.loads(Path(session.end_profiling()).read_text())
+    times = [event["dur"] for event in events if "Conv" in event["args"].get("op_name", "")]
+    return float(statistics.median(times[1:]))
+
+
+def summarise(name: str, rows: list[dict[str, Any]], key: str) -> dict[str, Any]:
+    percents = {f"{row['layer']} at {row['batch']}": 100 * row[key] / row["us"] for row in rows}
+    worst = min(percents, key=lambda layer: percents[layer])
+    mean = statistics.geometric_mean(percents.values())
+    return {"beside": name, "layers": len(rows), "mean_percent": mean, "worst_percent": percents[worst], "worst": worst}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options go to bench/conv.")
+    parser.add_argument("--build", type=Path, default=Path("build"))
+    parser.add_argument("--json", action="store_true")
+    args, rest = parser.parse_known_args()
+    done = subprocess.run([args.build / "bench/conv", "--json", *rest], stdout=subprocess.PIPE)
+    if done.returncode:
+        sys.exit(done.returncode)
+    result = json.loads(done.stdout)
+    rows = result["layers"]
+    name, peer = ("cuDNN", cudnn_us) if "NVIDIA" in result["device"] else ("ONNX Runtime", onnx_runtime_us)
+    try:
+        for row in rows:
+            row["peer_us"] = peer(parse_layer(row["layer"], row["batch"]))
+        result["summary"] = [summarise(name, rows, "peer_us")]
+    except ImportError as error:
+        result["summary"] = [{"beside": name, "not_run": str(error)}]
+    for batch in sorted({row["batch"] for row in rows if "copy_us" in row}):
+        depthwise = [row for row in rows if "copy_us" in row and row["batch"] == batch]
+        result["summary"].append(summarise("a copy", depthwise, "copy_us"))
+
+    if args.json:
+        print(json.dumps(result))
+        return
+    print(result["device"])
+    for row in rows + result["summary"]:
+        print("  ".join(f"{k} {v:.1f}" if isinstance(v, float) else f"{k} {v}" for k, v in row.items()))
+
+
+if __name__ == "__main__":
+    main()
