@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.cl)
-malicl_add_library(conv SOURCES ${sources} KERNELS ${kernels} ../core/kernels/tensor.cl
+malicl_add_library(conv SOURCES ${sources} KERNELS ${kernels} ../core/kernels/curve.cl
     PUBLIC malicl::common malicl::tune PRIVATE malicl::core m)
 
 # What the benchmark and the tests check their results against. It is not installed.

@@ -168,6 +168,7 @@ cl_int conv_problem_check(mcl_runtime *rt, const conv_problem *problem, size_t m
     mcl_mapping output;
     MCL_TRY_CL(clFinish(rt->queue));
     MCL_TRY(mcl_map(rt, problem->args.output.buffer, CL_MAP_READ, &output));
-    MCL_TRY(compare(problem, &output, most));
-    return mcl_unmap(rt, &output);
+    const cl_int status = compare(problem, &output, most);
+    MCL_TRY(mcl_unmap(rt, &output));
+    return status;
 }

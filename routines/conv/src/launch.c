@@ -1,5 +1,6 @@
 #include "launch.h"
 
+#include "curve.cl.h"
 #include "layer.cl.h"
 #include "tensor.cl.h"
 
@@ -19,7 +20,7 @@ static mcl_variant variant_of(const conv_layer *layer, const conv_config *config
     const mcl_conv_weights *w = layer->weights;
     const mcl_target *target = &w->plan->target;
     mcl_variant variant = {
-        {mcl_prelude_cl, mcl_activation_cl, tensor_cl, layer_cl, config->kernel->source},
+        {mcl_prelude_cl, mcl_activation_cl, curve_cl, tensor_cl, layer_cl, config->kernel->source},
         .name = config->kernel->function};
     mcl_variant_define(&variant, "TYPE", w->type);
     mcl_variant_define(&variant, "FP16", w->type == MCL_F16 && target->device->fp16);

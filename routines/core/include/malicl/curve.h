@@ -1,4 +1,4 @@
-/* An activation, in the form that `activate` of kernels/tensor.cl takes. */
+/* An activation, in the form that `activate` of kernels/curve.cl takes. */
 #ifndef MALICL_CURVE_H
 #define MALICL_CURVE_H
 

@@ -1,10 +1,8 @@
-/* How the kernels of conv and net read, activate and write runs of a tensor's elements. They
- * compute in float whatever the tensor holds. This text follows prelude.cl and activation.cl.
+/* How the kernels read and write runs of a tensor's elements, as floats whatever the tensor holds.
  *
  * Build options, where absent means 0:
  *     TYPE            TYPE_F32 or TYPE_F16
- *     ALIGNED         1 if every run starts at a multiple of RUN elements
- *     NATIVE_CURVES   1 where native_exp and native_recip are accurate, as on discrete GPUs */
+ *     ALIGNED         1 if every run starts at a multiple of RUN elements */
 #ifndef ALIGNED
 #define ALIGNED 0
 #endif
@@ -67,36 +65,4 @@ INLINE void write_run(global element *to, int room, floats values) {
 /* Whether a half can hold every one of the values. A NaN does not count as held. */
 INLINE bool fit_halves(floats values) {
     return all(fabs(values) < 65520.0f);
-}
-
-/* The values of mcl_curve_kind. The activation is an argument and not a build option, so that a
- * network needs few programs. Every work-item takes the same branch, which costs next to nothing.
- */
-#define CURVE_CLAMP 0
-#define CURVE_LEAKY 1
-#define CURVE_RAMP 2
-#define CURVE_LOGISTIC 3
-#define CURVE_NORMAL 4
-
-#if NATIVE_CURVES
-#define logistic(x) native_recip(1 + native_exp(-(x)))
-#endif
-
-/* Activates `count` runs. `numbers` are those of mcl_curve. */
-INLINE void activate(floats *x, uint count, uint curve, float4 numbers) {
-#define EACH_RUN(value)                                                                            \
-    UNROLL                                                                                         \
-    for (uint i = 0; i < count; i++)                                                               \
-    x[i] = (value)
-    if (curve == CURVE_CLAMP) {
-        EACH_RUN(hold_between(x[i], numbers.x, numbers.y));
-    } else if (curve == CURVE_LEAKY) {
-        EACH_RUN(x[i] < 0 ? numbers.x * x[i] : x[i]);
-    } else if (curve == CURVE_RAMP) {
-        EACH_RUN((numbers.z != 0 ? x[i] : 1) * hold_between(numbers.x * x[i] + numbers.y, 0, 1));
-    } else if (curve == CURVE_LOGISTIC) {
-        EACH_RUN((numbers.z != 0 ? x[i] : numbers.x) * logistic(numbers.x * x[i]) + numbers.y);
-    } else {
-        EACH_RUN(x[i] * normal_below(x[i]));
-    }
 }
