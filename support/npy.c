@@ -2,6 +2,8 @@
 #define _FILE_OFFSET_BITS 64
 #include "npy.h"
 
+#include <malicl/half.h>
+
 #include <endian.h>
 #include <errno.h>
 #include <stdlib.h>
@@ -13,8 +15,8 @@
 enum {
     MAGIC_SIZE = 6,
     MAX_HEADER = 10000,
-    SHAPE_TEXT = 96,
-    WRITTEN_HEADER = 192 /* holds any four sizes, and is a multiple of 64 as NumPy likes */
+    SHAPE_TEXT = 136,
+    WRITTEN_HEADER = 256 /* holds any six sizes, and is a multiple of 64 as NumPy likes */
 };
 
 #define BAD(file, format, ...) MCL_FAIL(MCL_ERROR_BAD_DATA, "%s " format, (file)->path, __VA_ARGS__)
@@ -22,7 +24,7 @@ enum {
 static const struct {
     const char *name, *code;
 } known_types[] = {{"float32", "f4"}, {"float16", "f2"}, {"int8", "i1"}, {"uint8", "u1"},
-                   {"int32", "i4"},   {"float64", "f8"}, {"int64", "i8"}}; /* two for messages */
+                   {"int32", "i4"},   {"float64", "f8"}, {"int64", "i8"}}; /* one for messages */
 
 const char *npy_type_name(npy_type type) {
     return known_types[__builtin_ctz(type)].name;
@@ -37,6 +39,23 @@ size_t npy_bytes(const npy_array *array) {
     for (size_t axis = 0; axis < array->axes; axis++)
         bytes = mcl_size_mul(bytes, array->shape[axis]);
     return bytes;
+}
+
+double npy_value(npy_type type, const void *values, size_t index) {
+    switch (type) {
+    case NPY_F32:
+        return ((const float *)values)[index];
+    case NPY_F16:
+        return mcl_half_to_float(((const cl_half *)values)[index]);
+    case NPY_I8:
+        return ((const int8_t *)values)[index];
+    case NPY_U8:
+        return ((const uint8_t *)values)[index];
+    case NPY_I32:
+        return ((const int32_t *)values)[index];
+    default:
+        return ((const double *)values)[index];
+    }
 }
 
 static const char *shape_text(const npy_array *array, const char *between, char text[SHAPE_TEXT]) {

@@ -1,10 +1,10 @@
-/* Arrays of up to four axes in NumPy's .npy format. */
+/* Arrays of up to six axes in NumPy's .npy format. */
 #ifndef SUPPORT_NPY_H
 #define SUPPORT_NPY_H
 
 #include <malicl/malicl.h>
 
-#define NPY_MAX_AXES 4
+#define NPY_MAX_AXES 6
 
 /* Each type is a bit, so that a set of them is their sum. */
 typedef enum npy_type {
@@ -12,7 +12,8 @@ typedef enum npy_type {
     NPY_F16 = 2,
     NPY_I8 = 4,
     NPY_U8 = 8,
-    NPY_I32 = 16
+    NPY_I32 = 16,
+    NPY_F64 = 32
 } npy_type;
 
 typedef struct npy_array {
@@ -28,6 +29,9 @@ size_t npy_type_size(npy_type type);
 
 /* The size of all the values, or SIZE_MAX if that is too large. */
 size_t npy_bytes(const npy_array *array);
+
+/* Returns one of `values`, which are of this type. */
+double npy_value(npy_type type, const void *values, size_t index);
 
 typedef struct npy_file {
     const char *path;

@@ -69,6 +69,11 @@ static void pin_pocl_threads(void) {
         setenv("POCL_AFFINITY", "1", 0);
 }
 
+static void report_verified(report *out, const sample_desc *desc, bool verified) {
+    if (!desc->reference || *desc->reference)
+        report_bool(out, "verified", verified);
+}
+
 static cl_int run_on_device(sample *s, const sample_desc *desc, const mcl_runtime_desc *runtime) {
     if (s->repeat > SAMPLE_MAX_REPEAT)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--repeat takes at most %d", SAMPLE_MAX_REPEAT);
@@ -82,17 +87,18 @@ static cl_int run_on_device(sample *s, const sample_desc *desc, const mcl_runtim
     report_group_end(s->out);
     if (status == CL_SUCCESS) {
         report_times(s);
-        report_bool(s->out, "verified", true);
+        report_verified(s->out, desc, true);
     }
     return status;
 }
 
 /* Ends the report, releases the device, and turns the status into the exit status. */
-static int finish(sample *s, const char *name, cl_int status) {
+static int finish(sample *s, const sample_desc *desc, cl_int status) {
+    const char *name = desc->name;
     if (status != CL_SUCCESS && s->out->json) {
         if (!s->rt)
             report_text(s->out, "device", "%s", "");
-        report_bool(s->out, "verified", false);
+        report_verified(s->out, desc, false);
         report_text(s->out, "error", "%s", mcl_error_message());
     }
     mcl_runtime_destroy(s->rt);
@@ -138,5 +144,5 @@ int sample_main(int argc, char **argv, const sample_desc *desc) {
     }
     if (status == CL_SUCCESS)
         status = list ? print_devices(&out) : run_on_device(&s, desc, &runtime);
-    return finish(&s, desc->name, status);
+    return finish(&s, desc, status);
 }

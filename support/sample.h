@@ -34,6 +34,10 @@ typedef struct sample_desc {
     /* Succeeds only if its result matches a CPU reference, or else is MCL_ERROR_WRONG_RESULT.
      * MCL_ERROR_UNSUPPORTED becomes exit status 77. */
     cl_int (*run)(sample *s, void *settings);
+
+    /* For a program whose reference comes from an option: where that option goes. If it is not
+     * given, the report says nothing of `verified`. */
+    const char *const *reference;
 } sample_desc;
 
 /* Returns the exit status: 0 success, 1 failure, 2 bad usage, 77 a missing device feature. */

@@ -31,6 +31,7 @@ cl_int command_parse(int argc, char **argv, const command_syntax *syntax);
 int command_exit_status(const char *name, const command_syntax *syntax, cl_int status);
 
 int doctor_command(int argc, char **argv);
+int run_command(int argc, char **argv);
 int trace_command(int argc, char **argv);
 int report_command(int argc, char **argv);
 int capture_command(int argc, char **argv);

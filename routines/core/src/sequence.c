@@ -112,6 +112,36 @@ cl_int mcl_sequence_launch(mcl_sequence *sequence, const mcl_variant *variant,
     return advance(sequence, status, command, event);
 }
 
+static cl_int replay(const mcl_sequence *sequence, const mcl_recorded_launch *recorded,
+                     const mcl_arg *args, mcl_recorded_launch_replay_desc desc) {
+    wait_list waits;
+    MCL_TRY(gather_waits(sequence, &waits));
+    mcl_launch_desc again = recorded->desc;
+    again.wait_list = desc.wait_list = waits.events;
+    again.wait_count = desc.wait_count = waits.count;
+    again.event = desc.event;
+    again.kernel_ms = desc.kernel_ms;
+    const cl_int status =
+        args ? mcl_launch(sequence->plan->rt, recorded->kernel, &again, args, recorded->arg_count)
+             : mcl_recorded_launch_replay(recorded, &desc);
+    free(waits.owned);
+    return status;
+}
+
+cl_int mcl_sequence_replay(mcl_sequence *sequence, const mcl_recorded_launch *recorded,
+                           const mcl_arg *args) {
+    pending_command *command = NULL;
+    cl_event event = NULL;
+    double ms = 0;
+    if (sequence->needs_events)
+        MCL_TRY(mcl_pending_create(NULL, 0, &command));
+    const mcl_recorded_launch_replay_desc desc = {
+        .event = command ? &event : NULL, .kernel_ms = sequence->call.kernel_ms ? &ms : NULL};
+    const cl_int status = replay(sequence, recorded, args, desc);
+    sequence->kernel_ms += ms;
+    return advance(sequence, status, command, event);
+}
+
 static cl_int take_slot(mcl_sequence *sequence, size_t index, mcl_scratch_desc desc,
                         bool host_writes, cl_mem *mem) {
     scratch_slot *slot = &sequence->plan->state->scratch[index];

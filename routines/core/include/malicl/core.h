@@ -91,7 +91,8 @@ typedef struct mcl_call {
 
 /* The commands of one call. They run in order on either kind of queue, behind the call's wait list.
  * On an out-of-order queue they wait for nothing else but the plan's earlier calls, and for those
- * only if the call is in turn. The members are for routines/core alone, but for `plan`. */
+ * only if the call is in turn. The members are for routines/core alone, but for `plan` and
+ * `kernel_ms`. */
 typedef struct mcl_sequence {
     mcl_plan *plan;
     mcl_call call;
@@ -108,6 +109,10 @@ cl_int mcl_sequence_begin(mcl_plan *plan, const mcl_call *call, mcl_sequence *se
  * kernel requires it, `launch->local` is a preference, which shrinks if the driver refuses it. */
 cl_int mcl_sequence_launch(mcl_sequence *sequence, const mcl_variant *variant,
                            const mcl_launch_desc *launch, const mcl_arg *args, size_t arg_count);
+
+/* Replays a recording. If there are `args`, its kernel takes those, from now on. */
+cl_int mcl_sequence_replay(mcl_sequence *sequence, const mcl_recorded_launch *recorded,
+                           const mcl_arg *args);
 
 /* A buffer of at least `size` bytes, or else an image of at least `width` x `height` pixels. */
 typedef struct mcl_scratch_desc {

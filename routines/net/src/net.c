@@ -1,0 +1,40 @@
+/* A net's life. */
+#include "plan.h"
+
+static cl_int pack(const mcl_conv_weights_desc *desc, void *user,
+                   const mcl_conv_weights **weights) {
+    mcl_net *net = user;
+    mcl_conv_weights *packed;
+    MCL_TRY(mcl_conv_weights_create(net->conv, desc, &packed));
+    net->weight_bytes += mcl_conv_weights_size(packed);
+    *weights = packed;
+    return CL_SUCCESS;
+}
+
+static cl_int open_net(mcl_plan *base, const void *options) {
+    mcl_net *net = (mcl_net *)base;
+    const mcl_net_desc *desc = options;
+    const mcl_conv_desc conv = {.tuning_path = desc->tuning_path, .no_tuning = desc->no_tuning};
+    MCL_TRY(mcl_conv_plan_create(base->rt, &conv, &net->conv));
+    MCL_TRY(mcl_net_model_load(base->rt->scope, desc, pack, net, &net->model));
+    const net_model *m = net->model;
+    net->info = (mcl_net_info){m->inputs,       m->outputs,   m->input_count,
+                               m->output_count, m->precision, mcl_conv_plan_warning(net->conv)};
+    return CL_SUCCESS;
+}
+
+cl_int mcl_net_load(mcl_runtime *rt, const mcl_net_desc *desc, mcl_net **net) {
+    mcl_plan *base;
+    const cl_int status =
+        mcl_plan_create(rt, sizeof **net, open_net, desc ? desc : &(mcl_net_desc){0}, &base);
+    *net = (mcl_net *)base;
+    return status;
+}
+
+void mcl_net_destroy(mcl_net *net) {
+    mcl_plan_destroy((mcl_plan *)net);
+}
+
+const mcl_net_info *mcl_net_info_of(const mcl_net *net) {
+    return &net->info;
+}

@@ -1,0 +1,98 @@
+/* Running a plan, and learning whether it overflowed. */
+#include "plan.h"
+
+#include <string.h>
+
+enum {
+    MOST_ARGS = 32,
+    LAUNCHES_IN_FLUSH = 16 /* a Mali starts on these while the host enqueues the next */
+};
+
+static cl_int choose_buffers(mcl_net_plan *plan, const mcl_net_args *args) {
+    const size_t inputs = plan->info.input_count, count = inputs + plan->info.output_count;
+    for (size_t i = 0; i < count; i++) {
+        const cl_mem *given = i < inputs ? args->inputs : args->outputs;
+        cl_mem buffer = given ? given[i < inputs ? i : i - inputs] : NULL;
+        plan->operands[i].mem = buffer ? buffer : plan->ports[i].buffer;
+    }
+    return args->inputs || args->outputs ? mcl_operands_check(plan->base.rt, plan->operands, count)
+                                         : CL_SUCCESS;
+}
+
+/* A launch that uses an input or an output gets this run's buffers for them. */
+static cl_int replay(const mcl_net_plan *plan, mcl_sequence *sequence, const net_launch *launch) {
+    mcl_arg args[MOST_ARGS];
+    for (size_t i = 0; launch->uses_ports && i < launch->recorded->arg_count; i++) {
+        const mcl_arg *own = &launch->recorded->args[i];
+        args[i] = *own;
+        for (size_t port = 0;
+             own->kind == MCL_ARG_MEM && port < plan->info.input_count + plan->info.output_count;
+             port++)
+            if (own->value.mem == plan->ports[port].buffer)
+                args[i].value.mem = plan->operands[port].mem;
+    }
+    return mcl_sequence_replay(sequence, launch->recorded, launch->uses_ports ? args : NULL);
+}
+
+static cl_int replay_all(const mcl_net_plan *plan, mcl_sequence *sequence, double *layer_ms) {
+    const bool mali = plan->base.target.device->mali.arch != MCL_MALI_NONE;
+    for (size_t i = 0; i < plan->info.layer_count; i++) {
+        const double before = sequence->kernel_ms;
+        MCL_TRY(replay(plan, sequence, &plan->launches[i]));
+        if (layer_ms)
+            layer_ms[i] = sequence->kernel_ms - before;
+        if (mali && (i + 1) % LAUNCHES_IN_FLUSH == 0)
+            MCL_TRY_CL(clFlush(plan->base.rt->queue));
+    }
+    return CL_SUCCESS;
+}
+
+static cl_int enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
+    double ms;
+    mcl_sequence sequence;
+    const mcl_call call = {args->wait_list, args->wait_count, args->event,
+                           args->kernel_ms || !args->layer_ms ? args->kernel_ms : &ms,
+                           .in_turn = true};
+    MCL_TRY(choose_buffers(plan, args));
+    MCL_TRY(mcl_sequence_begin(&plan->base, &call, &sequence));
+    return mcl_sequence_end(&sequence, replay_all(plan, &sequence, args->layer_ms));
+}
+
+cl_int mcl_net_enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
+    MCL_TRY(mcl_plan_enter(&plan->base));
+    return mcl_plan_leave(&plan->base, enqueue(plan, args ? args : &(mcl_net_args){0}));
+}
+
+static cl_int wait_for_runs(const mcl_net_plan *plan) {
+    cl_command_queue queue = plan->base.rt->queue;
+    cl_uint marks[2];
+    MCL_TRY_CL(clFinish(queue));
+    if (!plan->marks)
+        return CL_SUCCESS;
+    MCL_TRY_CL(
+        clEnqueueReadBuffer(queue, plan->marks, CL_TRUE, 0, sizeof marks, marks, 0, NULL, NULL));
+    const size_t layer = mcl_size_min(marks[0], marks[1]);
+    if (layer >= plan->info.layer_count)
+        return CL_SUCCESS;
+    memset(marks, 0xFF, sizeof marks);
+    MCL_TRY_CL(
+        clEnqueueWriteBuffer(queue, plan->marks, CL_TRUE, 0, sizeof marks, marks, 0, NULL, NULL));
+    MCL_TRY_CL(clFinish(queue));
+    return MCL_FAIL(MCL_ERROR_WRONG_RESULT,
+                    "%s: the node \"%.200s\" overflowed in fp16, or met a NaN, so the outputs are "
+                    "NaN: run it in float32",
+                    plan->net->model->name, plan->layers[layer].name);
+}
+
+cl_int mcl_net_wait(mcl_net_plan *plan) {
+    MCL_TRY(mcl_plan_enter(&plan->base));
+    return mcl_plan_leave(&plan->base, wait_for_runs(plan));
+}
+
+cl_int mcl_net_map_output(mcl_net_plan *plan, mcl_runtime *rt, size_t index, mcl_mapping *mapping) {
+    if (index >= plan->info.output_count)
+        return MCL_FAIL(CL_INVALID_VALUE, "the model has %zu outputs, and so no output %zu",
+                        plan->info.output_count, index);
+    MCL_TRY(mcl_net_wait(plan));
+    return mcl_map(rt, plan->info.outputs[index].buffer, CL_MAP_READ, mapping);
+}
