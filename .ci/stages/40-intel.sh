@@ -14,3 +14,8 @@ fetch intel_runtime build
 export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
 MALICL_DEVICE='' run_tests intel build -L '^intel$'
 PYTEST_ADDOPTS='-k pipe' MALICL_DEVICE='' run_tests intel build -R '^capture_command$'
+
+echo "--- all that frame and resize give each Mali, with images over buffers as on Arm's driver"
+export MALICL_DEVICE='' MALICL_CACHE_DIR=$PWD/build/test-cache
+build/tests/test_frame_as_mali
+build/tests/test_resize_kernels malis

@@ -127,8 +127,8 @@ static cl_int make_job(const work *w, job *j) {
         *crop = w->crop;
         crop->width = w->boxes ? 100 + sample_random(&seed) % 500 : w->from[0];
         crop->height = w->boxes ? 100 + sample_random(&seed) % 500 : w->from[1];
-        crop->x = sample_random(&seed) % (w->from[0] - crop->width + 1);
-        crop->y = sample_random(&seed) % (w->from[1] - crop->height + 1);
+        crop->x = (ptrdiff_t)(sample_random(&seed) % (w->from[0] - crop->width + 1));
+        crop->y = (ptrdiff_t)(sample_random(&seed) % (w->from[1] - crop->height + 1));
     }
     j->reference = (frame_reference_job){
         .plan = w->plan, .crop = j->crops[0], .width = w->to[0], .height = w->to[1]};
@@ -218,7 +218,7 @@ static cl_int verify(const work *w, job *j, const uint8_t *output) {
 static void report_boxes(report *out, const job *j) {
     char text[MOST_CROPS * 24] = "";
     for (const mcl_frame_crop *c = j->crops; c < j->crops + j->args.crop_count; c++)
-        snprintf(text + strlen(text), sizeof text - strlen(text), "%zu,%zu,%zu,%zu ", c->x, c->y,
+        snprintf(text + strlen(text), sizeof text - strlen(text), "%td,%td,%zu,%zu ", c->x, c->y,
                  c->width, c->height);
     report_text(out, "boxes", "%s", text);
 }

@@ -8,3 +8,5 @@ add_library(frame_reference STATIC EXCLUDE_FROM_ALL reference/frame_reference.c)
 target_include_directories(frame_reference PUBLIC reference)
 target_link_libraries(frame_reference PUBLIC malicl::frame PRIVATE m)
 malicl_set_warnings(frame_reference)
+
+add_subdirectory(camera)

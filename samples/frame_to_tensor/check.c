@@ -28,18 +28,13 @@ static double tolerance(const mcl_frame_plan_desc *plan) {
     return 1 + 255 * lost;
 }
 
-static cl_int compare(const settings *o, const void *frame, const char *batch) {
+static cl_int compare(const settings *o, frame_reference_job job, const char *batch) {
     const size_t entry_size = mcl_frame_entry_size(&o->plan, o->size[0], o->size[1]);
     size_t step = o->size[0] * o->size[1] * o->crop_count / CHECKED_PIXELS + 1;
     while (step > 1 && (step % 2 == 0 || o->size[0] % step == 0)) /* or it would miss columns */
         step++;
     for (size_t i = 0; i < o->crop_count; i++) {
-        const frame_reference_job job = {.frame = o->frame,
-                                         .memory = {frame},
-                                         .plan = o->plan,
-                                         .crop = o->crops[i],
-                                         .width = o->size[0],
-                                         .height = o->size[1]};
+        job.crop = o->crops[i];
         const double error = frame_reference_error(&job, batch + i * entry_size, step);
         if (!(error <= tolerance(&o->plan)))
             return MCL_FAIL(MCL_ERROR_WRONG_RESULT,
@@ -50,12 +45,12 @@ static cl_int compare(const settings *o, const void *frame, const char *batch) {
 }
 
 cl_int time_and_check(sample *s, const settings *o, mcl_frame_plan *plan,
-                      const mcl_frame_args *args, cl_mem input) {
-    mcl_mapping frame, batch;
+                      const mcl_frame_args *args, frame_input *input, const mcl_ring_frame *slot) {
+    frame_reference_job job = {.plan = o->plan, .width = o->size[0], .height = o->size[1]};
+    mcl_mapping batch;
     MCL_TRY(sample_time(s, &s->kernel_ms, enqueue, &(call){plan, args}));
-    MCL_TRY(mcl_map(s->rt, input, CL_MAP_READ, &frame));
+    MCL_TRY(frame_input_peek(input, slot, &job.frame, job.memory));
     MCL_TRY(mcl_map(s->rt, args->dst, CL_MAP_READ, &batch));
-    MCL_TRY(compare(o, frame.data, batch.data));
-    MCL_TRY(mcl_unmap(s->rt, &batch));
-    return mcl_unmap(s->rt, &frame);
+    MCL_TRY(compare(o, job, batch.data));
+    return mcl_unmap(s->rt, &batch);
 }

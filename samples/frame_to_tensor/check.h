@@ -4,8 +4,8 @@
 
 #include "settings.h"
 
-/* `input` is the buffer of `args->src`. The call waits for the device, and sets `s->kernel_ms`. */
+/* `slot` holds the frame of `args`. The call waits for the device, and sets `s->kernel_ms`. */
 cl_int time_and_check(sample *s, const settings *o, mcl_frame_plan *plan,
-                      const mcl_frame_args *args, cl_mem input);
+                      const mcl_frame_args *args, frame_input *input, const mcl_ring_frame *slot);
 
 #endif

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#define FRAMES 60
 #define HORIZON 0.66
 #define ASPECT (16.0 / 9)
 
@@ -85,14 +86,7 @@ static colour pixel_at(const mcl_frame_desc *frame, double x, double y) {
                  scene_at((x + 0.75) / width, (y + 0.75) / height), 0.5);
 }
 
-cl_int clip_paint(mcl_scope *scope, mcl_frame_desc *frame, size_t *size, const uint8_t **still) {
-    if (!frame->width)
-        *frame = (mcl_frame_desc){.width = 1280, .height = 720};
-    frame->matrix = MCL_FRAME_BT709;
-    MCL_TRY(mcl_frame_lay_out(frame, size));
-    uint8_t *data = mcl_scope_alloc(scope, *size, 1);
-    if (!data)
-        return CL_OUT_OF_HOST_MEMORY;
+static void paint_still(const mcl_frame_desc *frame, uint8_t *data) {
     const mcl_frame_plane *planes = frame->planes;
     for (size_t y = 0; y < frame->height; y++) {
         for (size_t x = 0; x < frame->width; x++) {
@@ -106,17 +100,30 @@ cl_int clip_paint(mcl_scope *scope, mcl_frame_desc *frame, size_t *size, const u
             }
         }
     }
-    *still = data;
+}
+
+/* A frame is the still, with a star that crosses the sky. */
+static cl_int paint(const mcl_frame_desc *frame, uint64_t number, void *data, void *user) {
+    clip *state = user;
+    const size_t size =
+        frame->planes[1].offset + frame->planes[1].stride * mcl_size_div_up(frame->height, 2);
+    if (!state->still) {
+        state->still = mcl_scope_alloc(state->scope, size, 1);
+        if (!state->still)
+            return CL_OUT_OF_HOST_MEMORY;
+        paint_still(frame, state->still);
+    }
+    const size_t star = mcl_size_min(frame->width, frame->height) / 100 + 1;
+    const size_t x = (frame->width - star) * (size_t)(number % FRAMES + 15) / (FRAMES + 15);
+    uint8_t *luma = memcpy(data, state->still, size);
+    for (size_t y = 0; y < star; y++)
+        memset(luma + (frame->height / 10 + y) * frame->planes[0].stride + x, 235, star);
     return CL_SUCCESS;
 }
 
-void clip_frame(const mcl_frame_desc *frame, const uint8_t *still, size_t size, size_t number,
-                uint8_t *data) {
-    const size_t star = mcl_size_min(frame->width, frame->height) / 100 + 1;
-    const size_t x = (frame->width - star) * (number + 15) / (CLIP_FRAMES + 15);
-    memcpy(data, still, size);
-    for (size_t y = 0; y < star; y++)
-        memset(data + (frame->height / 10 + y) * frame->planes[0].stride + x, 235, star);
+frame_painter clip_painter(clip *state) {
+    const mcl_frame_desc layout = {MCL_FRAME_NV12, 1280, 720, .matrix = MCL_FRAME_BT709};
+    return (frame_painter){"the clip", layout, FRAMES, paint, state};
 }
 
 size_t clip_tour(const mcl_frame_desc *frame, size_t side, mcl_frame_crop *crops, double warp[9]) {
@@ -126,8 +133,8 @@ size_t clip_tour(const mcl_frame_desc *frame, size_t side, mcl_frame_crop *crops
         warp[i] = to_sign[i / 3][i % 3] * from_pixels[i % 3] * (i < 6 ? (double)side : 1);
     crops[0] = (mcl_frame_crop){.fit = MCL_FRAME_LETTERBOX};
     crops[1] = (mcl_frame_crop){.fit = MCL_FRAME_CENTRE_CROP};
-    crops[2] = (mcl_frame_crop){.x = width * 57 / 100,
-                                .y = height / 5,
+    crops[2] = (mcl_frame_crop){.x = (ptrdiff_t)(width * 57 / 100),
+                                .y = (ptrdiff_t)(height / 5),
                                 .width = mcl_size_div_up(width * 37, 100),
                                 .height = mcl_size_div_up(height * 66, 100)};
     crops[3] = (mcl_frame_crop){.warp = warp};

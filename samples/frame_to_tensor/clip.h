@@ -2,17 +2,15 @@
 #ifndef CLIP_H
 #define CLIP_H
 
-#include <malicl/frame.h>
+#include "frame_input.h"
 
-#define CLIP_FRAMES 60
+typedef struct clip {
+    mcl_scope *scope; /* owns `still` */
+    uint8_t *still;   /* the part that never moves, once it is painted */
+} clip;
 
-/* Completes `frame`, which is 1280x720 unless it has a size, and paints the part that never moves.
- * `scope` owns the `*size` bytes of `*still`. */
-cl_int clip_paint(mcl_scope *scope, mcl_frame_desc *frame, size_t *size, const uint8_t **still);
-
-/* Makes a frame in `data`: the still, with a star that crosses the sky. */
-void clip_frame(const mcl_frame_desc *frame, const uint8_t *still, size_t size, size_t number,
-                uint8_t *data);
+/* Gives the painter, for which `state` must last. */
+frame_painter clip_painter(clip *state);
 
 /* Fills in crops that show what the routine can do, for square entries of `side` pixels, and
  * returns their number. The last crop points to `warp`, which straightens the sign. */

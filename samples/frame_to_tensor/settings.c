@@ -15,33 +15,28 @@ enum {
     TOUR_SIDE = 224
 };
 
-static cl_int parse_format(const char *text, void *value) {
-    settings *o = value;
-    o->raw_input = true;
-    if (mcl_frame_format_parse(text, &o->frame.format) == CL_SUCCESS)
-        return CL_SUCCESS;
-    mcl_error_set("one of");
-    for (mcl_frame_format f = 0; mcl_frame_format_name(f); f++)
-        mcl_error_set("%s %s", mcl_error_message(), mcl_frame_format_name(f));
-    return SAMPLE_BAD_USAGE;
-}
-
 static cl_int parse_crop(const char *text, void *value) {
     double n[4];
     bool valid = option_read_numbers(text, n, 4) == CL_SUCCESS;
     for (size_t i = 0; valid && i < 4; i++)
-        valid = n[i] == floor(n[i]) && n[i] >= (i < 2 ? 0 : 1) && n[i] <= MCL_FRAME_MAX_SIDE;
+        valid = n[i] == floor(n[i]) && n[i] >= (i < 2 ? -MCL_FRAME_MAX_SIDE : 1) &&
+                n[i] <= MCL_FRAME_MAX_SIDE;
     if (!valid)
         return USAGE("X,Y,W,H in whole pixels up to %d, with W and H from 1", MCL_FRAME_MAX_SIDE);
     *(mcl_frame_crop *)value = (mcl_frame_crop){
-        .x = (size_t)n[0], .y = (size_t)n[1], .width = (size_t)n[2], .height = (size_t)n[3]};
+        .x = (ptrdiff_t)n[0], .y = (ptrdiff_t)n[1], .width = (size_t)n[2], .height = (size_t)n[3]};
     return CL_SUCCESS;
 }
 
 static cl_int parse_warp(const char *text, void *value) {
     settings *o = value;
     o->warped = true;
-    return option_read_numbers(text, o->warp, MCL_COUNT(o->warp));
+    if (option_read_numbers(text, o->warp, 9) == CL_SUCCESS)
+        return CL_SUCCESS;
+    o->warp[6] = o->warp[7] = 0, o->warp[8] = 1;
+    return option_read_numbers(text, o->warp, 6) == CL_SUCCESS
+               ? CL_SUCCESS
+               : USAGE("6 or 9 numbers with commas between them");
 }
 
 static cl_int parse_colour(const char *text, settings *o, float *value) {
@@ -93,105 +88,81 @@ static cl_int check_normalisation(const settings *o) {
 /* Checks what needs neither the device nor the input. */
 static cl_int check(void *user) {
     settings *o = user;
-    if (o->raw_input && !o->input_size[0])
-        return USAGE("--format needs --input-size, because raw frames do not say their size");
-    if (!o->raw_input && (o->frame.planes[0].stride || o->frame.rows))
-        return USAGE("--stride and --rows describe raw frames, so they need --format");
     if (o->warped && o->fit > MCL_FRAME_STRETCH)
         return USAGE("--warp places the picture itself, so it cannot go with --fit");
-    if (o->in_flight > MCL_RING_MAX_DEPTH)
-        return USAGE("--in-flight takes at most %d", MCL_RING_MAX_DEPTH);
     if (mcl_size_max(o->size[0], o->size[1]) > MCL_FRAME_MAX_SIDE)
         return USAGE("--size takes at most %d pixels a side", MCL_FRAME_MAX_SIDE);
     MCL_TRY(check_normalisation(o));
-
-    o->frame.width = o->input_size[0];
-    o->frame.height = o->input_size[1];
-    size_t bytes;
-    if (o->frame.width && mcl_frame_lay_out(&o->frame, &bytes) != CL_SUCCESS)
-        return SAMPLE_BAD_USAGE;
     return o->output && strcmp(o->output, "-") == 0 ? take_standard_output(o) : CL_SUCCESS;
 }
 
-static cl_int complete_crops(settings *o) {
+static cl_int complete_crops(settings *o, const frame_input *input) {
     mcl_frame_placement placement;
     o->crop_count = mcl_size_max(o->crop_count, 1); /* a zeroed crop is the whole frame */
-    for (size_t i = 0; i < o->crop_count; i++) {
-        o->crops[i].fit = o->fit < 0 ? MCL_FRAME_STRETCH : (mcl_frame_fit)o->fit;
-        o->crops[i].warp = o->warped ? o->warp : NULL;
-        if (mcl_frame_place(o->frame.width, o->frame.height, &o->crops[i], o->size[0], o->size[1],
+    for (mcl_frame_crop *crop = o->crops; crop < o->crops + o->crop_count; crop++) {
+        crop->fit = o->fit < 0 ? MCL_FRAME_STRETCH : (mcl_frame_fit)o->fit;
+        crop->warp = o->warped ? o->warp : NULL;
+        if (!o->warped)
+            memcpy(crop->pixel_shape, input->pixel_shape, sizeof crop->pixel_shape);
+        if (mcl_frame_place(input->layout.width, input->layout.height, crop, o->size[0], o->size[1],
                             &placement) != CL_SUCCESS)
             return SAMPLE_BAD_USAGE;
     }
     return CL_SUCCESS;
 }
 
-cl_int settings_complete(settings *o, const char *input) {
-    static const mcl_frame_matrix matrices[] = {MCL_FRAME_BT601, MCL_FRAME_BT709, MCL_FRAME_BT2020};
-    static const mcl_frame_filter filters[] = {MCL_FRAME_NEAREST, MCL_FRAME_BILINEAR,
-                                               MCL_FRAME_ANTIALIASED};
-    o->tour = !input && !o->output && !o->size[0] && o->fit < 0 && !o->crop_count && !o->warped;
-    if (!input && !o->output)
+cl_int settings_complete(settings *o, const frame_input *input, bool is_clip) {
+    o->tour = is_clip && !o->output && !o->size[0] && o->fit < 0 && !o->crop_count && !o->warped;
+    if (is_clip && !o->output)
         o->output = "frame_to_tensor.png";
-    if (o->matrix >= 0)
-        o->frame.matrix = matrices[o->matrix];
-    if (o->range >= 0)
-        o->frame.range = o->range ? MCL_FRAME_FULL : MCL_FRAME_LIMITED;
     if (!o->size[0]) {
-        o->size[0] = o->tour ? TOUR_SIDE : o->frame.width;
-        o->size[1] = o->tour ? TOUR_SIDE : o->frame.height;
+        o->size[0] = o->tour ? TOUR_SIDE : input->layout.width;
+        o->size[1] = o->tour ? TOUR_SIDE : input->layout.height;
     }
 
-    o->plan.format = o->frame.format;
+    o->plan.format = input->layout.format;
     o->plan.output = o->bgr ? MCL_FRAME_TO_BGR : MCL_FRAME_TO_RGB;
-    o->plan.filter = o->filter >= 0 ? filters[o->filter]
+    o->plan.filter = o->filter >= 0 ? (mcl_frame_filter)o->filter
                      : o->tour      ? MCL_FRAME_ANTIALIASED
                                     : MCL_FRAME_BILINEAR;
     if (!o->tour)
-        return complete_crops(o);
-    o->crop_count = clip_tour(&o->frame, TOUR_SIDE, o->crops, o->warp);
+        return complete_crops(o, input);
+    o->crop_count = clip_tour(&input->layout, TOUR_SIDE, o->crops, o->warp);
     return CL_SUCCESS;
 }
 
 int settings_run(int argc, char **argv, settings *o, cl_int (*run)(sample *s, void *o)) {
     o->plan = (mcl_frame_plan_desc){.std = {1, 1, 1}, .pad = {PADDING, PADDING, PADDING}};
-    o->matrix = o->range = o->fit = o->filter = -1;
-    o->in_flight = 2;
+    o->fit = o->filter = -1;
     const option_row options[] = {
         {"-o, --output", "OUT", option_text, &o->output,
          "OUT.npy for all tensors, OUT.png for the first, or - for all, raw"},
-        {"--format", "NAME", parse_format, o, "INPUT is raw frames of nv12, p010, yuyv and so on"},
-        {"--input-size", "WxH", option_extent, o->input_size, "of a raw frame, or of the clip"},
-        {"--stride", "BYTES", option_positive, &o->frame.planes[0].stride,
-         "from one row of the Y plane to the next"},
-        {"--rows", "N", option_positive, &o->frame.rows, "the padded height of the Y plane"},
-        {"--matrix", "NAME", option_choice, OPTION_CHOICES(&o->matrix, "601", "709", "2020"),
-         "601, 709 or 2020 (default: 709 from 720 rows up, else 601)"},
-        {"--range", "NAME", option_choice, OPTION_CHOICES(&o->range, "limited", "full"),
-         "limited or full (default: the y4m header's, else limited for YUV)"},
         {"--size", "WxH", option_extent, o->size, "of a tensor (default: the frame's)"},
-        {"--fit", "HOW", option_choice, OPTION_CHOICES(&o->fit, "stretch", "letterbox", "crop"),
-         "stretch (default), letterbox or crop"},
+        {"--fit", "HOW", option_choice,
+         OPTION_CHOICES(&o->fit, "stretch", "letterbox", "crop", "top-left"),
+         "stretch (default), letterbox, crop, or top-left for a letterbox there"},
         {"--crop", "X,Y,W,H", option_append, OPTION_LIST(o->crops, &o->crop_count, parse_crop),
-         "a rectangle to take; repeat it for a batch"},
-        {"--warp", "H00,...,H22", parse_warp, o, "the matrix that OpenCV's warpPerspective takes"},
+         "a rectangle to take, padded past the frame; repeat it for a batch"},
+        {"--warp", "M00,M01,...", parse_warp, o,
+         "the matrix that OpenCV's warpAffine or warpPerspective takes"},
         {"--filter", "NAME", option_choice,
-         OPTION_CHOICES(&o->filter, "nearest", "bilinear", "antialiased"),
-         "nearest, bilinear (default) or antialiased"},
+         OPTION_CHOICES(&o->filter, "bilinear", "nearest", "antialiased", "bicubic"),
+         "bilinear (default), nearest, antialiased or bicubic"},
         {"--type", "NAME", parse_type, &o->plan.type, "u8, f16 or f32 (default)"},
         {"--layout", "NAME", option_choice, OPTION_CHOICES(&o->plan.layout, "nchw", "nhwc"),
          "nchw (default) or nhwc"},
         {"--bgr", NULL, option_flag, &o->bgr, "put blue first"},
         {"--mean", "R,G,B", parse_mean, o, "a float is (value / 255 - mean) / std"},
         {"--std", "R,G,B", parse_std, o, "see --mean (default: 1,1,1)"},
-        {"--in-flight", "N", option_positive, &o->in_flight, "frames in the ring (default: 2)"},
+        FRAME_INPUT_OPTIONS(&o->input),
         {0},
     };
     const sample_desc desc = {
         .name = "frame_to_tensor",
-        .summary = "Turns a stream of y4m or raw frames into tensors. INPUT is a file, or - for "
-                   "standard input.\nWithout one, it makes a clip and writes frame_to_tensor.png.",
-        .operand = "[INPUT|-]",
+        .summary =
+            "Turns a picture, y4m or raw video, or a camera's frames into tensors. - is "
+            "standard input.\nWithout an input, it makes a clip and writes frame_to_tensor.png.",
+        .operand = FRAME_INPUT_OPERAND,
         .options = options,
         .settings = o,
         .check = check,

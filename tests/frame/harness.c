@@ -9,6 +9,18 @@ enum {
     MOST_CROPS = 4
 };
 
+const mcl_frame_plan_desc test_outputs[9] = {
+    {.pad = {114, 114, 114}, IMAGENET},
+    {.output = MCL_FRAME_TO_RGBA, .type = MCL_U8, .layout = MCL_FRAME_NHWC, .pad = {1, 2, 3}},
+    {.output = MCL_FRAME_TO_RGBA, .type = MCL_F16, .layout = MCL_FRAME_NHWC, IMAGENET},
+    {.output = MCL_FRAME_TO_NV12, .pad = {255, 30, 90}},
+    {.output = MCL_FRAME_TO_BGR, .type = MCL_I8, .scale = 0.015F, .zero_point = -14, IMAGENET},
+    {.output = MCL_FRAME_TO_BGRA, .layout = MCL_FRAME_NHWC, .pad = {9, 99, 199}, IMAGENET},
+    {.type = MCL_U8, .layout = MCL_FRAME_NHWC, .scale = 0.02F, .zero_point = 114, IMAGENET},
+    {.output = MCL_FRAME_TO_BGR, .type = MCL_F16, .pad = {200, 100, 0}},
+    {.output = MCL_FRAME_TO_GREY, .mean = {0.5F}, .std = {0.25F}, .pad = {250}},
+};
+
 mcl_runtime *choosing_as(mcl_runtime *rt, const char *name) {
     assert_ok(stand_in_create(rt, name, &rt));
     /* Mesa 25.0's llvmpipe misplaces an image over a sub-buffer. Mesa offers a Mali no such images.
@@ -33,14 +45,16 @@ static double pick_real(uint64_t *seed, double reach) {
 }
 
 static bool has_words(mcl_frame_format format) {
-    return format == MCL_FRAME_P010 || (format >= MCL_FRAME_I010 && format <= MCL_FRAME_I410);
+    return frame_reference_bits(format) > 8 && format != MCL_FRAME_NV15;
 }
 
-/* Any byte is fair, but for the six bits of a word that the format leaves 0. */
+/* Any byte is fair, but for the bits of a word that the format leaves 0. */
 static uint8_t *noise(mcl_runtime *rt, mcl_frame_format format, size_t size, uint64_t *seed) {
     uint8_t *bytes = mcl_scope_alloc(rt->scope, size, 1);
     assert_non_null(bytes);
-    const unsigned mask = !has_words(format) ? 0xFFFF : format == MCL_FRAME_P010 ? 0xFFC0 : 0x3FF;
+    const unsigned mask = !has_words(format)         ? 0xFFFF
+                          : format == MCL_FRAME_P010 ? 0xFFC0
+                                                     : (1U << frame_reference_bits(format)) - 1;
     for (size_t i = 0; i < size; i++)
         bytes[i] = (uint8_t)(test_random(seed) & mask >> i % 2 * 8);
     return bytes;
@@ -126,7 +140,7 @@ static mcl_frame_desc random_frame(mcl_frame_format format, size_t width, size_t
     mcl_frame_desc desc = {.format = format, .width = width, .height = height};
     desc.range = (mcl_frame_range)pick(seed, 0, MCL_FRAME_FULL);
     if (format < MCL_FRAME_GREY) {
-        desc.matrix = (mcl_frame_matrix)pick(seed, 0, MCL_FRAME_BT2020);
+        desc.matrix = (mcl_frame_matrix)pick(seed, 0, MCL_FRAME_SMPTE240M);
         desc.siting = (mcl_frame_siting)pick(seed, 0, MCL_FRAME_SITED_TOP_LEFT);
     }
     return desc;
@@ -212,7 +226,7 @@ double check_batch(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_d
         const double error = frame_reference_error(&job, bytes + start, step);
         assert_that(error <= tolerance(desc),
                     "%g levels off: %s %zux%zu, filter %d, output %d, type %d, layout %d, to "
-                    "%zux%zu; crop %zu is %zux%zu at (%zu, %zu), fit %d, turns %d, mirror %d, %s",
+                    "%zux%zu; crop %zu is %zux%zu at (%td, %td), fit %d, turns %d, mirror %d, %s",
                     error, mcl_frame_format_name(desc->format), job.frame.width, job.frame.height,
                     desc->filter, desc->output, desc->type, desc->layout, job.width, job.height, i,
                     job.crop.width, job.crop.height, job.crop.x, job.crop.y, job.crop.fit,
@@ -244,8 +258,14 @@ static mcl_frame_crop random_crop(const mcl_frame_desc *frame, const mcl_frame_a
     mcl_frame_crop crop = {.width = frame->width, .height = frame->height};
     if (pick(seed, 0, 1)) {
         crop.width = pick(seed, 1, frame->width), crop.height = pick(seed, 1, frame->height);
-        crop.x = pick(seed, 0, frame->width - crop.width);
-        crop.y = pick(seed, 0, frame->height - crop.height);
+        crop.x = (ptrdiff_t)pick(seed, 0, frame->width - crop.width);
+        crop.y = (ptrdiff_t)pick(seed, 0, frame->height - crop.height);
+    }
+    if (!upright &&
+        pick(seed, 0, 2) == 0) { /* past any of the edges, and at times wholly outside */
+        crop.x -= (ptrdiff_t)pick(seed, 0, crop.width),
+            crop.y -= (ptrdiff_t)pick(seed, 0, crop.height);
+        crop.width += pick(seed, 0, frame->width), crop.height += pick(seed, 0, frame->height);
     }
     if (!upright && pick(seed, 0, 2) == 0) {
         random_warp(&crop, args, warp, seed);
@@ -254,7 +274,9 @@ static mcl_frame_crop random_crop(const mcl_frame_desc *frame, const mcl_frame_a
     }
     crop.quarter_turns = upright ? 2 * (int)pick(seed, 0, 1) : (int)pick(seed, 0, 8) - 4;
     crop.mirror = pick(seed, 0, 1);
-    crop.fit = (mcl_frame_fit)pick(seed, 0, MCL_FRAME_CENTRE_CROP);
+    crop.fit = (mcl_frame_fit)pick(seed, 0, MCL_FRAME_TOP_LEFT);
+    for (size_t axis = pick(seed, 0, 3) ? 2 : 0; axis < 2; axis++)
+        crop.pixel_shape[axis] = (unsigned)pick(seed, 8, 17);
     if (crop.fit == MCL_FRAME_CENTRE_CROP && pick(seed, 0, 1))
         crop.short_side = pick(seed, 1, 2 * args->height);
     return crop;
@@ -271,13 +293,13 @@ static void pad_at_random(const mcl_frame_plan_desc *desc, mcl_frame_args *args,
 }
 
 static uint64_t seed_of(const mcl_frame_plan_desc *desc) {
-    return desc->format + 32 * (desc->filter + 4 * (desc->output + 8U * desc->type));
+    return desc->format + 64 * (desc->filter + 4 * (desc->output + 8U * desc->type));
 }
 
-void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, size_t rounds) {
-    const size_t most = test_is_oclgrind(rt) ? 19 : 70;
-    uint64_t seed = seed_of(&desc);
-    mcl_frame_plan *plan = plan_for(rt, &desc);
+void check_at_random(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_desc *desc,
+                     bool images, size_t rounds) {
+    const size_t most = test_is_oclgrind(rt) ? 17 : 70;
+    uint64_t seed = seed_of(desc);
     for (size_t round = 0; round < rounds; round++) {
         mcl_runtime *own;
         assert_ok(mcl_runtime_nest(rt, &own));
@@ -285,49 +307,48 @@ void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, siz
         mcl_frame_args args = {.width = pick(&seed, 1, most), .height = pick(&seed, 1, most / 2)};
         const size_t kind = round % 6, ratio = pick(&seed, 1, 3);
         const size_t width = kind == 1       ? ratio * args.width
-                             : kind % 2 == 0 ? pick(&seed, 130, 300)
+                             : kind % 2 == 0 ? pick(&seed, 2 * most, 4 * most)
                                              : pick(&seed, 1, kind == 3 ? 3 : most);
         const size_t height =
             kind == 1 ? ratio * args.height : pick(&seed, 1, kind == 5 ? 3 : most);
         const storage where = images ? IMAGES : (storage)pick(&seed, TIGHT, DECODED);
         const noise_frame src =
-            make_noise(own, random_frame(desc.format, width, height, &seed), where, &seed);
+            make_noise(own, random_frame(desc->format, width, height, &seed), where, &seed);
 
         mcl_frame_crop crops[MOST_CROPS] = {{0}};
         double warps[MOST_CROPS][9];
         args.crops = crops;
-        args.crop_count = desc.output == MCL_FRAME_TO_NV12 ? 1 : pick(&seed, 1, MOST_CROPS);
+        args.crop_count = desc->output == MCL_FRAME_TO_NV12 ? 1 : pick(&seed, 1, MOST_CROPS);
         for (size_t i = kind == 1; i < args.crop_count; i++)
             crops[i] = random_crop(&src.job.frame, &args, kind == 0 || kind == 2, warps[i], &seed);
-        pad_at_random(&desc, &args, 3, &seed);
-        check_batch(own, plan, &desc, &src, args, &seed);
+        pad_at_random(desc, &args, 3, &seed);
+        check_batch(own, plan, desc, &src, args, &seed);
         mcl_runtime_destroy(own);
     }
-    mcl_frame_plan_destroy(plan);
 }
 
-void check_unscaled(mcl_runtime *rt, mcl_frame_plan_desc desc, size_t rounds) {
-    uint64_t seed = seed_of(&desc);
-    mcl_frame_plan *plan = plan_for(rt, &desc);
+void check_unscaled(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_desc *desc,
+                    size_t rounds) {
+    uint64_t seed = seed_of(desc);
     for (size_t round = 0; round < rounds; round++) {
         mcl_runtime *own;
         assert_ok(mcl_runtime_nest(rt, &own));
         /* Two rounds in three suit the kernel. The others miss by a little, or fit by chance. */
         const bool suits = round % 3 != 2, whole = round % 3 == 0;
         mcl_frame_crop crop = {.width = 16 * pick(&seed, 1, 3), .height = pick(&seed, 1, 9)};
-        crop.x = whole ? 0 : (suits ? 4 : 1) * pick(&seed, 0, 4);
-        crop.y = whole ? 0 : (suits ? 2 : 1) * pick(&seed, 0, 3);
+        const size_t x = whole ? 0 : (suits ? 4 : 1) * pick(&seed, 0, 4);
+        const size_t y = whole ? 0 : (suits ? 2 : 1) * pick(&seed, 0, 3);
+        crop.x = (ptrdiff_t)x, crop.y = (ptrdiff_t)y;
         const size_t spare = whole ? 0 : pick(&seed, 0, 3);
-        const mcl_frame_desc frame = random_frame(desc.format, crop.x + crop.width + spare,
-                                                  crop.y + crop.height + spare, &seed);
+        const mcl_frame_desc frame =
+            random_frame(desc->format, x + crop.width + spare, y + crop.height + spare, &seed);
         const storage where = whole ? TIGHT : suits || round % 2 ? DECODED : SCATTERED;
         const noise_frame src = make_noise(own, frame, where, &seed);
         mcl_frame_args args = {
             .crops = &crop, .crop_count = 1, .width = crop.width, .height = crop.height};
         if (!suits)
-            pad_at_random(&desc, &args, 16, &seed);
-        check_batch(own, plan, &desc, &src, args, &seed);
+            pad_at_random(desc, &args, 16, &seed);
+        check_batch(own, plan, desc, &src, args, &seed);
         mcl_runtime_destroy(own);
     }
-    mcl_frame_plan_destroy(plan);
 }

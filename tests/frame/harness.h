@@ -7,6 +7,9 @@
 
 #define IMAGENET .mean = {0.485F, 0.456F, 0.406F}, .std = {0.229F, 0.224F, 0.225F}
 
+/* Kinds of output, with every type and layout among them. Only the last is grey. */
+extern const mcl_frame_plan_desc test_outputs[9];
+
 /* How the planes of a test's frame lie in memory. */
 typedef enum storage {
     TIGHT,     /* one buffer without padding, which ends with the last sample */
@@ -34,10 +37,12 @@ double check_batch(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_d
                    const noise_frame *src, mcl_frame_args args, uint64_t *seed);
 
 /* Checks `rounds` batches of random frames, sizes, crops, turns, fits and warps with one plan. */
-void check_at_random(mcl_runtime *rt, mcl_frame_plan_desc desc, bool images, size_t rounds);
+void check_at_random(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_desc *desc,
+                     bool images, size_t rounds);
 
 /* The same for crops that are not scaled, which can take the kernel in convert.cl. */
-void check_unscaled(mcl_runtime *rt, mcl_frame_plan_desc desc, size_t rounds);
+void check_unscaled(mcl_runtime *rt, mcl_frame_plan *plan, const mcl_frame_plan_desc *desc,
+                    size_t rounds);
 
 /* A copy of a buffer's first `size` bytes, which `rt` owns. */
 uint8_t *download(mcl_runtime *rt, cl_mem buffer, size_t size);

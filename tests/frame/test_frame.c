@@ -6,11 +6,9 @@
 static const mcl_frame_plan_desc tensor = {.pad = {114, 114, 114}, IMAGENET};
 
 static void random_work_matches_the_reference(void **state) {
-    const mcl_frame_plan_desc to_encoder = {MCL_FRAME_YUYV, MCL_FRAME_ANTIALIASED,
-                                            MCL_FRAME_TO_NV12, .pad = {255, 30, 90}};
-    check_at_random(*state, tensor, false, 60);
-    check_unscaled(*state, tensor, 30);
-    check_at_random(*state, to_encoder, false, 18);
+    mcl_frame_plan *plan = plan_for(*state, &tensor);
+    check_at_random(*state, plan, &tensor, false, 60);
+    check_unscaled(*state, plan, &tensor, 30);
 }
 
 /* A float could not hold such positions to a fraction of a pixel. */
@@ -26,7 +24,8 @@ static void a_batch_may_take_several_launches(void **state) {
     static mcl_frame_crop crops[MCL_FRAME_CROPS_PER_LAUNCH + 3];
     uint64_t seed = 2;
     for (size_t i = 0; i < MCL_COUNT(crops); i++)
-        crops[i] = (mcl_frame_crop){i % 90, i % 31, 1 + i % 11, 1 + i % 7, .mirror = i % 2};
+        crops[i] =
+            (mcl_frame_crop){(int)i % 90, (int)i % 31, 1 + i % 11, 1 + i % 7, .mirror = i % 2};
     const noise_frame src =
         make_noise(*state, (mcl_frame_desc){.width = 101, .height = 37}, DECODED, &seed);
     const mcl_frame_args args = {
@@ -57,6 +56,9 @@ static void fits_round_as_the_networks_were_trained(void **state) {
     assert_box(place(1280, 725, letterbox, 640).box, 0, 139, 640, 501); /* 362.5 rounds to even */
     assert_box(place(1920, 1080, centre, 224).box, -116, -16, 455 - 116, 256 - 16);
     assert_box(place(500, 375, centre, 224).box, -58, -16, 341 - 58, 256 - 16); /* so does 58.5 */
+    const mcl_frame_crop corner = {.fit = MCL_FRAME_TOP_LEFT};
+    assert_box(place(500, 334, corner, 640).box, 0, 0, 640, 427); /* YOLOX rounds 427.5 down */
+    assert_box(place(334, 500, corner, 640).box, 0, 0, 427, 640);
 }
 
 static void boxes_map_back_to_the_frame(void **state) {
@@ -72,6 +74,41 @@ static void boxes_map_back_to_the_frame(void **state) {
                1080);
     assert_box(mcl_frame_box_to_source(&turned, (mcl_frame_box){0, 0, 50, 25}), 100, 150, 200, 250);
     assert_box(mcl_frame_box_to_source(&warped, (mcl_frame_box){0, 0, 50, 100}), 10, 20, 35, 70);
+
+    const mcl_frame_placement wide_pixels =
+        place(1440, 1080, (mcl_frame_crop){.fit = MCL_FRAME_LETTERBOX, .pixel_shape = {4, 3}}, 640);
+    const mcl_frame_placement outside =
+        place(1920, 1080, (mcl_frame_crop){-50, 1000, 200, .height = 200}, 100);
+    assert_box(mcl_frame_box_to_source(&wide_pixels, (mcl_frame_box){0, 140, 320, 500}), 0, 0, 720,
+               1080);
+    assert_box(mcl_frame_box_to_source(&outside, (mcl_frame_box){0, 0, 50, 100}), -50, 1000, 50,
+               1200);
+}
+
+static void other_programs_names_are_known(void **state) {
+    static const struct {
+        const char *name;
+        mcl_frame_format format;
+    } rows[] = {{"YU12", MCL_FRAME_I420},        {"YUY2", MCL_FRAME_YUYV},
+                {"yvyu422", MCL_FRAME_YVYU},     {"BGRx", MCL_FRAME_BGRX},
+                {"Y42B", MCL_FRAME_I422},        {"AR24", MCL_FRAME_BGRA},
+                {"GRAY16_LE", MCL_FRAME_GREY16}, {"P010_10LE", MCL_FRAME_P010}};
+    mcl_frame_desc desc = {0};
+    (void)state;
+    for (mcl_frame_format f = 0; mcl_frame_format_name(f); f++) {
+        assert_ok(mcl_frame_format_parse(mcl_frame_format_name(f), &desc.format));
+        assert_int_equal(desc.format, f);
+    }
+    for (size_t i = 0; i < MCL_COUNT(rows); i++) {
+        assert_ok(mcl_frame_desc_parse_format(rows[i].name, &desc));
+        assert_true(desc.format == rows[i].format && !desc.range);
+    }
+    assert_fails(mcl_frame_format_parse("yu12 ym12", &desc.format), MCL_ERROR_BAD_DATA,
+                 "nv12, nv21");
+    assert_fails(mcl_frame_format_parse("", &desc.format), MCL_ERROR_BAD_DATA, "nv12, nv21");
+    assert_fails(mcl_frame_format_parse("yuvj422p", &desc.format), MCL_ERROR_BAD_DATA, "a range");
+    assert_ok(mcl_frame_desc_parse_format("yuvj422p", &desc));
+    assert_true(desc.format == MCL_FRAME_I422 && desc.range == MCL_FRAME_FULL);
 }
 
 static void a_call_waits_for_its_events(void **state) {
@@ -104,6 +141,7 @@ int main(void) {
         device_test(a_batch_may_take_several_launches),
         cmocka_unit_test(fits_round_as_the_networks_were_trained),
         cmocka_unit_test(boxes_map_back_to_the_frame),
+        cmocka_unit_test(other_programs_names_are_known),
         device_test(a_call_waits_for_its_events),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

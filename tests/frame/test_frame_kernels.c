@@ -1,83 +1,68 @@
 /* Every format, filter and kind of output, against the reference. There are too many builds here
- * for PoCL, so this runs on Oclgrind, which compiles quickly and also checks every access. */
+ * for PoCL, so this runs on Oclgrind, which compiles quickly and also checks every access.
+ * With MALICL_TEST_EVERY_FILTER=1, each format meets all four filters and not just one. */
 #include "harness.h"
 
 enum {
-    ROUNDS = 4
-};
-
-static const mcl_frame_plan_desc outputs[] = {
-    {.pad = {114, 114, 114}, IMAGENET},
-    {.output = MCL_FRAME_TO_RGBA, .type = MCL_FRAME_U8, .layout = MCL_FRAME_NHWC, .pad = {1, 2, 3}},
-    {.output = MCL_FRAME_TO_BGR, .type = MCL_FRAME_F16, .layout = MCL_FRAME_NHWC, IMAGENET},
-    {.output = MCL_FRAME_TO_NV12, .pad = {255, 30, 90}},
-    {.output = MCL_FRAME_TO_BGR,
-     .type = MCL_FRAME_I8,
-     .scale = 0.015F,
-     .zero_point = -14,
-     IMAGENET},
-    {.output = MCL_FRAME_TO_BGRA, .layout = MCL_FRAME_NHWC, .pad = {9, 99, 199}, IMAGENET},
-    {.type = MCL_FRAME_U8, .layout = MCL_FRAME_NHWC, .scale = 0.02F, .zero_point = 114, IMAGENET},
-    {.output = MCL_FRAME_TO_RGBA, .type = MCL_FRAME_F16, .pad = {200, 100, 0}},
-    {.output = MCL_FRAME_TO_GREY, .mean = {0.5F}, .std = {0.25F}, .pad = {250}},
+    ROUNDS = 4,
+    FILTERS = MCL_FRAME_BICUBIC + 1,
+    COLOUR_OUTPUTS = 8, /* grey comes after these, and would leave a format's chroma unread */
+    GREY = COLOUR_OUTPUTS
 };
 
 static mcl_frame_plan_desc plan_of(size_t format, size_t filter, size_t output) {
-    mcl_frame_plan_desc desc = outputs[output];
+    mcl_frame_plan_desc desc = test_outputs[output];
     desc.format = (mcl_frame_format)format;
-    desc.filter = (mcl_frame_filter)filter;
+    desc.filter = (mcl_frame_filter)(filter % FILTERS);
     return desc;
 }
 
-/* Grey is left out of this rotation, because it would leave a format's chroma unread. */
-static void every_format_with_every_filter(void **state) {
-    mcl_runtime *rows[] = {choosing_as(*state, "g610"), choosing_as(*state, "cpu")};
-    size_t turn = 0;
-    for (size_t format = 0; mcl_frame_format_name((mcl_frame_format)format); format++)
-        for (size_t filter = 0; filter <= MCL_FRAME_ANTIALIASED; filter++, turn++)
-            check_at_random(rows[turn / 2 % 3 == 0], plan_of(format, filter, turn % 8), false,
-                            ROUNDS);
-    assert_int_equal(turn, 3 * (MCL_FRAME_BGRA + 1));
+/* Neighbours in the list of formats are read alike, and they take different filters. */
+static void every_format(void **state) {
+    mcl_runtime *devices[] = {choosing_as(*state, "g610"), choosing_as(*state, "t860"),
+                              choosing_as(*state, "g52"), choosing_as(*state, "t860"),
+                              choosing_as(*state, "cpu")};
+    const size_t filters = getenv("MALICL_TEST_EVERY_FILTER") ? FILTERS : 1;
+    size_t format = 0;
+    for (; mcl_frame_format_name((mcl_frame_format)format); format++) {
+        for (size_t i = 0; i < filters; i++) {
+            mcl_runtime *rt = devices[(format + i) % MCL_COUNT(devices)];
+            const mcl_frame_plan_desc desc =
+                plan_of(format, format + format / 4 + i, (format + 3 * i) % COLOUR_OUTPUTS);
+            mcl_frame_plan *plan = plan_for(rt, &desc);
+            check_at_random(rt, plan, &desc, false, ROUNDS);
+            check_unscaled(rt, plan, &desc, 2);
+        }
+    }
+    assert_int_equal(format, MCL_FRAME_BGRX + 1);
 }
 
-static void every_output_in_wide_vectors(void **state) {
-    const mcl_frame_format formats[] = {MCL_FRAME_NV16, MCL_FRAME_BGRA, MCL_FRAME_UYVY};
-    mcl_runtime *rt = choosing_as(*state, "cpu");
-    for (size_t i = 0; i < MCL_COUNT(outputs); i++)
-        check_at_random(rt, plan_of(formats[i % 3], MCL_FRAME_BILINEAR, i), false, ROUNDS);
-}
-
-static void grey_from_colour(void **state) {
-    mcl_runtime *rt = choosing_as(*state, "t860");
-    check_at_random(rt, plan_of(MCL_FRAME_NV12, MCL_FRAME_BILINEAR, 8), false, ROUNDS);
-    check_at_random(rt, plan_of(MCL_FRAME_BGR, MCL_FRAME_ANTIALIASED, 8), false, ROUNDS);
+static void grey_from_colour_on_a_discrete_gpu(void **state) {
+    mcl_runtime *rt = choosing_as(*state, "discrete");
+    const mcl_frame_plan_desc descs[] = {plan_of(MCL_FRAME_NV12, MCL_FRAME_BICUBIC, GREY),
+                                         plan_of(MCL_FRAME_BGR, MCL_FRAME_BILINEAR, GREY)};
+    for (size_t i = 0; i < MCL_COUNT(descs); i++) {
+        mcl_frame_plan *plan = plan_for(rt, &descs[i]);
+        check_at_random(rt, plan, &descs[i], false, ROUNDS);
+        check_unscaled(rt, plan, &descs[i], 2);
+    }
 }
 
 static void planes_in_images(void **state) {
-    const mcl_frame_format formats[] = {MCL_FRAME_NV12, MCL_FRAME_NV16, MCL_FRAME_YV12,
-                                        MCL_FRAME_P010, MCL_FRAME_I010, MCL_FRAME_BGRA};
-    for (size_t i = 0; i < MCL_COUNT(formats); i++)
-        check_at_random(*state, plan_of(formats[i], MCL_FRAME_BILINEAR, i), true, ROUNDS);
-    check_at_random(*state, plan_of(MCL_FRAME_NV21, MCL_FRAME_NEAREST, 0), true, ROUNDS);
-    check_at_random(*state, plan_of(MCL_FRAME_NV24, MCL_FRAME_ANTIALIASED, 0), true, ROUNDS);
-}
-
-static void unscaled_on_every_family(void **state) {
-    const mcl_frame_format formats[] = {MCL_FRAME_NV12, MCL_FRAME_I420, MCL_FRAME_NV21,
-                                        MCL_FRAME_YV12};
-    const size_t kinds[] = {1, 0, 2, 4, 5, 6, 7};
-    for (size_t i = 0; i < 2 * MCL_FAMILY_COUNT; i++)
-        check_unscaled(choosing_as(*state, "g52"),
-                       plan_of(formats[i % 4], i % 3, kinds[i % MCL_COUNT(kinds)]), 2 * ROUNDS);
+    mcl_runtime *rt = choosing_as(*state, "t860");
+    const mcl_frame_plan_desc descs[] = {plan_of(MCL_FRAME_NV12, MCL_FRAME_BILINEAR, 0),
+                                         plan_of(MCL_FRAME_P010, MCL_FRAME_NEAREST, 3),
+                                         plan_of(MCL_FRAME_I012, MCL_FRAME_ANTIALIASED, 2),
+                                         plan_of(MCL_FRAME_BGRA, MCL_FRAME_BICUBIC, 1)};
+    for (size_t i = 0; i < MCL_COUNT(descs); i++)
+        check_at_random(rt, plan_for(rt, &descs[i]), &descs[i], true, ROUNDS);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        device_test(every_format_with_every_filter),
-        device_test(every_output_in_wide_vectors),
-        device_test(grey_from_colour),
+        device_test(every_format),
+        device_test(grey_from_colour_on_a_discrete_gpu),
         device_test(planes_in_images),
-        device_test(unscaled_on_every_family),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

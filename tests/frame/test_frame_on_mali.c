@@ -64,8 +64,8 @@ static void a_frame_loop_neither_compiles_nor_allocates(void **state) {
     const size_t objects = seen->live_objects + 1; /* the plan holds its last upload's event */
     for (size_t frame = 0; frame < 20; frame++) {
         for (size_t i = 0; i < MCL_COUNT(crops); i++)
-            crops[i] =
-                (mcl_frame_crop){i, frame, 16 + frame, 8 + i, .warp = frame % 3 == 2 ? warp : NULL};
+            crops[i] = (mcl_frame_crop){(int)i, (int)frame, 16 + frame, 8 + i,
+                                        .warp = frame % 3 == 2 ? warp : NULL};
         args.crop_count = 1 + frame % MCL_COUNT(crops);
         args.width = 9 + frame;
         args.height = 30 - frame;

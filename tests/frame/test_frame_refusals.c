@@ -145,6 +145,15 @@ static void a_bad_call_is_named(void **state) {
     assert_no_call(args.width = 6, CL_INVALID_VALUE, "6x0 is empty");
     assert_no_call(crop.x = 3, CL_INVALID_VALUE, "0x0 is empty");
     assert_no_call(crop.warp = flat, CL_INVALID_VALUE, "no inverse");
+    assert_no_call((crop = (mcl_frame_crop){-16385, 0, 1, .height = 1}), MCL_ERROR_TOO_LARGE,
+                   "past the limit");
+    assert_no_call(crop.pixel_shape[0] = 4, CL_INVALID_VALUE, "shape is 4:0");
+    assert_no_call((crop = (mcl_frame_crop){.warp = flat, .pixel_shape = {4, 3}}), CL_INVALID_VALUE,
+                   "cannot be combined");
+    assert_no_call((crop = (mcl_frame_crop){.fit = MCL_FRAME_CENTRE_CROP,
+                                            .short_side = 9999,
+                                            .pixel_shape = {999999, 1}}),
+                   MCL_ERROR_TOO_LARGE, "too thin");
     assert_no_call(crop.short_side = 9, CL_INVALID_VALUE, "needs the fit");
     assert_no_call(args.src = frame_in(rt, MCL_FRAME_NV12, plane), CL_INVALID_VALUE,
                    "the plan is for grey");

@@ -1,10 +1,12 @@
 """Random clips for frame_to_tensor, and what they should become, in NumPy."""
 
+import subprocess
+
 import numpy as np
 from programs import run_json
 
 SAMPLE = "samples/frame_to_tensor"
-KR_KB = {601: (0.299, 0.114), 709: (0.2126, 0.0722), 2020: (0.2627, 0.0593)}
+KR_KB = {601: (0.299, 0.114), 709: (0.2126, 0.0722), 2020: (0.2627, 0.0593), "240m": (0.212, 0.087)}
 LEFT, CENTRE, TOP_LEFT = (0, 0.5), (0.5, 0.5), (0, 0)
 
 
@@ -34,11 +36,17 @@ def interpolate(plane, xs, ys):
     return np.array([np.interp(ys, np.arange(len(column)), column) for column in rows.T]).T
 
 
+def padded(plane, stride, rows):
+    data = plane.reshape(len(plane), -1).view(np.uint8)
+    room = [(0, rows - len(data)), (0, stride - data.shape[1])]
+    return np.pad(data, room, constant_values=0xA5).tobytes()
+
+
 def to_rgb(frame, matrix=601, full=False, siting=LEFT, bits=8):
     """Levels from 0 to 255, as channels, rows and columns."""
     luma, *chroma = frame
     axes = [
-        np.arange(size) if samples == size else (np.arange(size) - at) / 2
+        np.arange(size) if samples == size else (np.arange(size) - at) / round(size / samples)
         for size, samples, at in zip(luma.shape[::-1], chroma[0].shape[::-1], siting)
     ]
     k, top = 1 << (bits - 8), (1 << bits) - 1
@@ -55,6 +63,10 @@ def convert(folder, data, *args, **options):
     out = folder / "out.npy"
     report = run_json(SAMPLE, folder / "in", "-o", out, "--repeat", 1, *args, **options)
     return np.load(out), report
+
+
+def ffmpeg(*args, data=b""):
+    return subprocess.check_output(["ffmpeg", "-v", "error", *map(str, args)], input=data)
 
 
 def assert_levels(actual, expected, within=1):

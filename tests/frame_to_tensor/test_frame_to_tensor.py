@@ -1,19 +1,33 @@
 """What each flag and each kind of input of frame_to_tensor gives."""
 
-import fake_mali
+import io
+import json
+
 import numpy as np
 import pytest
-from clips import CENTRE, LEFT, SAMPLE, TOP_LEFT, assert_levels, convert, random_frames, to_rgb, y4m
-from programs import run, run_json
+from clips import (
+    CENTRE,
+    LEFT,
+    SAMPLE,
+    TOP_LEFT,
+    assert_levels,
+    convert,
+    padded,
+    random_frames,
+    to_rgb,
+    y4m,
+)
+from programs import run
 
-FRAMES = random_frames(3, 37, 21)
+FRAMES = random_frames(3, 13, 7)
 RGB = np.array([to_rgb(frame) for frame in FRAMES])
 
 
 @pytest.mark.parametrize(
     "tags, options, expected",
     [
-        ("", [], {}),
+        ("", [], {"siting": CENTRE}),
+        ("", ["--siting", "left", "--matrix", "240m"], {"matrix": "240m"}),
         ("C420jpeg XYSCSS=420JPEG XCOLORRANGE=FULL", [], {"siting": CENTRE, "full": True}),
         ("C420 XCOLORRANGE=FULL", ["--range", "limited"], {"siting": CENTRE}),
         ("XYSCSS=420PALDV", ["--matrix", 2020], {"siting": TOP_LEFT, "matrix": 2020}),
@@ -36,16 +50,75 @@ def test_grey_has_the_full_range_unless_the_header_limits_it(tmp_path, tag, blac
     assert_levels(tensor[0, 0] * 255, 255 * np.clip((ramp - float(black)) / span, 0, 1))
 
 
-@pytest.mark.parametrize("rows, matrix", [(719, 601), (720, 709)])
-def test_the_matrix_goes_by_the_height(tmp_path, rows, matrix):
-    frames = random_frames(1, 5, rows)
-    assert_levels(255 * convert(tmp_path, y4m(frames))[0], [to_rgb(frames[0], matrix)])
+@pytest.mark.parametrize(
+    "size, tag, matrix",
+    [
+        ((1279, 2), "", 601),
+        ((1280, 2), "", 709),
+        ((2, 719), "", 601),
+        ((2, 720), "", 709),
+        ((2, 720), "XCOLORRANGE=FULL", 601),
+    ],
+)
+def test_a_guess_at_the_matrix_is_said_once(tmp_path, size, tag, matrix):
+    frames = random_frames(2, *size)
+    (tmp_path / "in").write_bytes(y4m(frames, f"C420mpeg2 {tag}"))
+    corner = ["--crop", "0,0,2,2", "--size", "2x2", "-o", tmp_path / "out.npy", "--json"]
+    result = run(SAMPLE, tmp_path / "in", *corner)
+    expected = [to_rgb(frame, matrix, full=bool(tag))[:, :2, :2] for frame in frames]
+    assert_levels(255 * np.load(tmp_path / "out.npy"), expected)
+    assert result.stderr.count("--matrix") == 1 and f"BT.{matrix}" in result.stderr
+    report = json.loads(result.stdout)
+    assert [report[key] for key in ("matrix", "range", "siting")] == [
+        str(matrix),
+        "full" if tag else "limited",
+        "left",
+    ]
 
 
-def padded(plane, stride, rows):
-    data = plane.reshape(len(plane), -1).view(np.uint8)
-    room = [(0, rows - len(data)), (0, stride - data.shape[1])]
-    return np.pad(data, room, constant_values=0xA5).tobytes()
+@pytest.mark.parametrize("tag, said", [("Ip", False), ("It", True), ("Ib", True), ("Im", True)])
+def test_interlacing_is_said(tmp_path, tag, said):
+    (tmp_path / "in").write_bytes(y4m(FRAMES).replace(b"Ip", tag.encode(), 1))
+    errors = run(SAMPLE, tmp_path / "in", "--matrix", 601, "--repeat", 1).stderr
+    assert errors.count("is interlaced") == said and "--matrix" not in errors
+
+
+def test_a_jpeg_name_means_jpegs_colours(tmp_path):
+    data = b"".join(plane.tobytes() for plane in FRAMES[0])
+    tensor = convert(tmp_path, data, "--format", "yuvj420p", "--input-size", "13x7")[0]
+    assert_levels(255 * tensor[0], to_rgb(FRAMES[0], full=True, siting=CENTRE))
+
+
+def test_planes_may_lie_anywhere(tmp_path):
+    """V and U share their rows, and come before Y."""
+    data = b"".join(
+        padded(np.hstack([v, u]), 15, 4) + b"gap" + padded(y, 17, 7) + b"end" for y, u, v in FRAMES
+    )
+    planes = ["--plane", "63,17", "--plane", "7,15", "--plane", "0,15", "--frame-size", 185]
+    tensor = convert(tmp_path, data, "--format", "YU12", "--input-size", "13x7", *planes)[0]
+    assert_levels(255 * tensor, RGB)
+
+
+def test_gstreamers_strides_are_refused_with_the_flags_that_read_them(tmp_path):
+    data = b"".join(padded(y, 16, 8) + padded(u, 8, 4) + padded(v, 8, 4) for y, u, v in FRAMES)
+    raw = ["--format", "I420", "--input-size", "13x7"]
+    (tmp_path / "in").write_bytes(data)
+    refusal = run(SAMPLE, tmp_path / "in", *raw, "-o", "-", status=1)
+    flags = refusal.stderr.partition("these flags read:")[2].splitlines()[0].split()
+    assert refusal.stdout == ""
+    assert_levels(255 * convert(tmp_path, data, *raw, *flags)[0], RGB)
+
+
+@pytest.mark.parametrize(
+    "kind, mode", [("PNG", "RGBA"), ("PNG", "L"), ("JPEG", "RGB"), ("BMP", "RGB")]
+)
+def test_a_picture_is_one_frame(tmp_path, kind, mode):
+    image = pytest.importorskip("PIL.Image")
+    pixels = np.random.default_rng(3).integers(0, 256, (7, 13, 4), np.uint8)
+    image.fromarray(pixels).convert(mode).save(file := io.BytesIO(), kind)
+    tensor, report = convert(tmp_path, file.getvalue())
+    assert_levels(255 * tensor, [np.asarray(image.open(file).convert("RGB")).transpose(2, 0, 1)])
+    assert report["matrix"] == "none"
 
 
 def semi_planar(frames, stride, rows, shift=0):
@@ -57,29 +130,48 @@ def semi_planar(frames, stride, rows, shift=0):
 
 @pytest.mark.parametrize("name, bits, stride", [("nv12", 8, 43), ("p010", 10, 90)])
 def test_raw_frames_with_padding(tmp_path, name, bits, stride):
-    frames = random_frames(3, 37, 21, bits=bits)
-    data = semi_planar(frames, stride, 24, shift=0 if bits == 8 else 6)
-    layout = ["--format", name, "--input-size", "37x21", "--stride", stride, "--rows", 24]
+    frames = random_frames(3, 13, 7, bits=bits)
+    data = semi_planar(frames, stride, 10, shift=0 if bits == 8 else 6)
+    layout = ["--format", name, "--input-size", "13x7", "--stride", stride, "--rows", 10]
     assert_levels(255 * convert(tmp_path, data, *layout)[0], [to_rgb(f, bits=bits) for f in frames])
 
 
 def test_crops_come_frame_by_frame(tmp_path):
-    crops = ["--crop", "3,1,9,7", "--crop", "28,14,9,7", "--size", "9x7", "--in-flight", 3]
+    crops = ["--crop", "3,1,5,3", "--crop", "8,4,5,3", "--size", "5x3", "--in-flight", 3]
     tensor, report = convert(tmp_path, y4m(FRAMES), *crops)
-    expected = [part for rgb in RGB for part in (rgb[:, 1:8, 3:12], rgb[:, 14:, 28:])]
+    expected = [part for rgb in RGB for part in (rgb[:, 1:4, 3:8], rgb[:, 4:, 8:])]
     assert_levels(255 * tensor, expected)
-    assert report["tensor"] == "6x3x7x9 float32"
+    assert report["tensor"] == "6x3x3x5 float32"
 
 
 def test_a_letterbox_is_padded_with_114_and_a_crop_is_centred(tmp_path):
-    boxed = convert(tmp_path, y4m(FRAMES), "--size", "37x26", "--fit", "letterbox")[0]
+    boxed = convert(tmp_path, y4m(FRAMES), "--size", "13x12", "--fit", "letterbox")[0]
     assert_levels(255 * boxed, np.pad(RGB, [(0, 0), (0, 0), (2, 3), (0, 0)], constant_values=114))
-    cut = convert(tmp_path, y4m(FRAMES), "--size", "21x21", "--fit", "crop")[0]
-    assert_levels(255 * cut, RGB[..., 8:29])
+    cut = convert(tmp_path, y4m(FRAMES), "--size", "7x7", "--fit", "crop")[0]
+    assert_levels(255 * cut, RGB[..., 3:10])
+    corner = convert(tmp_path, y4m(FRAMES), "--size", "13x12", "--fit", "top-left")[0]
+    assert_levels(255 * corner, np.pad(RGB, [(0, 0), (0, 0), (0, 5), (0, 0)], constant_values=114))
 
 
-def test_a_warp_goes_from_the_frame_to_the_tensor(tmp_path):
-    tensor = convert(tmp_path, y4m(FRAMES), "--warp", "0,1,2,1,0,0,0,0,1", "--size", "23x37")[0]
+def test_a_crop_is_padded_past_the_frames_edge(tmp_path):
+    crops = ["--crop", "-3,-2,9,12", "--crop", "8,1,9,12", "--crop", "13,0,9,12", "--size", "9x12"]
+    wide = np.pad(RGB[0], [(0, 0), (2, 9), (3, 9)], constant_values=114)
+    tensor = convert(tmp_path, y4m(FRAMES), *crops, "--frames", 1)[0]
+    assert_levels(255 * tensor, [wide[:, :12, :9], wide[:, 3:15, 11:20], wide[:, 2:14, 16:]])
+
+
+@pytest.mark.parametrize(
+    "shape, rows", [("4:3", 8), ("1:1", 11), ("0:0", 11), ("8000000:3000000", 4)]
+)
+def test_a_letterbox_keeps_the_shape_of_the_pixels(tmp_path, shape, rows):
+    data = y4m([(np.full((8, 12), 255, np.uint8),)], "Cmono").replace(b"A1:1", f"A{shape}".encode())
+    tensor = convert(tmp_path, data, "--size", "16x16", "--fit", "letterbox")[0]
+    assert (tensor[0, 0] > 0.99).sum(axis=0).tolist() == [rows] * 16
+
+
+@pytest.mark.parametrize("matrix", ["0,1,2,1,0,0,0,0,1", "0,1,2,1,0,0"])
+def test_a_warp_goes_from_the_frame_to_the_tensor(tmp_path, matrix):
+    tensor = convert(tmp_path, y4m(FRAMES), "--warp", matrix, "--size", "9x13")[0]
     turned = np.pad(RGB.swapaxes(2, 3), [(0, 0), (0, 0), (0, 0), (2, 0)], constant_values=114)
     assert_levels(255 * tensor, turned)
 
@@ -116,73 +208,3 @@ def test_a_picture_holds_the_first_entry_in_true_colours(tmp_path, options):
     (tmp_path / "in").write_bytes(y4m(FRAMES))
     run(SAMPLE, tmp_path / "in", "-o", tmp_path / "out.png", *options)
     assert_levels(np.asarray(image.open(tmp_path / "out.png")), RGB[0].transpose(1, 2, 0))
-
-
-def test_no_arguments_give_a_picture(tmp_path):
-    image = pytest.importorskip("PIL.Image")
-    report = run_json(SAMPLE, cwd=tmp_path)
-    picture = np.asarray(image.open(tmp_path / "frame_to_tensor.png"))
-    assert report["verified"] and report["frames"] == 60 and picture.shape == (224, 920, 3)
-    assert (picture[:49, :224] == 114).all()  # the letterbox's top
-    bars = picture[140:190, 696 + 28 : 696 + 50].astype(int)  # the straightened sign's red bar
-    assert np.abs(bars - [230, 51, 51]).max() <= 3
-
-
-@pytest.mark.parametrize(
-    "profile, method, way",
-    [
-        ("g610", "bilinear", "images"),
-        ("g610", "antialiased", "buffers"),
-        ("mesa", "bilinear", "buffers"),
-    ],
-)
-def test_on_a_mali_a_long_stream_is_never_copied(tmp_path, profile, method, way):
-    frames = random_frames(1, 61, 9)[0][0], random_frames(1, 61, 9, seed=2)[0][0]
-    (tmp_path / "in").write_bytes(b"".join(padded(frame, 64, 9) for frame in frames) * 20)
-    layout = ["--format", "grey", "--input-size", "61x9", "--stride", 64, "--repeat", 1]
-    layout += ["--filter", method]
-    out = tmp_path / "out.npy"
-    result, seen = fake_mali.run_on(profile, SAMPLE, tmp_path / "in", *layout, "-o", out)
-    assert_levels(255 * np.load(out)[:, 1], frames * 20)
-    assert f"read through:        {way}" in result.stdout
-    assert (seen["copied_bytes"], seen["misuses"], seen["live_objects"]) == (0, 0, 0)
-
-
-@pytest.mark.parametrize(
-    "options, message",
-    [
-        ("--format nv13 --input-size 4x4", "one of nv12"),
-        ("--format nv12", "needs --input-size"),
-        ("--input-size 4x4", "needs --format"),
-        ("--stride 64", "need --format"),
-        ("--format nv12 --input-size 37x21", "is y4m"),
-        ("--format nv12 --input-size 8x8 --stride 7", "stride of 7"),
-        ("--format nv12 --input-size 8x8 --rows 7", "7 rows"),
-        ("--format nv12 --input-size 99999x8", "limit"),
-        ("--size 99999x8", "at most 16384"),
-        ("--crop 0,0,0,0", "W and H from 1"),
-        ("--crop 0.5,0,4,4", "whole pixels"),
-        ("--crop -1,0,4,4", "whole pixels"),
-        ("--crop 30,0,8,4", "outside the frame of 37x21"),
-        ("--warp 1,0,0,0,1,0", "9 numbers"),
-        ("--warp 1,1,0,1,1,0,0,0,1", "no inverse"),
-        ("--warp 1,0,0,0,1,0,0,0,1 --fit crop", "cannot go with --fit"),
-        ("--std 1,0,1", "at least"),
-        ("--mean 1,nan,1", "3 numbers"),
-        ("--type f16 --std 1,1e-5,1", "too large for f16"),
-        ("--type u8 --mean 0,0,0", "need --type f32"),
-        ("--type u8 --std 2,2,2", "need --type f32"),
-        ("--in-flight 65", "at most 64"),
-        ("-o out.txt", "OUT.npy"),
-    ],
-)
-def test_bad_usage_is_named(tmp_path, options, message):
-    (tmp_path / "in").write_bytes(y4m(FRAMES))
-    assert message in run(SAMPLE, "in", *options.split(), status=2, cwd=tmp_path).stderr
-    assert [path.name for path in tmp_path.iterdir()] == ["in"]
-
-
-def test_compiling_prints_nothing(tmp_path):
-    cold = {"XDG_CACHE_HOME": tmp_path, "MALICL_CACHE_DIR": tmp_path, "POCL_CACHE_DIR": tmp_path}
-    (tmp_path / "in").write_bytes(y4m(FRAMES))
-    assert run(SAMPLE, tmp_path / "in", "--size", "9x7", env=cold).stderr == ""

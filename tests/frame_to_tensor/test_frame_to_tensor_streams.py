@@ -26,7 +26,7 @@ def start():
     processes = []
 
     def starter(*args, stdin=subprocess.PIPE, stderr=subprocess.PIPE):
-        command = [BUILD / SAMPLE, "-", "--repeat", "1", *map(str, args)]
+        command = [BUILD / SAMPLE, "-", "--repeat", "1", "--matrix", "601", *map(str, args)]
         pipes = {"stdin": stdin, "stdout": subprocess.PIPE, "stderr": stderr}
         processes.append(subprocess.Popen(command, bufsize=0, **pipes))
         return processes[-1]
@@ -107,7 +107,7 @@ def test_memory_does_not_grow_with_the_stream(start):
 
     process.stdin.write(CLIP[:HEADER])
     early = peak_kib_after(100)
-    assert peak_kib_after(1500) - early < 200  # less than 50 bytes a frame
+    assert peak_kib_after(1000) - early < 150  # less than 50 bytes a frame
 
 
 @pytest.mark.parametrize(
@@ -125,6 +125,22 @@ def test_damage_is_named_and_the_whole_frames_are_kept(tmp_path, data, message):
     tensor, report = convert(tmp_path, data, status=1)
     assert message in report["error"] and "2 whole frames before it are kept" in report["error"]
     assert_levels(255 * tensor, RGB[:2])
+
+
+def test_frames_ends_an_endless_stream(start, tmp_path):
+    process = start("--frames", 2, "-o", tmp_path / "out.npy")
+    process.stdin.write(CLIP)
+    assert process.wait(120) == 0
+    assert_levels(255 * np.load(tmp_path / "out.npy"), RGB[:2])
+
+
+def test_gstreamers_strides_are_named_where_they_cannot_be_refused(start, tmp_path):
+    """A pipe has no length, and 9 of these frames are as long as 10 without padding."""
+    raw = ["--format", "I420", "--input-size", "12x8"]
+    flags = "--plane 0,12 --plane 96,8 --plane 128,8 --frame-size 160"
+    assert flags.encode() in start(*raw).communicate(bytes(2 * 160), timeout=120)[1]
+    (tmp_path / "in").write_bytes(bytes(9 * 160))
+    assert flags in run(SAMPLE, tmp_path / "in", *raw).stderr
 
 
 def test_so_it_is_for_raw_frames_from_a_pipe(start):
@@ -147,11 +163,13 @@ def test_so_it_is_for_raw_frames_from_a_pipe(start):
         (b"YUV4MPEG2 W0 H4\n", "bad size W0"),
         (b"YUV4MPEG2 W4 H99999999999999999999999\n", "bad size H9"),
         (b"YUV4MPEG2 W4 H2000000000\n", "past the limit"),
-        (b"YUV4MPEG2 W4 H4 C411\n", "C411 cannot be read"),
+        (b"YUV4MPEG2 W4 H4 C420p9\n", "C420p9 cannot be read"),
+        (b"YUV4MPEG2 W4 H4 A4\n", "bad pixel shape"),
+        (b"\x89PNG\r\n\x1a\n" + bytes(99), "PNG"),
         (CLIP[:HEADER], "holds no frame"),
         (CLIP[: HEADER + 50], "frame 1 is cut short"),
     ],
-    ids=range(12),
+    ids=range(14),
 )
 def test_without_one_whole_frame_an_old_output_stays(tmp_path, data, message):
     np.save(tmp_path / "out.npy", [7])
@@ -165,6 +183,7 @@ def test_files_that_cannot_be_used(tmp_path):
     (tmp_path / "full.npy").symlink_to("/dev/full")
     for args, message in [
         (["absent"], "cannot open absent: No such file"),
+        (["/dev/video999"], "does not exist: plug the camera in"),
         (["."], "Is a directory"),
         (["in", "-o", "no/out.npy"], "cannot write no/out.npy"),
         (["in", "-o", "full.npy"], "No space left"),

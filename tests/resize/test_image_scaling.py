@@ -18,8 +18,10 @@ def test_no_arguments(tmp_path):
     assert (written.size, written.mode) == ((320, 240), "RGBA")
 
 
-@pytest.mark.parametrize("mode", ["RGB", "L"])
-@pytest.mark.parametrize("name", ["nearest", "box", "bilinear", "bicubic", "lanczos"])
+@pytest.mark.parametrize(
+    ("name", "mode"),
+    [("nearest", "RGB"), ("box", "L"), ("bilinear", "RGB"), ("bicubic", "L"), ("lanczos", "RGB")],
+)
 def test_a_file_is_scaled_over_itself_as_pillow_would(tmp_path, name, mode):
     path = tmp_path / "a picture.PNG"
     picture = Image.open(CHART if mode == "RGB" else ZONE_PLATE).convert(mode)

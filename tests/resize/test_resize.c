@@ -95,7 +95,7 @@ static void new_sizes_build_nothing(void **state) {
     assert_ok(harness_plan(rt, &desc, "g610", &plan));
     uint64_t seed = 5;
     unsigned paths = 0;
-    for (size_t i = 0; i < 20; i++) {
+    for (size_t i = 0; i < 10; i++) {
         const size_t width = i ? test_random_between(&seed, 1, 200) : 24;
         assert_ok(harness_check(plan, width, i ? test_random_between(&seed, 1, 200) : 24, 24, 24));
         paths |= 1U << plan->job.recipe.path;

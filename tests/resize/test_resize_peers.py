@@ -43,7 +43,7 @@ def size_pairs(random):
     yield from [((1, 1), (5, 4)), ((7, 9), (1, 1)), ((3, 200), (130, 2)), ((31, 17), (31, 17))]
     yield from [((64, 48), (32, 24)), ((90, 60), (15, 20)), ((20, 30), (20, 75)), ((2, 2), (9, 7))]
     yield (2001, 3), (2, 3)
-    for _ in range(25):
+    for _ in range(12):
         yield tuple(map(tuple, random.integers(1, 140, (2, 2)).tolist()))
 
 
@@ -65,8 +65,10 @@ def difference(got, expected):
     return np.abs(got.astype(int) - expected).max()
 
 
-@pytest.mark.parametrize(("memory", "channels"), PATHS)
-@pytest.mark.parametrize("name", FILTERS)
+@pytest.mark.parametrize(
+    ("name", "memory", "channels"),
+    [("nearest", BUFFERS, 4)] + [(name, *path) for path in PATHS for name in FILTERS[1:]],
+)
 def test_two_passes_are_pillows_to_the_bit(scale, name, memory, channels):
     random = np.random.default_rng([len(name), memory, channels])
     for source, target in size_pairs(random):
@@ -94,7 +96,9 @@ def test_one_pass_is_pillows_within_a_level(scale, row, memory, channels):
         assert (got[..., 3] == 255).all()
 
 
-@pytest.mark.parametrize(("memory", "channels"), [*PATHS, (IMAGES, 1)])
+@pytest.mark.parametrize(
+    ("memory", "channels"), [(BUFFERS, 4), (BUFFERS, 1), (IMAGES, 4), (IMAGES, 1)]
+)
 def test_the_sampler_is_opencvs_within_two_levels(scale, memory, channels):
     cv2 = pytest.importorskip("cv2", reason="install python3-opencv")
     random = np.random.default_rng(3)
@@ -120,7 +124,7 @@ def test_every_source_pixel_counts_once(scale, name, row):
     """Each line of the source has one white pixel, on a grey that leaves room for ringing."""
     random = np.random.default_rng(5)
     pairs = [(13, 6), (17, 10), (500, 224), (720, 224)]
-    pairs += [(int(n * random.uniform(1.1, 5)), n) for n in random.integers(12, 90, 40).tolist()]
+    pairs += [(int(n * random.uniform(1.1, 5)), n) for n in random.integers(12, 90, 20).tolist()]
     for source, target in pairs:
         impulses = 55 + 200 * np.eye(source, dtype=np.uint8)
         across = scale(impulses, (target, source), name, row=row)

@@ -43,8 +43,11 @@ typedef struct filter_window {
     filter_real centre, shrink;
 } filter_window;
 
-/* The triangle's weight at a distance of x. In a kernel, x can be a vector. */
+/* The triangle's weight at a distance of x, and the cubic's at a distance of t, which is from 0 to
+ * 2. In a kernel, they can be vectors. */
 #define FILTER_TRIANGLE_AT(x) fmax(1 - fabs(x), (filter_real)0)
+#define FILTER_CUBIC_AT(t)                                                                         \
+    ((t) < 1 ? (1.5f * (t)-2.5f) * (t) * (t) + 1 : -0.5f * ((((t)-5) * (t) + 8) * (t)-4))
 
 static inline filter_real filter_radius(int filter) {
     return filter == FILTER_BOX ? 0.5f : (filter_real)filter;
@@ -62,9 +65,7 @@ static inline filter_real filter_weight(int filter, filter_window w, int at) {
     case FILTER_TRIANGLE:
         return FILTER_TRIANGLE_AT(x);
     case FILTER_CUBIC:
-        if (t < 1)
-            return (1.5f * t - 2.5f) * t * t + 1;
-        return t < 2 ? -0.5f * (((t - 5) * t + 8) * t - 4) : 0;
+        return t < 2 ? FILTER_CUBIC_AT(t) : 0;
     case FILTER_LANCZOS:
         return t < 3 ? filter_sinc(x) * filter_sinc(x / 3) : 0;
     default:

@@ -31,6 +31,7 @@ typedef cl_uint frame_uint;
 #define FRAME_BILINEAR 0
 #define FRAME_NEAREST 1
 #define FRAME_ANTIALIASED 2
+#define FRAME_BICUBIC 3
 
 /* The samples in a texel of chroma. */
 #define FRAME_CHROMA_PLANES 1 /* as in I420 */
@@ -40,9 +41,10 @@ typedef cl_uint frame_uint;
 /* The bits of frame_region.flags. */
 #define FRAME_WARPED 1
 #define FRAME_TRANSPOSED 2 /* the output's x runs along the frame's y */
+#define FRAME_OVERHANGS 4  /* a crop that is not warped reaches past the frame's edge */
 
 #define FRAME_UPRIGHT_BYTES 4 /* the upright kernels need rows of at least this many */
-#define FRAME_WIDEST_WARP 16  /* an antialiased warp widens its filter by at most this factor */
+#define FRAME_WIDEST_WARP 16  /* a warp widens its filter by at most this factor */
 
 /* A kernel reads a frame through up to three views: the luma or RGB, and one or two of chroma. */
 typedef struct frame_source {
@@ -62,8 +64,10 @@ typedef struct frame_axis {
 
 /* One entry of the batch. */
 typedef struct frame_region {
-    int unused, flags, spare_x, spare_y;
-    FRAME_ARRAY(int, first, 2); /* the crop's corner pixels */
+    int unused, flags;
+    /* The crop's pixels before `first` (the low 16 bits), and those after `last`. */
+    FRAME_ARRAY(uint, overhang, 2);
+    FRAME_ARRAY(int, first, 2); /* the corner pixels of the crop's part of the frame */
     FRAME_ARRAY(int, last, 2);
     FRAME_ARRAY(int, begin, 2); /* the output pixels that are no padding */
     FRAME_ARRAY(int, end, 2);

@@ -43,15 +43,18 @@ INLINE uintp load_packed(global const uchar *from) {
 }
 
 INLINE samples load_triples(global const uchar *from) {
-    float runs[3 * PIXELS], reds[PIXELS], greens[PIXELS], blues[PIXELS];
+    float runs[3][PIXELS], reds[PIXELS], greens[PIXELS], blues[PIXELS];
     UNROLL
     for (int i = 0; i < 3; i++) {
         const floatp run = convert_floatp(LOAD(ucharp, from + i * PIXELS));
-        SPREAD(runs, i, run);
+        SPREAD(runs[i], run);
     }
     UNROLL
-    for (int i = 0; i < PIXELS; i++)
-        reds[i] = runs[3 * i], greens[i] = runs[3 * i + 1], blues[i] = runs[3 * i + 2];
+    for (int i = 0; i < PIXELS; i++) {
+        reds[i] = runs[3 * i / PIXELS][3 * i % PIXELS];
+        greens[i] = runs[(3 * i + 1) / PIXELS][(3 * i + 1) % PIXELS];
+        blues[i] = runs[(3 * i + 2) / PIXELS][(3 * i + 2) % PIXELS];
+    }
     return samples_of(JOINED(floatp, reds), JOINED(floatp, greens), JOINED(floatp, blues), 0.0f);
 }
 

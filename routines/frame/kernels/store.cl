@@ -44,7 +44,7 @@ typedef PER_PIXEL(uchar) ucharp;
  * registers, and copies are shuffles. */
 #define SPREAD1(a, v) ((a)[FIRST] = (v))
 #define LIST1(a, i) (a)[FIRST + (i)]
-#define SPREAD(array, run, vector) JOIN(SPREAD, PIXELS)(ELEMENTS(array) + (run)*PIXELS, vector)
+#define SPREAD(array, vector) JOIN(SPREAD, PIXELS)(array, vector)
 #define JOINED(type, array) (type)(JOIN(LIST, PIXELS)(array, 0))
 
 /* A few values for each pixel are one vector if they fit, and only otherwise a struct. Mesa 25.0
@@ -161,7 +161,7 @@ INLINE void store_run(global uchar *to, floatp values, int count) {
 #else
     if (count < PIXELS) {
         float lanes[PIXELS];
-        SPREAD(lanes, 0, values);
+        SPREAD(lanes, values);
         ROLLED
         for (int i = 0; i < count; i++)
             store_one(to, i, lanes[i]);
@@ -179,29 +179,58 @@ INLINE void store_run(global uchar *to, floatp values, int count) {
 #endif
 }
 
-/* Stores `count` pixels, with each one's channels side by side. */
+/* Stores one pixel of four floats or halves, as a network's input has them. It is aligned. */
+INLINE void store_quad(global uchar *to, int i, float4 values) {
+#if TYPE == TYPE_F32
+    ((global float4 *)to)[i] = values;
+#else
+    vstorea_half4(values, i, (global half *)to);
+#endif
+}
+
+/* Stores `count` pixels, with each one's channels side by side. Mesa would keep the arrays of the
+ * general case in memory, so the cases that a GPU gets have none. */
 INLINE void store_interleaved(global uchar *to, samples p, int channels, int count) {
-    const bool aligned = ALIGNED ? true : (size_t)to % 4 == 0;
-    if (VALUE_BYTES == 1 && channels == 4 && count >= PIXELS && aligned) {
+    const bool whole_pixels = channels == 4 && (ALIGNED || (size_t)to % (4 * VALUE_BYTES) == 0);
+    if (VALUE_BYTES == 1 && whole_pixels && count >= PIXELS) {
         ((global word_run *)to)->value = (as_uintp(S0(p)) & 255) | (as_uintp(S1(p)) & 255) << 8 |
                                          (as_uintp(S2(p)) & 255) << 16 | as_uintp(S3(p)) << 24;
         return;
     }
-    float from[4 * PIXELS];
-    SPREAD(from, 0, S0(p)), SPREAD(from, 1, S1(p));
-    SPREAD(from, 2, S2(p)), SPREAD(from, 3, S3(p));
+#if PIXELS == 1
+    if (whole_pixels) {
+        store_quad(to, 0, p);
+        return;
+    }
+    UNROLL
+    for (int k = 0; k < 4; k++)
+        if (k < channels)
+            store_one(to, k, ELEMENT(p, k));
+#elif PIXELS == 4 /* only in convert.cl, whose runs are whole and aligned */
+    if (whole_pixels) {
+        store_quad(to, 0, p.s048c), store_quad(to, 1, p.s159d);
+        store_quad(to, 2, p.s26ae), store_quad(to, 3, p.s37bf);
+        return;
+    }
+    store_run(to, p.s0481, PIXELS);
+    store_run(to + PIXELS * VALUE_BYTES, p.s5926, PIXELS);
+    store_run(to + 2 * PIXELS * VALUE_BYTES, p.sa37b, PIXELS);
+#else
+    float from[4][PIXELS];
+    SPREAD(from[0], S0(p)), SPREAD(from[1], S1(p)), SPREAD(from[2], S2(p)), SPREAD(from[3], S3(p));
     UNROLL
     for (int run = 0; run < 4; run++) {
         float values[PIXELS];
         UNROLL
         for (int i = 0; i < PIXELS; i++) {
             const int index = run * PIXELS + i;
-            values[i] = from[index % channels * PIXELS + index / channels % PIXELS];
+            values[i] = from[index % channels][index / channels % PIXELS];
         }
         if (run < channels)
             store_run(to + run * PIXELS * VALUE_BYTES, JOINED(floatp, values),
                       count * channels - run * PIXELS);
     }
+#endif
 }
 
 /* Stores up to `count` pixels, which start at (x, y) of an entry. */

@@ -7,9 +7,10 @@
  *   MASK            the bits of those that hold its value
  *   FIRST_SAMPLES   in a texel of the first view: 1 for luma, 2 for YUYV, 3 or 4 for RGB and RGBA
  *   CHROMA_SAMPLES  in a texel of the second: 0 for none, or a FRAME_CHROMA_ value
- *   CHROMA_ACROSS   1 if two columns share their chroma, and otherwise 0
+ *   CHROMA_ACROSS   0, 1 or 2, if one, two or four columns share their chroma
  *   CHROMA_DOWN     the same for rows
- *   LUMA_SECOND     1 for UYVY */
+ *   LUMA_SECOND     1 for UYVY
+ *   ALPHA           1 if the fourth sample of the first view is alpha */
 
 #if IMAGES
 #define MEMORY read_only image2d_t
@@ -44,11 +45,16 @@ INLINE samples times(samples s, floatp factor) {
     return samples_of(S0(s) * factor, S1(s) * factor, S2(s) * factor, S3(s) * factor);
 }
 
+INLINE samples add_weighed(samples sum, samples s, floatp weight) {
+    return samples_of(S0(sum) + S0(s) * weight, S1(sum) + S1(s) * weight, S2(sum) + S2(s) * weight,
+                      S3(sum) + S3(s) * weight);
+}
+
 /* What the colour matrix takes, from a texel of the first view and the chroma. Alpha ends at 1. */
 INLINE samples combine(samples first, floatp u, floatp v) {
     if (FIRST_SAMPLES <= 2)
         return samples_of(LUMA_SECOND ? S1(first) : S0(first), u, v, 1.0f);
-    S3(first) = FIRST_SAMPLES == 4 ? S3(first) * (1.0f / 255) : 1.0f;
+    S3(first) = ALPHA ? S3(first) * (1.0f / 255) : 1.0f;
     return first;
 }
 
@@ -101,7 +107,7 @@ INLINE samples unpack(uintp bits) {
 /* Loads `bytes` bytes for each lane. */
 INLINE uintp gather(MEMORY memory, uintp offsets, int bytes) {
     uint from[PIXELS], to[PIXELS];
-    SPREAD(from, 0, offsets);
+    SPREAD(from, offsets);
     UNROLL
     for (int i = 0; i < PIXELS; i++)
         to[i] = load(memory + from[i], bytes);

@@ -17,17 +17,27 @@ static bool is_yuv(mcl_frame_format f) {
     return f < MCL_FRAME_GREY;
 }
 
-static bool has_10_bits(mcl_frame_format f) {
-    return f >= MCL_FRAME_P010 && f <= MCL_FRAME_I410;
+static bool is_grey(mcl_frame_format f) {
+    return f >= MCL_FRAME_GREY && f <= MCL_FRAME_GREY16;
+}
+
+int frame_reference_bits(mcl_frame_format f) {
+    if ((f >= MCL_FRAME_P010 && f <= MCL_FRAME_I410) || f == MCL_FRAME_GREY10)
+        return 10;
+    if ((f >= MCL_FRAME_I012 && f <= MCL_FRAME_I412) || f == MCL_FRAME_GREY12)
+        return 12;
+    return (f >= MCL_FRAME_I016 && f <= MCL_FRAME_I416) || f == MCL_FRAME_GREY16 ? 16 : 8;
 }
 
 /* The pixels that share a chroma sample. */
 static pair subsampling(mcl_frame_format f) {
-    if (f == MCL_FRAME_NV24 || f == MCL_FRAME_I444 || f == MCL_FRAME_I410)
+    if (f == MCL_FRAME_NV24 || f == MCL_FRAME_I444 || f == MCL_FRAME_I410 || f == MCL_FRAME_I412 ||
+        f == MCL_FRAME_I416)
         return (pair){1, 1};
-    const bool rows_share = f != MCL_FRAME_NV16 && f != MCL_FRAME_I422 && f != MCL_FRAME_I210 &&
-                            f != MCL_FRAME_YUYV && f != MCL_FRAME_UYVY;
-    return (pair){2, rows_share ? 2 : 1};
+    const bool rows_share = f == MCL_FRAME_NV12 || f == MCL_FRAME_NV21 || f == MCL_FRAME_I420 ||
+                            f == MCL_FRAME_YV12 || f == MCL_FRAME_P010 || f == MCL_FRAME_NV15 ||
+                            f == MCL_FRAME_I010 || f == MCL_FRAME_I012 || f == MCL_FRAME_I016;
+    return (pair){f == MCL_FRAME_I411 ? 4 : 2, rows_share ? 2 : 1};
 }
 
 /* Sample number `i` of a plane's row. */
@@ -43,10 +53,11 @@ static unsigned element(const frame_reference_job *job, size_t plane, size_t i, 
             value |= ((unsigned)row[(10 * i + bit) / 8] >> (10 * i + bit) % 8 & 1) << bit;
         return value;
     }
-    if (!has_10_bits(job->frame.format))
+    const int bits = frame_reference_bits(job->frame.format);
+    if (bits == 8)
         return row[i];
     const unsigned word = row[2 * i] + 256U * row[2 * i + 1];
-    return job->frame.format == MCL_FRAME_P010 ? word / 64 : word % 1024;
+    return job->frame.format == MCL_FRAME_P010 ? word / 64 : word % (1U << bits);
 }
 
 /* Component `c` of Y, U, V or of R, G, B, A, on that component's own grid. */
@@ -59,25 +70,28 @@ static double sample(const frame_reference_job *job, size_t c, size_t x, size_t 
     case MCL_FRAME_NV15:
         return c ? element(job, 1, 2 * x + c - 1, y) : element(job, 0, x, y);
     case MCL_FRAME_NV21:
+    case MCL_FRAME_NV61:
         return c ? element(job, 1, 2 * x + 2 - c, y) : element(job, 0, x, y);
     case MCL_FRAME_YV12:
         return element(job, c ? 3 - c : 0, x, y);
     case MCL_FRAME_YUYV:
         return element(job, 0, c ? 4 * x + 2 * c - 1 : 2 * x, y);
+    case MCL_FRAME_YVYU:
+        return element(job, 0, c ? 4 * x + 5 - 2 * c : 2 * x, y);
     case MCL_FRAME_UYVY:
         return element(job, 0, c ? 4 * x + 2 * c - 2 : 2 * x + 1, y);
-    case MCL_FRAME_GREY:
-        return element(job, 0, x, y);
     case MCL_FRAME_RGB:
         return element(job, 0, 3 * x + c, y);
     case MCL_FRAME_BGR:
         return element(job, 0, 3 * x + 2 - c, y);
     case MCL_FRAME_RGBA:
+    case MCL_FRAME_RGBX:
         return element(job, 0, 4 * x + c, y);
     case MCL_FRAME_BGRA:
+    case MCL_FRAME_BGRX:
         return element(job, 0, 4 * x + (c < 3 ? 2 - c : c), y);
     default:
-        return element(job, c, x, y);
+        return element(job, is_grey(job->frame.format) ? 0 : c, x, y);
     }
 }
 
@@ -94,6 +108,14 @@ static rectangle crop_of(const frame_reference_job *job) {
     return (rectangle){(double)c->x, (double)c->y, (double)c->width, (double)c->height};
 }
 
+/* The part of the crop that is in the frame. */
+static rectangle seen_part(const frame_reference_job *job) {
+    const rectangle c = crop_of(job);
+    const double x = fmax(c.x, 0), y = fmax(c.y, 0);
+    return (rectangle){x, y, fmin(c.x + c.width, (double)job->frame.width) - x,
+                       fmin(c.y + c.height, (double)job->frame.height) - y};
+}
+
 static double crop_start(double scaled, double output) {
     return scaled > output ? -rint((scaled - output) / 2) : floor((output - scaled) / 2);
 }
@@ -103,6 +125,9 @@ static rectangle fitted(const frame_reference_job *job, pair size) {
     const pair out = {(double)job->width, (double)job->height};
     if (job->crop.fit == MCL_FRAME_STRETCH)
         return (rectangle){0, 0, out.x, out.y};
+    if (job->crop.fit == MCL_FRAME_TOP_LEFT)
+        return (rectangle){0, 0, limit(floor(out.y * size.x / size.y), 1, out.x),
+                           limit(floor(out.x * size.y / size.x), 1, out.y)};
     const double side = (double)job->crop.short_side, ratio = fmin(out.x / size.x, out.y / size.y);
     pair to = {fmax(rint(size.x * ratio), 1), fmax(rint(size.y * ratio), 1)};
     if (job->crop.fit == MCL_FRAME_CENTRE_CROP && side > 0)
@@ -123,8 +148,9 @@ typedef struct origin {
 static origin unfit(const frame_reference_job *job, pair point) {
     const rectangle crop = crop_of(job);
     const int turns = (job->crop.quarter_turns % 4 + 4) % 4;
-    pair size = turns % 2 ? (pair){crop.height, crop.width} : (pair){crop.width, crop.height};
-    const rectangle box = fitted(job, size);
+    const pair shown = {crop.width * fmax(job->crop.pixel_shape[0], 1),
+                        crop.height * fmax(job->crop.pixel_shape[1], 1)};
+    const rectangle box = fitted(job, turns % 2 ? (pair){shown.y, shown.x} : shown);
     pair at = {point.x - box.x, point.y - box.y}, scaled = {box.width, box.height};
     const bool inside = at.x > 0 && at.x <= scaled.x && at.y > 0 && at.y <= scaled.y;
     if (job->crop.mirror)
@@ -160,38 +186,85 @@ static origin unwarp(const frame_reference_job *job, pair point, pair nudge) {
     origin o = {.at = {at.x + nudge.x, at.y + nudge.y},
                 .ratio = {fmin(hypot(right.x - at.x, below.x - at.x) / h, 16),
                           fmin(hypot(right.y - at.y, below.y - at.y) / h, 16)}};
-    o.share = share_inside(job, o.at.x, crop_of(job).width) *
-              share_inside(job, o.at.y, crop_of(job).height);
+    const rectangle crop = crop_of(job), seen = seen_part(job);
+    o.share = share_inside(job, crop.x + o.at.x - seen.x, seen.width) *
+              share_inside(job, crop.y + o.at.y - seen.y, seen.height);
     return o;
 }
 
 /* ---- Filters ---- */
 
-/* A triangle over the samples of one axis. */
-typedef struct tent {
-    double centre, reach;
-    size_t first, last;
-} tent;
+/* A run of pixels along one axis. */
+typedef struct extent {
+    double start, length;
+} extent;
 
-/* `at` is within a crop of `length` from `start`, in a frame of `size`. A sample stands for
- * `shared` pixels, and the first lies at pixel `sited`. */
-static tent tent_of(mcl_frame_filter filter, double at, double ratio, double start, double length,
-                    double size, double shared, double sited) {
-    if (filter == MCL_FRAME_NEAREST) {
-        const double i = floor((start + limit(floor(at), 0, length - 1)) / shared);
-        return (tent){i, 1, (size_t)i, (size_t)i};
-    }
-    const double top = ceil(size / shared) - 1;
-    const double centre = limit((start + limit(at - 0.5, 0, length - 1) - sited) / shared, 0, top);
-    const double reach = filter == MCL_FRAME_ANTIALIASED ? fmax(ratio / shared, 1) : 1;
-    const double first = limit(floor((start - sited) / shared), 0, top);
-    const double last = limit(ceil((start + length - 1 - sited) / shared), 0, top);
-    return (tent){centre, reach, (size_t)fmax(floor(centre - reach), first),
-                  (size_t)fmin(ceil(centre + reach), last)};
+/* A filter over the samples of one axis. */
+typedef struct window {
+    bool cubic;
+    double centre, stretch;
+    ptrdiff_t first, last;
+} window;
+
+static window window_around(mcl_frame_filter filter, double centre, double ratio, double first,
+                            double last) {
+    const bool cubic = filter == MCL_FRAME_BICUBIC;
+    const double stretch = cubic || filter == MCL_FRAME_ANTIALIASED ? fmax(ratio, 1) : 1;
+    const double reach = (cubic ? 2 : 1) * stretch;
+    return (window){cubic, centre, stretch, (ptrdiff_t)fmax(floor(centre - reach), first),
+                    (ptrdiff_t)fmin(ceil(centre + reach), last)};
 }
 
-static double tent_weight(tent t, size_t i) {
-    return fmax(1 - fabs((double)i - t.centre) / t.reach, 0);
+/* The cubic is Keys's, with a = -0.5. */
+static double weight_at(window w, ptrdiff_t i) {
+    const double t = fabs((double)i - w.centre) / w.stretch;
+    if (!w.cubic)
+        return fmax(1 - t, 0);
+    return t < 1 ? (1 - t) * (1 + t - 1.5 * t * t) : t < 2 ? (1 - t) * (2 - t) * (2 - t) / 2 : 0;
+}
+
+static bool overhangs(const frame_reference_job *job) {
+    const rectangle crop = crop_of(job), seen = seen_part(job);
+    return !job->crop.warp && (seen.width < crop.width || seen.height < crop.height);
+}
+
+/* The share of the filter at `at` that falls on the `seen` part of the crop. */
+static double share_seen(const frame_reference_job *job, double at, double ratio, extent crop,
+                         extent seen) {
+    if (job->plan.filter == MCL_FRAME_NEAREST)
+        return at >= seen.start && at < seen.start + seen.length;
+    const window w =
+        window_around(job->plan.filter, at - 0.5, ratio, crop.start, crop.start + crop.length - 1);
+    double inside = 0, total = 0;
+    for (ptrdiff_t i = w.first; i <= w.last; i++) {
+        total += weight_at(w, i);
+        if ((double)i >= seen.start && (double)i < seen.start + seen.length)
+            inside += weight_at(w, i);
+    }
+    return inside / total;
+}
+
+/* The window at `at`, over the `seen` part of a frame of `size`. A sample stands for `shared`
+ * pixels, and the first lies at pixel `sited`. */
+static window window_of(const frame_reference_job *job, double at, double ratio, extent seen,
+                        double size, double shared, double sited) {
+    const mcl_frame_filter filter = job->plan.filter;
+    const double low = seen.start, high = seen.start + seen.length - 1;
+    if (filter == MCL_FRAME_NEAREST) {
+        const double i = floor(limit(floor(at), low, high) / shared);
+        return window_around(filter, i, 1, i, i);
+    }
+    /* How far the filter's centre follows a point past the outermost pixels. */
+    const double widened = overhangs(job) ? limit(ratio, 1, 4096) : 1;
+    const double margin = filter == MCL_FRAME_BICUBIC                         ? widened / 2
+                          : filter == MCL_FRAME_ANTIALIASED && overhangs(job) ? widened * 0.99
+                                                                              : 0;
+    const double top = ceil(size / shared) - 1;
+    const double centre = (limit(at - 0.5, low - margin, high + margin) - sited) / shared;
+    const double first = limit(floor((low - sited) / shared), 0, top);
+    const double last = limit(ceil((high - sited) / shared), 0, top);
+    return window_around(filter, shared > 1 ? limit(centre, 0, top) : centre, ratio / shared, first,
+                         last);
 }
 
 static pair siting_of(const mcl_frame_desc *frame) {
@@ -205,17 +278,22 @@ static double filtered(const frame_reference_job *job, size_t c, origin o) {
     const pair shared = chroma ? subsampling(job->frame.format) : (pair){1, 1};
     const pair sited = chroma ? siting_of(&job->frame) : (pair){0, 0};
     const rectangle crop = crop_of(job);
-    const tent across = tent_of(job->plan.filter, o.at.x, o.ratio.x, crop.x, crop.width,
-                                (double)job->frame.width, shared.x, sited.x);
-    const tent down = tent_of(job->plan.filter, o.at.y, o.ratio.y, crop.y, crop.height,
-                              (double)job->frame.height, shared.y, sited.y);
+    const rectangle seen = seen_part(job);
+    const window across = window_of(job, crop.x + o.at.x, o.ratio.x, (extent){seen.x, seen.width},
+                                    (double)job->frame.width, shared.x, sited.x);
+    const window down = window_of(job, crop.y + o.at.y, o.ratio.y, (extent){seen.y, seen.height},
+                                  (double)job->frame.height, shared.y, sited.y);
+    const double top = ldexp(1, frame_reference_bits(job->frame.format)) - 1;
     double sum = 0, total = 0;
-    for (size_t y = down.first; y <= down.last; y++) {
-        for (size_t x = across.first; x <= across.last; x++) {
-            const double weight = tent_weight(across, x) * tent_weight(down, y);
-            sum += weight * sample(job, c, x, y);
-            total += weight;
+    for (ptrdiff_t y = down.first; y <= down.last; y++) {
+        double row = 0, row_total = 0;
+        for (ptrdiff_t x = across.first; x <= across.last; x++) {
+            row += weight_at(across, x) * sample(job, c, (size_t)x, (size_t)y);
+            row_total += weight_at(across, x);
         }
+        row /= row_total; /* Pillow clips grey and RGB between its passes */
+        sum += weight_at(down, y) * (is_yuv(job->frame.format) ? row : limit(row, 0, top));
+        total += weight_at(down, y);
     }
     return sum / total;
 }
@@ -226,7 +304,11 @@ static double filtered(const frame_reference_job *job, size_t c, origin o) {
 static pair constants_of(const mcl_frame_desc *frame) {
     if (frame->matrix == MCL_FRAME_BT2020)
         return (pair){0.2627, 0.0593};
-    const bool hd = frame->matrix ? frame->matrix == MCL_FRAME_BT709 : frame->height >= 720;
+    if (frame->matrix == MCL_FRAME_SMPTE240M)
+        return (pair){0.212, 0.087};
+    const bool hd = frame->matrix ? frame->matrix == MCL_FRAME_BT709
+                                  : frame->range != MCL_FRAME_FULL &&
+                                        (frame->width >= 1280 || frame->height >= 720);
     return hd ? (pair){0.2126, 0.0722} : (pair){0.299, 0.114};
 }
 
@@ -237,8 +319,8 @@ static bool is_limited(const mcl_frame_desc *frame) {
 /* R, G, B and alpha, from 0 to 1 unless the colour is out of gamut. */
 static void source_colour(const frame_reference_job *job, origin o, double rgba[4]) {
     const mcl_frame_format format = job->frame.format;
-    const bool limited = is_limited(&job->frame), ten = has_10_bits(format);
-    const double top = ten ? 1023 : 255, k = ten ? 4 : 1;
+    const bool limited = is_limited(&job->frame);
+    const double k = ldexp(1, frame_reference_bits(format) - 8), top = 256 * k - 1;
     double v[3];
     for (size_t c = 0; c < 3; c++) {
         const double s = filtered(job, c, o);
@@ -250,7 +332,9 @@ static void source_colour(const frame_reference_job *job, origin o, double rgba[
             v[c] = limited ? (s - 16 * k) / (219 * k) : s / top;
     }
     memcpy(rgba, v, sizeof v);
-    rgba[3] = format == MCL_FRAME_RGBA || format == MCL_FRAME_BGRA ? filtered(job, 3, o) / 255 : 1;
+    rgba[3] = format == MCL_FRAME_RGBA || format == MCL_FRAME_BGRA
+                  ? limit(filtered(job, 3, o) / 255, 0, 1)
+                  : 1;
     if (!is_yuv(format))
         return;
     const pair K = constants_of(&job->frame);
@@ -279,16 +363,24 @@ static void colour_at(const frame_reference_job *job, pair point, double spacing
                       double v[4]) {
     origin o = job->crop.warp ? unwarp(job, point, nudge) : unfit(job, point);
     o.ratio = (pair){o.ratio.x * spacing, o.ratio.y * spacing};
+    const rectangle crop = crop_of(job), part = seen_part(job);
+    if (part.width <= 0 || part.height <= 0)
+        o.share = 0;
+    if (o.share > 0 && overhangs(job))
+        o.share = share_seen(job, crop.x + o.at.x, o.ratio.x, (extent){crop.x, crop.width},
+                             (extent){part.x, part.width}) *
+                  share_seen(job, crop.y + o.at.y, o.ratio.y, (extent){crop.y, crop.height},
+                             (extent){part.y, part.height});
     double pad[4] = {0, 0, 0, 1};
     for (size_t c = 0; c < 3; c++)
         pad[c] = job->plan.pad[job->plan.output == MCL_FRAME_TO_GREY ? 0 : c] / 255.0;
     double seen[4] = {0};
-    if (o.share > 0)
+    if (o.share != 0)
         source_colour(job, o, seen);
     to_output(job, pad);
     to_output(job, seen);
     for (size_t c = 0; c < 4; c++)
-        v[c] = pad[c] + (seen[c] - pad[c]) * o.share;
+        v[c] = limit(pad[c] + (seen[c] - pad[c]) * o.share, 0, 1);
 }
 
 /* ---- Stored values ---- */

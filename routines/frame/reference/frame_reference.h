@@ -17,6 +17,9 @@ typedef struct frame_reference_job {
     mcl_frame_desc dst_frame; /* for an NV12 output, after mcl_frame_lay_out */
 } frame_reference_job;
 
+/* Returns the bits in the value of a sample: 8, 10, 12 or 16. */
+int frame_reference_bits(mcl_frame_format format);
+
 /* Gives the channels of one pixel in the output's order, as they are stored but before rounding.
  * For NV12 they are Y, and the U and V of the chroma sample that the pixel shares. */
 void frame_reference_pixel(const frame_reference_job *job, size_t x, size_t y, double values[4]);

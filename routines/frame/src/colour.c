@@ -12,12 +12,35 @@ static const struct {
     [MCL_FRAME_BT601] = {0.299, 0.114},
     [MCL_FRAME_BT709] = {0.2126, 0.0722},
     [MCL_FRAME_BT2020] = {0.2627, 0.0593},
+    [MCL_FRAME_SMPTE240M] = {0.212, 0.087},
 };
 
 /* The sample for black, the steps from there to white, and the same two for chroma. */
 typedef struct levels {
     double black, luma_steps, neutral, chroma_steps;
 } levels;
+
+cl_int mcl_frame_settle_colour(mcl_frame_desc *desc) {
+    const frame_format *format;
+    MCL_TRY(mcl_frame_format_find(desc->format, &format));
+    if ((size_t)desc->matrix >= MCL_COUNT(luma_shares))
+        return MCL_FAIL(CL_INVALID_VALUE, "there is no colour matrix %d", (int)desc->matrix);
+    if ((size_t)desc->range > MCL_FRAME_FULL)
+        return MCL_FAIL(CL_INVALID_VALUE, "there is no range %d", (int)desc->range);
+    if ((size_t)desc->siting > MCL_FRAME_SITED_TOP_LEFT)
+        return MCL_FAIL(CL_INVALID_VALUE, "there is no chroma siting %d", (int)desc->siting);
+    if (!format->chroma_samples && (desc->matrix || desc->siting))
+        return MCL_FAIL(CL_INVALID_VALUE, "%s has no chroma, so it takes no matrix or siting",
+                        format->name);
+
+    if (desc->range == MCL_FRAME_RANGE_BY_FORMAT)
+        desc->range = format->chroma_samples ? MCL_FRAME_LIMITED : MCL_FRAME_FULL;
+    const bool hd_video =
+        desc->range == MCL_FRAME_LIMITED && (desc->width >= 1280 || desc->height >= 720);
+    if (desc->matrix == MCL_FRAME_MATRIX_BY_SIZE && format->chroma_samples)
+        desc->matrix = hd_video ? MCL_FRAME_BT709 : MCL_FRAME_BT601;
+    return CL_SUCCESS;
+}
 
 static transform after(transform second, transform first) {
     transform both;

@@ -1,50 +1,47 @@
 #include "format.h"
 
-#include <stdio.h>
-#include <string.h>
-#include <strings.h>
-
 /* clang-format off */
 static const frame_format formats[] = {
-    /*                  name    FFmpeg's       planes           bits mask    samples shift */
-    [MCL_FRAME_NV12] = {"nv12", "nv12",        {"Y", "UV"},     8,  0xFF,   1, 2, {1, 1}, false, false},
-    [MCL_FRAME_NV21] = {"nv21", "nv21",        {"Y", "VU"},     8,  0xFF,   1, 2, {1, 1}, true,  false},
-    [MCL_FRAME_NV16] = {"nv16", "nv16",        {"Y", "UV"},     8,  0xFF,   1, 2, {1, 0}, false, false},
-    [MCL_FRAME_NV24] = {"nv24", "nv24",        {"Y", "UV"},     8,  0xFF,   1, 2, {0, 0}, false, false},
-    [MCL_FRAME_I420] = {"i420", "yuv420p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {1, 1}, false, false},
-    [MCL_FRAME_YV12] = {"yv12", "yv12",        {"Y", "V", "U"}, 8,  0xFF,   1, 1, {1, 1}, true,  false},
-    [MCL_FRAME_I422] = {"i422", "yuv422p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {1, 0}, false, false},
-    [MCL_FRAME_I444] = {"i444", "yuv444p",     {"Y", "U", "V"}, 8,  0xFF,   1, 1, {0, 0}, false, false},
-    [MCL_FRAME_YUYV] = {"yuyv", "yuyv422",     {"YUYV"},        8,  0xFF,   2, 4, {1, 0}, false, false},
-    [MCL_FRAME_UYVY] = {"uyvy", "uyvy422",     {"UYVY"},        8,  0xFF,   2, 4, {1, 0}, false, true},
-    [MCL_FRAME_P010] = {"p010", "p010le",      {"Y", "UV"},     16, 0xFFC0, 1, 2, {1, 1}, false, false},
-    [MCL_FRAME_NV15] = {"nv15", "nv15",        {"Y", "UV"},     10, 0x3FF,  1, 2, {1, 1}, false, false},
-    [MCL_FRAME_I010] = {"i010", "yuv420p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {1, 1}, false, false},
-    [MCL_FRAME_I210] = {"i210", "yuv422p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {1, 0}, false, false},
-    [MCL_FRAME_I410] = {"i410", "yuv444p10le", {"Y", "U", "V"}, 16, 0x3FF,  1, 1, {0, 0}, false, false},
-    [MCL_FRAME_GREY] = {"grey", "gray",        {"grey"},        8,  0xFF,   1, 0, {0, 0}, false, false},
-    [MCL_FRAME_RGB]  = {"rgb",  "rgb24",       {"RGB"},         8,  0xFF,   3, 0, {0, 0}, false, false},
-    [MCL_FRAME_BGR]  = {"bgr",  "bgr24",       {"BGR"},         8,  0xFF,   3, 0, {0, 0}, true,  false},
-    [MCL_FRAME_RGBA] = {"rgba", "rgba",        {"RGBA"},        8,  0xFF,   4, 0, {0, 0}, false, false},
-    [MCL_FRAME_BGRA] = {"bgra", "bgra",        {"BGRA"},        8,  0xFF,   4, 0, {0, 0}, true,  false},
+    /*                    name      planes           bits mask   samples */
+    [MCL_FRAME_NV12]   = {"nv12",   {"Y", "UV"},     8,  0xFF,   1, 2, .shift = {1, 1}},
+    [MCL_FRAME_NV21]   = {"nv21",   {"Y", "VU"},     8,  0xFF,   1, 2, .shift = {1, 1}, .swapped = true},
+    [MCL_FRAME_NV16]   = {"nv16",   {"Y", "UV"},     8,  0xFF,   1, 2, .shift = {1, 0}},
+    [MCL_FRAME_NV61]   = {"nv61",   {"Y", "VU"},     8,  0xFF,   1, 2, .shift = {1, 0}, .swapped = true},
+    [MCL_FRAME_NV24]   = {"nv24",   {"Y", "UV"},     8,  0xFF,   1, 2, .shift = {0, 0}},
+    [MCL_FRAME_I420]   = {"i420",   {"Y", "U", "V"}, 8,  0xFF,   1, 1, .shift = {1, 1}},
+    [MCL_FRAME_YV12]   = {"yv12",   {"Y", "V", "U"}, 8,  0xFF,   1, 1, .shift = {1, 1}, .swapped = true},
+    [MCL_FRAME_I422]   = {"i422",   {"Y", "U", "V"}, 8,  0xFF,   1, 1, .shift = {1, 0}},
+    [MCL_FRAME_I444]   = {"i444",   {"Y", "U", "V"}, 8,  0xFF,   1, 1, .shift = {0, 0}},
+    [MCL_FRAME_I411]   = {"i411",   {"Y", "U", "V"}, 8,  0xFF,   1, 1, .shift = {2, 0}},
+    [MCL_FRAME_YUYV]   = {"yuyv",   {"YUYV"},        8,  0xFF,   2, 4, .shift = {1, 0}},
+    [MCL_FRAME_YVYU]   = {"yvyu",   {"YVYU"},        8,  0xFF,   2, 4, .shift = {1, 0}, .swapped = true},
+    [MCL_FRAME_UYVY]   = {"uyvy",   {"UYVY"},        8,  0xFF,   2, 4, .shift = {1, 0}, .luma_second = true},
+    [MCL_FRAME_P010]   = {"p010",   {"Y", "UV"},     16, 0xFFC0, 1, 2, .shift = {1, 1}},
+    [MCL_FRAME_NV15]   = {"nv15",   {"Y", "UV"},     10, 0x3FF,  1, 2, .shift = {1, 1}},
+    [MCL_FRAME_I010]   = {"i010",   {"Y", "U", "V"}, 16, 0x3FF,  1, 1, .shift = {1, 1}},
+    [MCL_FRAME_I210]   = {"i210",   {"Y", "U", "V"}, 16, 0x3FF,  1, 1, .shift = {1, 0}},
+    [MCL_FRAME_I410]   = {"i410",   {"Y", "U", "V"}, 16, 0x3FF,  1, 1, .shift = {0, 0}},
+    [MCL_FRAME_I012]   = {"i012",   {"Y", "U", "V"}, 16, 0xFFF,  1, 1, .shift = {1, 1}},
+    [MCL_FRAME_I212]   = {"i212",   {"Y", "U", "V"}, 16, 0xFFF,  1, 1, .shift = {1, 0}},
+    [MCL_FRAME_I412]   = {"i412",   {"Y", "U", "V"}, 16, 0xFFF,  1, 1, .shift = {0, 0}},
+    [MCL_FRAME_I016]   = {"i016",   {"Y", "U", "V"}, 16, 0xFFFF, 1, 1, .shift = {1, 1}},
+    [MCL_FRAME_I216]   = {"i216",   {"Y", "U", "V"}, 16, 0xFFFF, 1, 1, .shift = {1, 0}},
+    [MCL_FRAME_I416]   = {"i416",   {"Y", "U", "V"}, 16, 0xFFFF, 1, 1, .shift = {0, 0}},
+    [MCL_FRAME_GREY]   = {"grey",   {"grey"},        8,  0xFF,   1, 0, .shift = {0, 0}},
+    [MCL_FRAME_GREY10] = {"grey10", {"grey"},        16, 0x3FF,  1, 0, .shift = {0, 0}},
+    [MCL_FRAME_GREY12] = {"grey12", {"grey"},        16, 0xFFF,  1, 0, .shift = {0, 0}},
+    [MCL_FRAME_GREY16] = {"grey16", {"grey"},        16, 0xFFFF, 1, 0, .shift = {0, 0}},
+    [MCL_FRAME_RGB]    = {"rgb",    {"RGB"},         8,  0xFF,   3, 0, .shift = {0, 0}},
+    [MCL_FRAME_BGR]    = {"bgr",    {"BGR"},         8,  0xFF,   3, 0, .shift = {0, 0}, .swapped = true},
+    [MCL_FRAME_RGBA]   = {"rgba",   {"RGBA"},        8,  0xFF,   4, 0, .shift = {0, 0}, .alpha = true},
+    [MCL_FRAME_BGRA]   = {"bgra",   {"BGRA"},        8,  0xFF,   4, 0, .shift = {0, 0}, .swapped = true, .alpha = true},
+    [MCL_FRAME_RGBX]   = {"rgbx",   {"RGBX"},        8,  0xFF,   4, 0, .shift = {0, 0}},
+    [MCL_FRAME_BGRX]   = {"bgrx",   {"BGRX"},        8,  0xFF,   4, 0, .shift = {0, 0}, .swapped = true},
 };
 /* clang-format on */
 
 const char *mcl_frame_format_name(mcl_frame_format format) {
     return (size_t)format < MCL_COUNT(formats) ? formats[format].name : NULL;
-}
-
-cl_int mcl_frame_format_parse(const char *name, mcl_frame_format *format) {
-    char names[8 * MCL_COUNT(formats)] = "";
-    for (size_t i = 0; i < MCL_COUNT(formats); i++) {
-        if (!strcasecmp(name, formats[i].name) || !strcasecmp(name, formats[i].ffmpeg_name)) {
-            *format = (mcl_frame_format)i;
-            return CL_SUCCESS;
-        }
-        const size_t used = strlen(names);
-        snprintf(names + used, sizeof names - used, "%s%s", i ? ", " : "", formats[i].name);
-    }
-    return MCL_FAIL(MCL_ERROR_BAD_DATA, "\"%s\" is not one of the formats %s", name, names);
 }
 
 cl_int mcl_frame_format_find(mcl_frame_format format, const frame_format **row) {
@@ -71,8 +68,8 @@ frame_view mcl_frame_view(const frame_format *format, size_t index, size_t width
         return (frame_view){0, format->first_samples, width, height};
     return (frame_view){.plane = format->plane_names[index] ? index : 0,
                         .samples = format->chroma_samples,
-                        .width = mcl_size_div_up(width, 1U << format->chroma_shift[0]),
-                        .height = mcl_size_div_up(height, 1U << format->chroma_shift[1])};
+                        .width = mcl_size_div_up(width, 1U << format->shift[0]),
+                        .height = mcl_size_div_up(height, 1U << format->shift[1])};
 }
 
 /* The view that spans a plane. At an odd width, a row of YUYV ends with its chroma. */
@@ -110,9 +107,8 @@ static size_t default_stride(const frame_format *format, const mcl_frame_desc *d
     const size_t least = mcl_frame_row_bytes(format, widest_view(format, desc, plane));
     if (plane == 0)
         return least;
-    const size_t scaled =
-        mcl_size_div_up(mcl_size_mul(desc->planes[0].stride, format->chroma_samples),
-                        1U << format->chroma_shift[0]);
+    const size_t scaled = mcl_size_div_up(
+        mcl_size_mul(desc->planes[0].stride, format->chroma_samples), 1U << format->shift[0]);
     return mcl_size_max(least, mcl_size_round_up(scaled, format->bits / 8));
 }
 

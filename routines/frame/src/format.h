@@ -8,15 +8,16 @@
 #include "../kernels/arguments.cl"
 
 typedef struct frame_format {
-    const char *name, *ffmpeg_name;
+    const char *name;
     const char *plane_names[MCL_FRAME_MAX_PLANES];
     unsigned bits;           /* that a sample takes up */
     unsigned mask;           /* those of them that hold its value */
     unsigned first_samples;  /* in a texel of the first view */
     unsigned chroma_samples; /* in a texel of the second; 0, or a FRAME_CHROMA_ value */
-    unsigned chroma_shift[2];
-    bool swapped;     /* V comes before U, or B before R */
-    bool luma_second; /* in its texel */
+    unsigned shift[2];       /* from a column and a row to those of their chroma */
+    bool swapped;            /* V comes before U, or B before R */
+    bool luma_second;        /* in its texel */
+    bool alpha;              /* is the fourth sample */
 } frame_format;
 
 /* One view of a frame. */

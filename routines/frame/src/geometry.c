@@ -3,6 +3,8 @@
 #include <math.h>
 
 #define MOST_SHORT_SIDE 65536
+#define MOST_PIXEL_SIDE 1000000
+#define MOST_SCALED_SIDE (1 << 30) /* fixed_quotient takes no more */
 
 typedef struct matrix {
     double at[3][3];
@@ -10,7 +12,7 @@ typedef struct matrix {
 
 /* A crop, worked out. Pairs are x, y. */
 typedef struct geometry {
-    int first[2], size[2]; /* in the frame */
+    int first[2], size[2]; /* in the frame, or past its edges */
     bool transposed;
     bool reversed[2];            /* for each of the frame's axes */
     int64_t start[2], scaled[2]; /* of the scaled rectangle, on the output's axes */
@@ -81,13 +83,20 @@ static void letterbox(const int64_t size[2], const int output[2], geometry *g) {
     }
 }
 
+static void top_left(const int64_t size[2], const int output[2], geometry *g) {
+    const size_t filled = output[1] * size[0] < output[0] * size[1];
+    const int64_t other = output[filled] * size[!filled] / size[filled];
+    g->scaled[!filled] = other > 0 ? other : 1;
+}
+
 /* One side gets a set length, and the other is truncated. A side that falls short is padded. */
 static void centre_crop(const int64_t size[2], const int output[2], size_t short_side,
                         geometry *g) {
     const size_t set = short_side ? size[1] < size[0] : output[1] * size[0] > output[0] * size[1];
     const int64_t length = short_side ? (int64_t)short_side : output[set];
     for (size_t axis = 0; axis < 2; axis++) {
-        g->scaled[axis] = length * size[axis] / size[set];
+        const int64_t scaled = length * size[axis] / size[set];
+        g->scaled[axis] = scaled > 0 ? scaled : 1;
         const int64_t excess = g->scaled[axis] - output[axis];
         g->start[axis] = excess > 0 ? -round_to_even((double)excess / 2) : -excess / 2;
     }
@@ -100,7 +109,13 @@ static cl_int fit(const mcl_frame_crop *crop, const int output[2], geometry *g) 
     g->reversed[1] = turns == 1 || turns == 2;
     g->reversed[g->transposed] ^= crop->mirror;
 
-    const int64_t turned[2] = {g->size[g->transposed], g->size[!g->transposed]};
+    const unsigned *pixel =
+        crop->pixel_shape[0] || crop->pixel_shape[1] ? crop->pixel_shape : (const unsigned[]){1, 1};
+    if (!pixel[0] || !pixel[1] || pixel[0] > MOST_PIXEL_SIDE || pixel[1] > MOST_PIXEL_SIDE)
+        return MCL_FAIL(CL_INVALID_VALUE, "a pixel's shape is %u:%u, but each must be from 1 to %d",
+                        pixel[0], pixel[1], MOST_PIXEL_SIDE);
+    const int64_t shown[2] = {(int64_t)g->size[0] * pixel[0], (int64_t)g->size[1] * pixel[1]};
+    const int64_t turned[2] = {shown[g->transposed], shown[!g->transposed]};
     if (crop->short_side && crop->fit != MCL_FRAME_CENTRE_CROP)
         return MCL_FAIL(CL_INVALID_VALUE, "short_side needs the fit MCL_FRAME_CENTRE_CROP");
     if (crop->short_side > MOST_SHORT_SIDE)
@@ -110,8 +125,13 @@ static cl_int fit(const mcl_frame_crop *crop, const int output[2], geometry *g) 
         letterbox(turned, output, g);
     else if (crop->fit == MCL_FRAME_CENTRE_CROP)
         centre_crop(turned, output, crop->short_side, g);
+    else if (crop->fit == MCL_FRAME_TOP_LEFT)
+        top_left(turned, output, g);
     else if (crop->fit != MCL_FRAME_STRETCH)
         return MCL_FAIL(CL_INVALID_VALUE, "there is no fit %d", (int)crop->fit);
+    if (g->scaled[0] > MOST_SCALED_SIDE || g->scaled[1] > MOST_SCALED_SIDE)
+        return MCL_FAIL(MCL_ERROR_TOO_LARGE, "pixels of the shape %u:%u are too thin for this crop",
+                        pixel[0], pixel[1]);
 
     g->to_source.at[2][2] = 1;
     for (size_t axis = 0; axis < 2; axis++) {
@@ -128,24 +148,22 @@ static cl_int work_out(const int frame[2], const mcl_frame_crop *crop, const int
                        geometry *g) {
     *g = (geometry){.size = {frame[0], frame[1]}, .scaled = {output[0], output[1]}};
     if (crop->x || crop->y || crop->width || crop->height) {
-        if (!crop->width || !crop->height)
-            return MCL_FAIL(CL_INVALID_VALUE, "a rectangle of %zux%zu is empty", crop->width,
-                            crop->height);
-        if (mcl_size_add(crop->x, crop->width) > (size_t)frame[0] ||
-            mcl_size_add(crop->y, crop->height) > (size_t)frame[1])
-            return MCL_FAIL(
-                CL_INVALID_VALUE,
-                "a rectangle of %zux%zu at (%zu, %zu) reaches outside the frame of %dx%d",
-                crop->width, crop->height, crop->x, crop->y, frame[0], frame[1]);
+        MCL_TRY(mcl_frame_check_sides("a rectangle", crop->width, crop->height));
+        if (crop->x < -MCL_FRAME_MAX_SIDE || crop->x > MCL_FRAME_MAX_SIDE ||
+            crop->y < -MCL_FRAME_MAX_SIDE || crop->y > MCL_FRAME_MAX_SIDE)
+            return MCL_FAIL(MCL_ERROR_TOO_LARGE,
+                            "a rectangle at (%td, %td) is past the limit of %d", crop->x, crop->y,
+                            MCL_FRAME_MAX_SIDE);
         g->first[0] = (int)crop->x, g->first[1] = (int)crop->y;
         g->size[0] = (int)crop->width, g->size[1] = (int)crop->height;
     }
     if (!crop->warp)
         return fit(crop, output, g);
 
-    if (crop->quarter_turns || crop->mirror || crop->fit || crop->short_side)
+    if (crop->quarter_turns || crop->mirror || crop->fit || crop->short_side ||
+        crop->pixel_shape[0] || crop->pixel_shape[1])
         return MCL_FAIL(CL_INVALID_VALUE,
-                        "a warp cannot be combined with turns, a mirror or a fit");
+                        "a warp cannot be combined with turns, a mirror, a fit or a pixel shape");
     matrix inverse;
     MCL_TRY(invert_warp(crop->warp, &inverse));
     /* OpenCV's matrices put a pixel's centre on whole numbers. */
@@ -177,7 +195,8 @@ static frame_axis axis_of(const geometry *g, size_t axis) {
 }
 
 static void set_scale(const geometry *g, const int output[2], frame_region *region) {
-    region->flags = g->transposed ? FRAME_TRANSPOSED : 0;
+    region->flags = (g->transposed ? FRAME_TRANSPOSED : 0) |
+                    (region->overhang[0] || region->overhang[1] ? FRAME_OVERHANGS : 0);
     for (size_t axis = 0; axis < 2; axis++) {
         const int64_t start = g->start[axis], end = start + g->scaled[axis];
         region->begin[axis] = start > 0 ? (int)start : 0;
@@ -218,9 +237,17 @@ cl_int mcl_frame_region_of(const int frame[2], const mcl_frame_crop *crop, const
                            frame_region *region) {
     geometry g;
     MCL_TRY(work_out(frame, crop, output, &g));
-    *region = (frame_region){.first = {g.first[0], g.first[1]},
-                             .last = {g.first[0] + g.size[0] - 1, g.first[1] + g.size[1] - 1}};
-    if (crop->warp)
+    *region = (frame_region){0};
+    for (size_t axis = 0; axis < 2; axis++) {
+        const int first = g.first[axis], last = first + g.size[axis] - 1;
+        region->first[axis] = first > 0 ? first : 0;
+        region->last[axis] = last < frame[axis] ? last : frame[axis] - 1;
+        region->overhang[axis] =
+            (cl_uint)(region->first[axis] - first) | (cl_uint)(last - region->last[axis]) << 16;
+    }
+    if (region->first[0] > region->last[0] || region->first[1] > region->last[1])
+        *region = (frame_region){0}; /* all padding */
+    else if (crop->warp)
         set_warp(&g, output, region);
     else
         set_scale(&g, output, region);

@@ -90,7 +90,7 @@ static cl_int settle_normalisation(mcl_frame_plan_desc *desc) {
 cl_int mcl_frame_settle_options(mcl_frame_plan_desc *desc) {
     const frame_format *format;
     MCL_TRY(mcl_frame_format_find(desc->format, &format));
-    MCL_TRY(check_choice("filter", (int)desc->filter, MCL_FRAME_ANTIALIASED));
+    MCL_TRY(check_choice("filter", (int)desc->filter, MCL_FRAME_BICUBIC));
     MCL_TRY(check_choice("output", (int)desc->output, MCL_FRAME_TO_NV12));
     MCL_TRY(check_choice("layout", (int)desc->layout, MCL_FRAME_NHWC));
     if (desc->type == MCL_I32 || !mcl_type_name(desc->type))

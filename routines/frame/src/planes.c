@@ -178,23 +178,6 @@ static cl_int lay_images(mcl_frame *frame) {
     return CL_SUCCESS;
 }
 
-static cl_int settle_colour(const frame_format *format, mcl_frame_desc *desc) {
-    if ((size_t)desc->matrix > MCL_FRAME_BT2020)
-        return MCL_FAIL(CL_INVALID_VALUE, "there is no colour matrix %d", (int)desc->matrix);
-    if ((size_t)desc->range > MCL_FRAME_FULL)
-        return MCL_FAIL(CL_INVALID_VALUE, "there is no range %d", (int)desc->range);
-    if ((size_t)desc->siting > MCL_FRAME_SITED_TOP_LEFT)
-        return MCL_FAIL(CL_INVALID_VALUE, "there is no chroma siting %d", (int)desc->siting);
-    if (!format->chroma_samples && (desc->matrix || desc->siting))
-        return MCL_FAIL(CL_INVALID_VALUE, "%s has no chroma, so it takes no matrix or siting",
-                        format->name);
-    if (desc->matrix == MCL_FRAME_MATRIX_BY_SIZE)
-        desc->matrix = desc->height >= 720 ? MCL_FRAME_BT709 : MCL_FRAME_BT601;
-    if (desc->range == MCL_FRAME_RANGE_BY_FORMAT)
-        desc->range = format->chroma_samples ? MCL_FRAME_LIMITED : MCL_FRAME_FULL;
-    return CL_SUCCESS;
-}
-
 static frame_source describe_source(const frame_format *format, const mcl_frame_desc *desc) {
     const frame_view chroma = mcl_frame_view(format, 1, desc->width, desc->height);
     const bool between[2] = {desc->siting == MCL_FRAME_SITED_CENTRE,
@@ -203,7 +186,7 @@ static frame_source describe_source(const frame_format *format, const mcl_frame_
                            .chroma_size = {(int)chroma.width, (int)chroma.height}};
     for (size_t axis = 0; axis < 2; axis++)
         source.chroma_origin[axis] =
-            between[axis] && format->chroma_shift[axis] ? FRAME_ONE / 2 : 0;
+            between[axis] ? ((1 << format->shift[axis]) - 1) * FRAME_ONE / 2 : 0;
     return source;
 }
 
@@ -213,7 +196,7 @@ static cl_int open_frame(mcl_frame *frame) {
     size_t size;
     MCL_TRY(mcl_frame_format_find(desc->format, &frame->format));
     MCL_TRY(mcl_frame_lay_out(desc, &size));
-    MCL_TRY(settle_colour(frame->format, desc));
+    MCL_TRY(mcl_frame_settle_colour(desc));
     for (size_t i = 1; i < MCL_FRAME_MAX_PLANES; i++)
         if (!desc->planes[i].memory)
             desc->planes[i].memory = desc->planes[i - 1].memory;

@@ -19,14 +19,20 @@ static const frame_format *format_of(const mcl_frame_plan_desc *desc) {
     return format;
 }
 
-/* Antialiasing reads runs of neighbours, which a buffer gives in one load and an image in many. */
+static bool widens(mcl_frame_filter filter) {
+    return filter == MCL_FRAME_ANTIALIASED || filter == MCL_FRAME_BICUBIC;
+}
+
+/* A wide filter reads runs of neighbours, which a buffer gives in one load and an image in many. */
 bool mcl_frame_path_needed(const mcl_device_info *device, const mcl_frame_plan_desc *desc,
                            frame_path path) {
+    const frame_format *format = format_of(desc);
     if (path == FRAME_FROM_IMAGES)
-        return mcl_frame_prefers_images(device, format_of(desc)) &&
-               desc->filter != MCL_FRAME_ANTIALIASED;
-    return path != FRAME_UNSCALED ||
-           (desc->output != MCL_FRAME_TO_NV12 && mcl_frame_tuning(device)->unscaled.pixels);
+        return mcl_frame_prefers_images(device, format) && !widens(desc->filter);
+    /* convert.cl has no cubic for the chroma, and shares a sample between two pixels at most. */
+    const bool converts = format->shift[0] <= (desc->filter == MCL_FRAME_BICUBIC ? 0 : 1);
+    return path != FRAME_UNSCALED || (converts && desc->output != MCL_FRAME_TO_NV12 &&
+                                      mcl_frame_tuning(device)->unscaled.pixels);
 }
 
 static frame_shape shape_of(const frame_tuning *tuning, const mcl_frame_plan_desc *desc,
@@ -46,7 +52,8 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
                                                           "frame_upright_crops", "frame_any_crops"};
     static const size_t filters[] = {[MCL_FRAME_BILINEAR] = FRAME_BILINEAR,
                                      [MCL_FRAME_NEAREST] = FRAME_NEAREST,
-                                     [MCL_FRAME_ANTIALIASED] = FRAME_ANTIALIASED};
+                                     [MCL_FRAME_ANTIALIASED] = FRAME_ANTIALIASED,
+                                     [MCL_FRAME_BICUBIC] = FRAME_BICUBIC};
     const frame_tuning *tuning = mcl_frame_tuning(device);
     const frame_format *format = format_of(desc);
     const frame_shape shape = shape_of(tuning, desc, path, kernel);
@@ -60,6 +67,8 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
         mcl_variant_define(&variant, "ROWS", shape.rows);
     } else {
         mcl_variant_define(&variant, "FILTER", filters[desc->filter]);
+        mcl_variant_define(&variant, "CLIPS_ROWS",
+                           desc->filter == MCL_FRAME_BICUBIC && !format->chroma_samples);
         mcl_variant_define(&variant, "TO_NV12", desc->output == MCL_FRAME_TO_NV12);
         mcl_variant_define(&variant, "UPRIGHT_LOOPS", shape_of(tuning, desc, path, 0).rows > 1);
         mcl_variant_define(&variant, "ANY_LOOPS",
@@ -74,9 +83,10 @@ mcl_variant mcl_frame_variant(const mcl_device_info *device, const mcl_frame_pla
     mcl_variant_define(&variant, "FIRST_SAMPLES", format->first_samples);
     mcl_variant_define(&variant, "CHROMA_SAMPLES",
                        desc->output == MCL_FRAME_TO_GREY ? 0 : format->chroma_samples);
-    mcl_variant_define(&variant, "CHROMA_ACROSS", format->chroma_shift[0]);
-    mcl_variant_define(&variant, "CHROMA_DOWN", format->chroma_shift[1]);
+    mcl_variant_define(&variant, "CHROMA_ACROSS", format->shift[0]);
+    mcl_variant_define(&variant, "CHROMA_DOWN", format->shift[1]);
     mcl_variant_define(&variant, "LUMA_SECOND", format->luma_second);
+    mcl_variant_define(&variant, "ALPHA", format->alpha);
     mcl_variant_define(&variant, "TYPE", desc->type);
     mcl_variant_define(&variant, "QUANTISED", desc->scale != 0);
     mcl_variant_define(&variant, "CHANNELS", mcl_frame_channels(desc));
@@ -90,7 +100,7 @@ static bool is_unscaled(const frame_region *region, const int size[2]) {
         if (region->axes[axis].step != FRAME_ONE / 2 || region->axes[axis].step_low ||
             region->last[axis] - region->first[axis] + 1 != size[axis])
             return false;
-    return !(region->flags & (FRAME_WARPED | FRAME_TRANSPOSED));
+    return !region->flags;
 }
 
 /* Whether the runs of convert.cl are aligned in memory. Packed 10-bit samples never need to be. */
@@ -100,8 +110,7 @@ static bool runs_are_aligned(size_t run, const frame_work *work) {
     for (size_t i = 0; format->bits != 10 && i < mcl_frame_view_count(format); i++) {
         const size_t samples = mcl_frame_view(format, i, 1, 1).samples;
         const size_t bytes = run * (samples == 3 ? 1 : samples) * format->bits / 8;
-        if ((source->offset[i] | source->stride[i]) %
-            (i ? bytes >> format->chroma_shift[0] : bytes))
+        if ((source->offset[i] | source->stride[i]) % (i ? bytes >> format->shift[0] : bytes))
             return false;
     }
     const bool words = work->desc->layout == MCL_FRAME_NHWC && mcl_frame_channels(work->desc) == 4;
@@ -116,9 +125,9 @@ static bool runs_fit(const frame_tuning *tuning, const frame_work *work,
     const size_t run = tuning->unscaled.pixels, width = (size_t)work->target.size[0];
     const size_t step = tuning->aligned      ? run
                         : format->bits == 10 ? 4
-                                             : (size_t)1 << format->chroma_shift[0];
+                                             : (size_t)1 << format->shift[0];
     return width >= run && (width | (size_t)region->first[0]) % step == 0 &&
-           region->first[1] % (1 << format->chroma_shift[1]) == 0 &&
+           region->first[1] % (1 << format->shift[1]) == 0 &&
            (!tuning->aligned || runs_are_aligned(run, work));
 }
 
@@ -136,20 +145,23 @@ static frame_path choose_path(const mcl_device_info *device, const frame_work *w
 }
 
 static size_t choose_kernel(const frame_work *work, const frame_region *regions, size_t count) {
-    bool upright = work->src->least_row_bytes >= FRAME_UPRIGHT_BYTES;
+    int flags = 0;
     for (size_t i = 0; i < count; i++)
-        upright &= !(regions[i].flags & (FRAME_WARPED | FRAME_TRANSPOSED));
-    return (size_t)(upright ? 0 : FRAME_ANY_CROP) + (count > 1 ? FRAME_MANY_CROPS : 0);
+        flags |= regions[i].flags;
+    const bool upright = !flags && work->src->least_row_bytes >= FRAME_UPRIGHT_BYTES;
+    return (size_t)(upright ? 0 : FRAME_ANY_CROP) +
+           (count > 1 || flags & FRAME_OVERHANGS ? FRAME_MANY_CROPS : 0);
 }
 
 /* The most texels of one view that an output pixel can take. */
 static double texels_of(const frame_work *work, const frame_region *regions, size_t count) {
-    double texels = 4;
-    for (size_t i = 0; work->desc->filter == MCL_FRAME_ANTIALIASED && i < count; i++) {
+    const double unscaled = work->desc->filter == MCL_FRAME_BICUBIC ? 16 : 4;
+    double texels = unscaled;
+    for (size_t i = 0; widens(work->desc->filter) && i < count; i++) {
         const bool warped = regions[i].flags & FRAME_WARPED;
         const double across = warped ? FRAME_WIDEST_WARP : fmax(regions[i].ratio[0], 1);
         const double down = warped ? FRAME_WIDEST_WARP : fmax(regions[i].ratio[1], 1);
-        texels = fmax(texels, 4 * across * down);
+        texels = fmax(texels, unscaled * across * down);
     }
     return texels;
 }

@@ -1,12 +1,16 @@
-/* cl_arm_import_memory. A memfd stands in for a dma_buf. */
+/* cl_arm_import_memory. A memfd may stand in for a dma_buf. */
 #include "driver.h"
 
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <sys/mman.h>
+#include <sys/vfs.h>
 #include <unistd.h>
 
 static cl_int import_dma_buf(int descriptor, struct _cl_mem *shape) {
-    REQUIRE(fcntl(descriptor, F_GET_SEALS) >= 0, CL_INVALID_VALUE);
+    struct statfs home;
+    const bool real = fstatfs(descriptor, &home) == 0 && home.f_type == DMA_BUF_MAGIC;
+    REQUIRE(real || fcntl(descriptor, F_GET_SEALS) >= 0, CL_INVALID_VALUE);
     const size_t whole = (size_t)lseek(descriptor, 0, SEEK_END);
     if (shape->size == CL_IMPORT_MEMORY_WHOLE_ALLOCATION_ARM &&
         import_version() >= MCL_VERSION(1, 1, 0))

@@ -20,33 +20,51 @@ MCL_BEGIN_DECLS
 
 /* The layouts are those of Linux and FFmpeg. For an odd size, the chroma's size is rounded up. */
 typedef enum mcl_frame_format {
-    MCL_FRAME_NV12, /* 4:2:0. A plane of Y, and a plane of U,V pairs */
-    MCL_FRAME_NV21, /* as NV12, with V,U pairs */
-    MCL_FRAME_NV16, /* as NV12, but 4:2:2 */
-    MCL_FRAME_NV24, /* as NV12, but 4:4:4 */
-    MCL_FRAME_I420, /* 4:2:0. Planes of Y, U and V */
-    MCL_FRAME_YV12, /* 4:2:0. Planes of Y, V and U */
-    MCL_FRAME_I422, /* as I420, but 4:2:2 */
-    MCL_FRAME_I444, /* as I420, but 4:4:4 */
-    MCL_FRAME_YUYV, /* 4:2:2. One plane of Y0,U,Y1,V */
-    MCL_FRAME_UYVY, /* 4:2:2. One plane of U,Y0,V,Y1 */
-    MCL_FRAME_P010, /* as NV12, with each sample in the top 10 bits of a 16-bit word */
-    MCL_FRAME_NV15, /* as NV12, with four 10-bit samples packed into five bytes */
-    MCL_FRAME_I010, /* as I420, with each sample in the low 10 bits of a 16-bit word */
-    MCL_FRAME_I210, /* as I010, but 4:2:2 */
-    MCL_FRAME_I410, /* as I010, but 4:4:4 */
-    MCL_FRAME_GREY, /* this and the rest have one plane of bytes, in the order of the name */
-    MCL_FRAME_RGB,
-    MCL_FRAME_BGR,
-    MCL_FRAME_RGBA,
-    MCL_FRAME_BGRA
+    MCL_FRAME_NV12,   /* 4:2:0. A plane of Y, and a plane of U,V pairs */
+    MCL_FRAME_NV21,   /* as NV12, with V,U pairs */
+    MCL_FRAME_NV16,   /* as NV12, but 4:2:2 */
+    MCL_FRAME_NV61,   /* as NV21, but 4:2:2 */
+    MCL_FRAME_NV24,   /* as NV12, but 4:4:4 */
+    MCL_FRAME_I420,   /* 4:2:0. Planes of Y, U and V */
+    MCL_FRAME_YV12,   /* 4:2:0. Planes of Y, V and U */
+    MCL_FRAME_I422,   /* as I420, but 4:2:2 */
+    MCL_FRAME_I444,   /* as I420, but 4:4:4 */
+    MCL_FRAME_I411,   /* as I420, but 4:1:1 */
+    MCL_FRAME_YUYV,   /* 4:2:2. One plane of Y0,U,Y1,V */
+    MCL_FRAME_YVYU,   /* 4:2:2. One plane of Y0,V,Y1,U */
+    MCL_FRAME_UYVY,   /* 4:2:2. One plane of U,Y0,V,Y1 */
+    MCL_FRAME_P010,   /* as NV12, with each sample in the top 10 bits of a 16-bit word */
+    MCL_FRAME_NV15,   /* as NV12, with four 10-bit samples packed into five bytes */
+    MCL_FRAME_I010,   /* as I420, with each sample in the low 10 bits of a 16-bit word */
+    MCL_FRAME_I210,   /* as I010, but 4:2:2 */
+    MCL_FRAME_I410,   /* as I010, but 4:4:4 */
+    MCL_FRAME_I012,   /* as I010, with 12 bits */
+    MCL_FRAME_I212,   /* as I210, with 12 bits */
+    MCL_FRAME_I412,   /* as I410, with 12 bits */
+    MCL_FRAME_I016,   /* as I010, with all 16 bits */
+    MCL_FRAME_I216,   /* as I210, with all 16 bits */
+    MCL_FRAME_I416,   /* as I410, with all 16 bits */
+    MCL_FRAME_GREY,   /* one plane of bytes */
+    MCL_FRAME_GREY10, /* one plane, with each sample in the low 10 bits of a 16-bit word */
+    MCL_FRAME_GREY12, /* the same, with 12 bits */
+    MCL_FRAME_GREY16, /* the same, with all 16 bits */
+    MCL_FRAME_RGB,    /* one plane of R,G,B bytes */
+    MCL_FRAME_BGR,    /* one plane of B,G,R bytes */
+    MCL_FRAME_RGBA,   /* as RGB, with a fourth byte of alpha */
+    MCL_FRAME_BGRA,   /* as BGR, with a fourth byte of alpha */
+    MCL_FRAME_RGBX,   /* as RGB, with a fourth byte that is ignored */
+    MCL_FRAME_BGRX    /* as BGR, with a fourth byte that is ignored */
 } mcl_frame_format;
 
+/* Each is the matrix alone: the primaries and the transfer curve are left as they are. */
 typedef enum mcl_frame_matrix {
-    MCL_FRAME_MATRIX_BY_SIZE, /* BT.709 for a frame of 720 rows or more, and otherwise BT.601 */
-    MCL_FRAME_BT601,
-    MCL_FRAME_BT709,
-    MCL_FRAME_BT2020 /* the matrix alone: the primaries and the transfer curve are left alone */
+    /* A guess. Full range means JPEG, and so BT.601. Limited range is BT.709 from 1280 columns or
+     * 720 rows up, and BT.601 below that. */
+    MCL_FRAME_MATRIX_BY_SIZE,
+    MCL_FRAME_BT601,    /* JPEG, webcams and standard-definition video */
+    MCL_FRAME_BT709,    /* high-definition video */
+    MCL_FRAME_BT2020,   /* ultra-high-definition video, with luminance that is not constant */
+    MCL_FRAME_SMPTE240M /* early high-definition video */
 } mcl_frame_matrix;
 
 typedef enum mcl_frame_range {
@@ -55,7 +73,7 @@ typedef enum mcl_frame_range {
     MCL_FRAME_FULL             /* black is 0 and white is 255, as in JPEG */
 } mcl_frame_range;
 
-/* Where a chroma sample lies among the two or four pixels that share it. */
+/* Where a chroma sample lies among the pixels that share it. */
 typedef enum mcl_frame_siting {
     MCL_FRAME_SITED_LEFT,    /* on the left column, between the rows: H.264 and HEVC */
     MCL_FRAME_SITED_CENTRE,  /* in the middle: JPEG */
@@ -102,37 +120,54 @@ void mcl_frame_destroy(mcl_frame *frame);
  * device. `*size` receives the bytes in a buffer that holds all the planes with their padding. */
 cl_int mcl_frame_lay_out(mcl_frame_desc *desc, size_t *size);
 
+/* Replaces the default matrix and range in `desc` with those that mcl_frame_create would take. The
+ * matrix stays 0 for grey and RGB, which have none. */
+cl_int mcl_frame_settle_colour(mcl_frame_desc *desc);
+
 /* Returns "nv12" and so on, as a static string, or NULL past the last format. */
 const char *mcl_frame_format_name(mcl_frame_format format);
 
-/* Reads such a name, or FFmpeg's name for the format, in any letter case. For an unknown name it
- * returns MCL_ERROR_BAD_DATA, and the message lists the formats. */
+/* Reads such a name, or one that FFmpeg, V4L2 or GStreamer has for the format, in any letter case.
+ * For an unknown name it returns MCL_ERROR_BAD_DATA, and the message lists the formats. */
 cl_int mcl_frame_format_parse(const char *name, mcl_frame_format *format);
+
+/* Does the same for `desc->format`, and also takes FFmpeg's names for JPEG's colours, such as
+ * "yuvj420p". Those set the full range and centred chroma too. */
+cl_int mcl_frame_desc_parse_format(const char *name, mcl_frame_desc *desc);
 
 /* ---- Geometry ---- */
 
 typedef enum mcl_frame_fit {
-    MCL_FRAME_STRETCH,    /* scale each axis to fill the output */
-    MCL_FRAME_LETTERBOX,  /* keep the shape and pad the rest, rounding as Ultralytics does */
-    MCL_FRAME_CENTRE_CROP /* keep the shape and cut off the rest, rounding as torchvision does */
+    MCL_FRAME_STRETCH,     /* scale each axis to fill the output */
+    MCL_FRAME_LETTERBOX,   /* keep the shape and pad the rest, rounding as Ultralytics does */
+    MCL_FRAME_CENTRE_CROP, /* keep the shape and cut off the rest, rounding as torchvision does */
+    MCL_FRAME_TOP_LEFT     /* a letterbox at the top left, rounded down as for YOLOX and SCRFD */
 } mcl_frame_fit;
 
 /* A rectangle of a frame, and how it becomes one entry of the output. The rectangle is cut out,
  * turned, mirrored and fitted, in that order. A zeroed crop stretches the whole frame. */
 typedef struct mcl_frame_crop {
-    size_t x, y, width, height; /* within the frame. If all four are 0, the whole frame */
-    int quarter_turns;          /* clockwise. A negative number turns the other way */
-    bool mirror;                /* swap left and right. With two quarter turns, top and bottom */
+    /* If all four are 0, the rectangle is the whole frame. It may reach past the frame's edges, and
+     * that part of it is padding. No number may be further from 0 than MCL_FRAME_MAX_SIDE. */
+    ptrdiff_t x, y;
+    size_t width, height;
+    int quarter_turns; /* clockwise. A negative number turns the other way */
+    bool mirror;       /* swap left and right. With two quarter turns, top and bottom */
     mcl_frame_fit fit;
 
     /* For MCL_FRAME_CENTRE_CROP, the length that the shorter side is scaled to, as in torchvision's
      * Resize(256). By default the rectangle is scaled until it just covers the output. */
     size_t short_side;
 
-    /* Optional, instead of turns, a mirror and a fit: nine numbers, row by row, which take the
-     * rectangle's pixels to the output's. OpenCV's warpPerspective takes the same matrix. For an
-     * affine warp, the last row is 0, 0, 1. What lies outside the rectangle becomes padding. */
+    /* Optional, instead of turns, a mirror, a fit and a pixel shape: nine numbers, row by row,
+     * which take the rectangle's pixels to the output's. OpenCV's warpPerspective takes the same
+     * matrix. For an affine warp, the last row is 0, 0, 1. What lies outside the rectangle becomes
+     * padding. */
     const double *warp;
+
+    /* The width and the height of one of the frame's pixels, such as 4 and 3, up to a million each.
+     * A fit that keeps the shape needs them. By default pixels are square. */
+    unsigned pixel_shape[2];
 } mcl_frame_crop;
 
 /* In points and boxes, pixel (0, 0) covers the square from (0, 0) to (1, 1). */
@@ -166,9 +201,10 @@ mcl_frame_box mcl_frame_box_to_source(const mcl_frame_placement *placement, mcl_
 /* ---- Plans ---- */
 
 typedef enum mcl_frame_filter {
-    MCL_FRAME_BILINEAR,   /* blends four pixels, as OpenCV's INTER_LINEAR does */
-    MCL_FRAME_NEAREST,    /* takes the pixel under each output pixel's centre */
-    MCL_FRAME_ANTIALIASED /* widens the blend when shrinking, as Pillow and torchvision do */
+    MCL_FRAME_BILINEAR,    /* blends four pixels, as OpenCV's INTER_LINEAR does */
+    MCL_FRAME_NEAREST,     /* takes the pixel under each output pixel's centre */
+    MCL_FRAME_ANTIALIASED, /* widens the blend when shrinking, as Pillow and torchvision do */
+    MCL_FRAME_BICUBIC      /* Pillow's BICUBIC, which widens too */
 } mcl_frame_filter;
 
 typedef enum mcl_frame_output {

@@ -1,0 +1,18 @@
+#!/usr/bin/env bash
+# The camera's tests, on the fake Mali driver. Run this from the top of the repository.
+#   inside.sh compile   fills the program cache on the host, where that is twenty times as fast
+#   inside.sh test      runs in the machine of boot.sh
+set -euo pipefail
+export OCL_ICD_VENDORS=$PWD/build/tests/fake_mali/vendors MALICL_CACHE_DIR=$PWD/build-vivid/cache
+export FAKE_MALI_BACKEND=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_NUM_THREADS=1
+export PYTHONPATH=tests/support PYTHONDONTWRITEBYTECODE=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
+
+if [[ $1 == compile ]]; then
+    exec build/tests/test_vivid compile
+fi
+status=0
+build/tests/test_vivid frames || status=1
+FAKE_MALI_BACKEND='' build/tests/test_vivid waits || status=1
+/usr/bin/python3 -m pytest -q -p no:cacheprovider -p skip_status \
+    tests/camera/test_vivid_sample.py || status=1
+exit "$status"
