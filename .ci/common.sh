@@ -7,6 +7,8 @@ cross_packages=(qemu-user mmdebstrap debian-archive-keyring python3-pytest
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
 lint_packages=(clang-format clang-tidy shellcheck python3-venv)
 intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
+torch_prefix=${MALICL_TORCH:-$PWD/build-torch}
+models_folder=$PWD/build-models
 strict_options=(-DMALICL_WERROR=ON -DCMAKE_EXPORT_COMPILE_COMMANDS=ON)
 results_options=(--output-junit results.xml --test-output-size-passed 10000000)
 # Each tests/ROUTINE/ROUTINE_defaults.c builds the kernels that its routine chooses for the device.
@@ -49,6 +51,25 @@ fetch_onnx() {
     install_packages python3-venv
     [[ -x build-onnx/bin/pip ]] || /usr/bin/python3 -m venv build-onnx
     build-onnx/bin/pip install -q pytest numpy onnx onnxruntime
+}
+
+# PyPI's torch brings gigabytes of CUDA with it, and conda-forge's need not.
+can_have_models() {
+    [[ -x $torch_prefix/bin/python ]] || command -v micromamba >/dev/null
+}
+
+# Exports three trained classifiers with labels.txt, and a YOLOv8n with random weights for 96x96.
+fetch_models() {
+    can_have_models || return 0
+    local python=$torch_prefix/bin/python
+    [[ -x $python ]] || micromamba create -y -q -p "$torch_prefix" --override-channels \
+        -c conda-forge python=3.11 pip pytorch-cpu 'torchvision=*=cpu*' timm
+    if ! "$python" -m pip show -q ultralytics 2>/dev/null; then
+        "$python" -m pip install -q onnx opencv-python-headless matplotlib
+        "$python" -m pip install -q --no-deps ultralytics # its own OpenCV needs a desktop
+    fi
+    "$python" scripts/export_models.py "$models_folder"
+    "$python" scripts/export_models.py "$models_folder" yolov8n --size 96
 }
 
 fetch_sysroots() {
