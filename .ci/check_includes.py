@@ -21,6 +21,7 @@ MAY_USE = {
     "support": {"common"},
     "samples": {"common", "routines", "support"},
     "tools": {"common", "routines", "support"},
+    "python": {"common", "routines"},
     "bench": {"common", "routines", "support", "samples"},
 }
 

@@ -39,7 +39,7 @@ function(malicl_add_test_command name)
         "MALICL_BUILD_DIR=${PROJECT_BINARY_DIR}"
         "MALICL_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache"
         POCL_WORK_GROUP_SPECIALIZATION=0 # or PoCL compiles again for each work-group size
-        "PYTHONPATH=${support}" PYTHONDONTWRITEBYTECODE=1
+        "PYTHONPATH=${support}:${PROJECT_BINARY_DIR}/python" PYTHONDONTWRITEBYTECODE=1
         "LSAN_OPTIONS=suppressions=${support}/driver_leaks.supp:print_suppressions=0"
         ASAN_OPTIONS=allocator_may_return_null=1:use_sigaltstack=0:intercept_tls_get_addr=0
         ${arg_ENVIRONMENT})

@@ -21,7 +21,7 @@ mapfile -t shell < <({ git ls-files '*.sh'; git grep -lE '^#!.*/(env )?(ba)?sh$'
 shellcheck -x "${shell[@]}"
 
 fetch lint_tools
-mapfile -t python < <({ git ls-files '*.py'; git grep -l '^#!/usr/bin/env python3$' -- ':!*.*'; } | sort -u)
+mapfile -t python < <({ git ls-files '*.py' '*.pyi'; git grep -l '^#!/usr/bin/env python3$' -- ':!*.*'; } | sort -u)
 build-lint/bin/ruff check "${python[@]}"
 build-lint/bin/ruff format --check "${python[@]}"
 mapfile -t typed < <(printf '%s\n' "${python[@]}" | grep -v '^tests/')
