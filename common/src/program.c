@@ -124,3 +124,12 @@ mcl_kernel_label mcl_kernel_label_of(cl_kernel kernel) {
         return (mcl_kernel_label){"?"};
     return label;
 }
+
+void mcl_kernel_set_label(const mcl_runtime *rt, cl_kernel kernel, const char *label) {
+    void (*set_label)(cl_kernel, const char *);
+    void *address =
+        clGetExtensionFunctionAddressForPlatform(rt->device.platform, MCL_LABEL_FUNCTION);
+    memcpy(&set_label, &address, sizeof set_label);
+    if (set_label)
+        set_label(kernel, label);
+}

@@ -184,6 +184,39 @@ static void command_buffer(void) {
     CHECK(release(commands));
 }
 
+/* Launches with each label, and then with new kernels, which may get the handles of old ones. */
+static void labels(void) {
+    static char overlong[5000];
+    void (*set_label)(cl_kernel, const char *);
+    cl_program program;
+    look_up("clSetKernelLabelMALICL", &set_label);
+    const char *const texts[] = {"first", NULL, "q\"\\\n\xff\xc3\xa9", "",
+                                 memset(overlong, 'x', sizeof overlong - 1)};
+    for (size_t i = 0; i < MCL_COUNT(texts); i++) {
+        set_label(bump, texts[i]);
+        CHECK(clRetainKernel(bump));
+        CHECK(clReleaseKernel(bump));
+        launch(queue, NULL, NULL);
+    }
+    CHECK(clGetKernelInfo(bump, CL_KERNEL_PROGRAM, sizeof program, &program, NULL));
+    for (int i = 0; i < 40; i++) {
+        cl_kernel both[2] = {0};
+        CHECK(clFinish(queue));
+        set_label(bump, "stale");
+        CHECK(clReleaseKernel(bump));
+        if (i % 2)
+            both[0] = clCreateKernel(program, "bump", NULL);
+        else
+            CHECK(clCreateKernelsInProgram(program, 2, both, NULL));
+        if (both[1])
+            CHECK(clReleaseKernel(both[1]));
+        bump = both[0];
+        CHECK(clSetKernelArg(bump, 0, sizeof buffer, &buffer));
+        launch(queue, NULL, NULL);
+    }
+    CHECK(clFinish(queue));
+}
+
 typedef cl_mem import_fn(cl_context, cl_mem_flags, const intptr_t *, void *, size_t, cl_int *);
 
 /* Imports twice, and releases only the first. */
@@ -300,6 +333,7 @@ int main(int argc, char **argv) {
         {"imports", imports},
         {"command_buffer", command_buffer},
         {"frames", frames},
+        {"labels", labels},
         {"quit_at_once", quit_at_once},
         {"quit_quickly", quit_quickly},
         {"unordered", unordered},

@@ -38,13 +38,14 @@ class Script:
         self.now += ns
         return self
 
-    def command(self, call, category, name, ns, at=None, blocking=False, **args):
+    def command(self, call, category, name, ns, at=None, blocking=False, label=None, **args):
         start, number = at or self.now, len(self.events)
-        self.call(call, ns if blocking else 1000, command=number, blocking=blocking)
+        names = {"kernel_name": name, "label": label} if label else {}
+        self.call(call, ns if blocking else 1000, command=number, blocking=blocking, **names)
         args = {"command": number, "queue": "0x9", "device": "0xd", **args}
         if not args.get("no_profiling"):
             args.update(started_ns=start, ended_ns=start + ns)
-        self.events.append({"ph": "X", "cat": category, "name": name, "args": args})
+        self.events.append({"ph": "X", "cat": category, "name": label or name, "args": args})
         return self
 
     def launch(self, name="k", ns=MS, size=4096, group=64, **args):
@@ -85,7 +86,7 @@ class Script:
     def save(self, folder, **style):
         events = [*self.events, {"ph": "M", "name": "malicl_end", "args": self.end}]
         path = folder / "trace.json"
-        path.write_text(json.dumps({"malicl_trace_version": 2, "traceEvents": events}, **style))
+        path.write_text(json.dumps({"malicl_trace_version": 3, "traceEvents": events}, **style))
         return path
 
 
@@ -269,7 +270,7 @@ def test_keys_may_come_in_any_order(tmp_path, seed):
         return dict(rng.sample(pairs, len(pairs)))
 
     rng, path = random.Random(seed), tmp_path / "shuffled.json"
-    for original in (FIXTURES / "version1.json", FIXTURES / "version2.json"):
+    for original in (FIXTURES / f"version{n}.json" for n in (1, 2, 3)):
         path.write_text(json.dumps(json.loads(original.read_text(), object_pairs_hook=shuffled)))
         assert report(path) == report(original)
 
@@ -286,10 +287,26 @@ def test_joined_traces_add_up(tmp_path, between):
     assert "joined" in found["notes"][-1]
 
 
+def test_time_by_label(tmp_path):
+    script = Script().launch("convert", 100 * MS).launch("conv", 300 * MS, label="stem")
+    script.repeat(2, lambda s: s.launch("conv", 200 * MS, label="head"))
+    found = report(script.launch("pool", 200 * MS, label="head").save(tmp_path))
+    keys = "name", "kernel", "count", "total_ms", "percent"
+    assert [[row[key] for key in keys] for row in found["labels"]] == [
+        ["head", "conv", 2, 400, 40],
+        ["stem", "conv", 1, 300, 30],
+        ["head", "pool", 1, 200, 20],
+    ]
+    assert by_name(found["kernels"])["conv"]["total_ms"] == 700
+    assert [(item["rule"], item["subject"]) for item in found["advice"]] == [
+        ("long_kernel", "stem")
+    ]
+
+
 def test_names_stay_text(tmp_path):
     name = 'q"\\/\t\x1b[2J\u00e9\u20ac\U0001f600'
-    path = Script().launch(name).save(tmp_path)
-    assert report(path)["kernels"][0]["name"] == name
+    path = Script().launch(name, label=name * 2).save(tmp_path)
+    assert [report(path)[key][0]["name"] for key in ("kernels", "labels")] == [name, name * 2]
     assert "\x1b" not in run(MALICL, "report", path).stdout
 
 

@@ -49,6 +49,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/version1.json"),
         cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/version2.json"),
+        cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/version3.json"),
         cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/opencl.atp"),
         cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/hsa.atp"),
         cmocka_unit_test_prestate(test_damaged_copies, FIXTURES "/hsa_old.atp"),

@@ -100,10 +100,23 @@ static void test_version_2(void **state) {
     assert_kinds(r, "mmd");
     assert_string_equal(at[0].device->platform_name, "ARM Platform");
     assert_true(at[0].is_import && at[0].memory.size == 4096 && at[0].memory.parent == 0);
+    assert_string_equal(at[2].dispatch.label, "");
     assert_true(!at[1].is_import && at[1].memory.parent == 0xb0);
     assert_command(&at[2], (mcl_trace_command){.queue_handle = 0x90, .no_profiling = true});
     const mcl_trace_info *info = mcl_trace_get_info(r->trace);
     assert_true(!info->complete && info->lost_processes == 1 && info->trace_count == 1);
+}
+
+static void test_version_3(void **state) {
+    static const char *const names[][2] = {
+        {"conv", "/stem/Conv"}, {"blur", ""}, {"conv", "never ran"}};
+    reading *r = *state;
+    assert_ok(read_file(r, FIXTURES "/version3.json"));
+    assert_kinds(r, "ddd");
+    for (size_t i = 0; i < MCL_COUNT(names); i++) {
+        assert_string_equal(r->records[i].dispatch.kernel_name, names[i][0]);
+        assert_string_equal(r->records[i].dispatch.label, names[i][1]);
+    }
 }
 
 /* A crash leaves the spaces that the layer had claimed. */
@@ -245,8 +258,8 @@ static void test_malformed(void **state) {
         {PACKETS "1\nk 0x1 1 2 gpu 0 0\n", "line 3: expected an agent's name"},
         {PACKETS "1\nk 0x1 1 2 g {1} 0 0 HSA_PACKET_TYPE_KERNEL_DISPATCH 0 {1,2}\n", "line 3"},
         {"\n{\"traceEvents\":[]}", "line 2: this JSON is not from malicl trace"},
-        {"{\"malicl_trace_version\":3}", "line 1: the trace is of version 3"},
-        {"{\"traceEvents\":[],\"malicl_trace_version\":3}", "the trace is of version 3"},
+        {"{\"malicl_trace_version\":4}", "line 1: the trace is of version 4"},
+        {"{\"traceEvents\":[],\"malicl_trace_version\":4}", "the trace is of version 4"},
         {EVENTS "]}\nhello", "line 3: expected"},
         {EVENTS "]}\n{\"other\":1}", "line 3: this JSON is not from malicl trace"},
         {EVENTS "{},\n{\"ts\":\"soon\"}]}", "line 3: expected a number"},
@@ -279,13 +292,10 @@ static void test_limits(void **state) {
 int main(void) {
 #define reader_test(function) cmocka_unit_test_setup_teardown(function, set_up, tear_down)
     const struct CMUnitTest tests[] = {
-        reader_test(test_version_1),
-        reader_test(test_version_2),
-        reader_test(test_json_cut_anywhere),
-        reader_test(test_atp),
-        reader_test(test_missing_parts),
-        reader_test(test_malformed),
-        reader_test(test_limits),
+        reader_test(test_version_1), reader_test(test_version_2),
+        reader_test(test_version_3), reader_test(test_json_cut_anywhere),
+        reader_test(test_atp),       reader_test(test_missing_parts),
+        reader_test(test_malformed), reader_test(test_limits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -53,7 +53,7 @@ def route(name, folder):
     }[name]
 
 
-@pytest.mark.parametrize(
+every_route = pytest.mark.parametrize(
     "name",
     [
         "ICD",
@@ -65,10 +65,17 @@ def route(name, folder):
         "loader moves on to libmali",
     ],
 )
-def test_every_route_sees_each_call_once(path, tmp_path, name):
-    suffix, env = route(name, tmp_path)
+
+
+def trace_by_route(path, name, scenario):
+    suffix, env = route(name, path.parent)
     before = ["env", "-u", "OPENCL_LAYERS"] if name == "ICD without layers" else []
-    result, events = trace(path, *before, f"{SUBJECT}{suffix}", "build", "tidy", env=env)
+    return trace(path, *before, f"{SUBJECT}{suffix}", "build", scenario, env=env)
+
+
+@every_route
+def test_every_route_sees_each_call_once(path, name):
+    result, events = trace_by_route(path, name, "tidy")
     calls = Counter(e["name"] for e in select(events, "call"))
     assert {call: calls[call] for call in TIDY_CALLS} == TIDY_CALLS
     assert (result.stdout, result.stderr) == (TIDY_OUTPUT, "")
@@ -78,7 +85,20 @@ def test_every_route_sees_each_call_once(path, tmp_path, name):
     assert [item["subject"] for item in report(path)["advice"]] == ["clGetEventProfilingInfo"]
 
 
+@every_route
+def test_every_route_takes_labels(path, name):
+    _, events = trace_by_route(path, name, "labels")
+    labels = ["first", None, 'q"\\\n\ufffd\u00e9', None, "x" * 1021] + [None] * 40
+    calls = select(events, "call", "clEnqueueNDRangeKernel")
+    assert [e["args"].get("label") for e in calls] == labels
+    assert [e["name"] for e in select(events, "dispatch")] == [text or "bump" for text in labels]
+    found = report(path)
+    assert [(row["name"], row["count"]) for row in found["kernels"]] == [("bump", 45)]
+    assert by_name(found["labels"]).keys() == set(labels) - {None}
+
+
 def test_the_untraced_program_prints_the_same():
+    run(SUBJECT, "build", "labels", status=77)
     assert run(SUBJECT, "build", "tidy").stdout == TIDY_OUTPUT
 
 

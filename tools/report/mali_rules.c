@@ -110,8 +110,11 @@ static cl_int watch_long_kernels(advisor *adv, const rule *self, const mcl_trace
     if (!record->is_dispatch || (double)ns / 1e6 < LONG_KERNEL_MS ||
         !is_unified_gpu(record->device))
         return CL_SUCCESS;
+    const mcl_trace_dispatch *dispatch = &record->dispatch;
+    const finding one = {self,
+                         .subject = *dispatch->label ? dispatch->label : dispatch->kernel_name};
     finding *found;
-    MCL_TRY(advisor_file(adv, &(finding){self, .subject = record->dispatch.kernel_name}, &found));
+    MCL_TRY(advisor_file(adv, &one, &found));
     found->seen[0] = ns > found->seen[0] ? ns : found->seen[0];
     return CL_SUCCESS;
 }

@@ -132,6 +132,11 @@ static void print_tally(printer *p, const char *title, const tally *row, bool is
     cell *more = cells + 6;
     if (is_call)
         *more++ = (cell)COUNT("failed", "failed", row->failed);
+    if (row->kernel) {
+        *more++ =
+            (cell)NUMBER("percent", "% of all", 100 * ratio(row->total_ns, p->sum->kernel_ns));
+        *more++ = (cell)TEXT("kernel", "kernel", row->kernel);
+    }
     if (row->source) {
         *more++ = (cell)COUNT("bytes", "bytes", row->bytes);
         *more++ = (cell)NUMBER("gb_per_s", "GB/s", ratio(row->timed_bytes, row->total_ns));
@@ -227,6 +232,7 @@ static cl_int print_all(printer *p, const advisor *adv) {
     MCL_TRY(print_devices(p));
     MCL_TRY(print_tallies(p, "calls", "Call", &p->sum->calls));
     MCL_TRY(print_tallies(p, "kernels", "Kernel", &p->sum->kernels));
+    MCL_TRY(print_tallies(p, "labels", "Layer or label", &p->sum->labels));
     MCL_TRY(print_tallies(p, "transfers", "Transfer", &p->sum->transfers));
     print_notes(&p->out, p->sum, adv->info);
     MCL_TRY(print_advice(p, &adv->findings));

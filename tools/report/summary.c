@@ -12,6 +12,7 @@ summary summary_start(void) {
     return (summary){tallies,
                      tallies,
                      tallies,
+                     tallies,
                      {.value_size = sizeof(device_use)},
                      object_table_start(),
                      .first_ns = UINT64_MAX};
@@ -22,6 +23,7 @@ void summary_free(summary *sum) {
         free(use->intervals);
     mcl_dict_clear(&sum->calls);
     mcl_dict_clear(&sum->kernels);
+    mcl_dict_clear(&sum->labels);
     mcl_dict_clear(&sum->transfers);
     mcl_dict_clear(&sum->devices);
     object_table_free(&sum->objects);
@@ -48,14 +50,14 @@ bool maps_copy(const mcl_trace_device *device) {
     return mcl_map_copies(&info);
 }
 
-/* Adds the record to the row of that name, and of those ends if it is a transfer. */
+/* Adds the record to the row that has the same texts. Equal texts have one address. */
 static cl_int add_to_row(summary *sum, mcl_dict *rows, const tally *one, interval time) {
-    const char *key[] = {one->name, one->source, one->destination}; /* equal texts are one text */
+    const char *key[] = {one->name, one->source, one->destination, one->kernel};
     tally *row = mcl_dict_get(rows, key, sizeof key);
     if (!row)
         return FAIL_NO_MEMORY();
     if (row->count++ == 0)
-        *row = (tally){one->name, one->source, one->destination, .count = 1};
+        *row = (tally){one->name, one->source, one->destination, one->kernel, .count = 1};
     row->failed += one->failed;
     row->bytes += one->bytes;
     if (time.ended_ns == 0)
@@ -105,8 +107,10 @@ cl_int summary_add(summary *sum, const mcl_trace_record *record) {
         *(call->blocking ? &sum->wait_ns : &sum->other_call_ns) += call_ns(record);
     }
     if (record->is_dispatch) {
-        MCL_TRY(
-            add_to_row(sum, &sum->kernels, &(tally){.name = record->dispatch.kernel_name}, ran));
+        const char *kernel = record->dispatch.kernel_name, *label = record->dispatch.label;
+        MCL_TRY(add_to_row(sum, &sum->kernels, &(tally){.name = kernel}, ran));
+        if (*label)
+            MCL_TRY(add_to_row(sum, &sum->labels, &(tally){label, .kernel = kernel}, ran));
         sum->kernel_ns += device_ns(record);
         sum->launches++;
     } else if (record->is_transfer) {
@@ -143,7 +147,7 @@ static void measure_use(device_use *use) {
 }
 
 const tally *summary_find_call(const summary *sum, const char *name) {
-    const char *key[] = {name, NULL, NULL};
+    const char *key[] = {name, NULL, NULL, NULL};
     return mcl_dict_find(&sum->calls, key, sizeof key);
 }
 

@@ -4,9 +4,10 @@
 
 #include "objects.h"
 
-/* The calls of one name, the launches of one kernel, or the transfers of one kind. */
+/* The calls of one name, the launches of one kernel or label, or the transfers of one kind. */
 typedef struct tally {
     const char *name, *source, *destination;
+    const char *kernel; /* of a label */
     uint64_t count, failed, bytes;
     uint64_t timed, timed_bytes, total_ns; /* of those that have times */
     uint64_t slowest_ns, slowest_at_ns;    /* how long the slowest took, and when it began */
@@ -24,8 +25,8 @@ typedef struct device_use {
 } device_use;
 
 typedef struct summary {
-    mcl_dict calls, kernels, transfers; /* of tally */
-    mcl_dict devices;                   /* of device_use */
+    mcl_dict calls, kernels, labels, transfers; /* of tally */
+    mcl_dict devices;                           /* of device_use */
     object_table objects;
     uint64_t call_count, launches, first_ns, last_ns;
     uint64_t unprofiled;     /* commands on queues that the driver would not time */

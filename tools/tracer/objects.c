@@ -1,6 +1,7 @@
 #include "objects.h"
 
 #include "dict.h"
+#include "json_writer.h"
 #include "output.h"
 
 #include <pthread.h>
@@ -17,6 +18,10 @@ typedef struct kernel_state {
     char members[TRACE_NAME_SIZE + 160];
 } kernel_state;
 
+typedef struct label_state {
+    char quoted[TRACE_NAME_SIZE];
+} label_state;
+
 typedef struct mapping_state {
     uint64_t bytes, count;
 } mapping_state;
@@ -25,6 +30,7 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static mcl_dict devices = {.value_size = sizeof(bool)};
 static mcl_dict queues = {.value_size = sizeof(queue_state)};
 static mcl_dict kernels = {.value_size = sizeof(kernel_state)};
+static mcl_dict labels = {.value_size = sizeof(label_state)};
 static mcl_dict mappings = {.value_size = sizeof(mapping_state)};
 static queue_state *_Atomic newest_queue;
 static uint64_t queue_count;
@@ -206,6 +212,27 @@ void kernel_forget(cl_kernel kernel) {
     if (state)
         mcl_dict_remove(&kernels, state);
     drop_lock();
+}
+
+void label_set(cl_kernel kernel, const char *label) {
+    const bool keep = label && *label;
+    take_lock();
+    label_state *state = keep ? mcl_dict_get(&labels, &kernel, sizeof kernel)
+                              : mcl_dict_find(&labels, &kernel, sizeof kernel);
+    if (state && keep)
+        json_quote(state->quoted, sizeof state->quoted, label);
+    else if (state)
+        mcl_dict_remove(&labels, state);
+    drop_lock();
+}
+
+bool label_put(line *out, cl_kernel kernel) {
+    take_lock();
+    const label_state *state = mcl_dict_find(&labels, &kernel, sizeof kernel);
+    if (state)
+        line_text(out, state->quoted);
+    drop_lock();
+    return state != NULL;
 }
 
 void mapping_add(const void *mem, const void *pointer, uint64_t bytes) {

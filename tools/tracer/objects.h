@@ -44,6 +44,11 @@ void context_put_device(line *out, cl_context context);
 size_t kernel_put(line *out, cl_kernel kernel, cl_device_id device);
 void kernel_forget(cl_kernel kernel);
 
+/* A release does not tell whether it was the last. So a label stays until it is set to NULL, which
+ * happens when the driver gives the handle to a new object. */
+void label_set(cl_kernel kernel, const char *label);
+bool label_put(line *out, cl_kernel kernel); /* adds it in quotes, if the kernel has one */
+
 /* An unmap does not say how many bytes it gives back. */
 void mapping_add(const void *mem, const void *pointer, uint64_t bytes);
 uint64_t mapping_take(const void *mem, const void *pointer);

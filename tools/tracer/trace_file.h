@@ -8,7 +8,7 @@
 #define TRACE_PATH_VARIABLE "MALICL_TRACE_FILE"
 #define TRACE_DRAFT_VARIABLE "MALICL_TRACE_DRAFT"
 
-#define TRACE_HEAD "{\"malicl_trace_version\":2,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
+#define TRACE_HEAD "{\"malicl_trace_version\":3,\"displayTimeUnit\":\"ns\",\"traceEvents\":[\n"
 #define TRACE_TAIL "]}\n"
 
 /* Each event is a line that ends so. */

@@ -11,13 +11,29 @@ static void line_sizes(line *out, const size_t *sizes, cl_uint count) {
     line_text(out, "]");
 }
 
-/* The call names the kernel too, since one that hangs never gets an event of its own. */
+/* A viewer shows an event's name, so a label takes that place. The call has both names too, since a
+ * kernel that hangs never gets an event of its own. */
+static void put_names(line *out, line *call_event, cl_kernel kernel, cl_device_id device) {
+    line own, label;
+    own.size = label.size = 0;
+    const size_t name_size = kernel_put(&own, kernel, device);
+    line_text(call_event, ",\"kernel_name\":");
+    line_bytes(call_event, own.text, name_size);
+    if (!label_put(&label, kernel)) {
+        line_bytes(out, own.text, own.size);
+        return;
+    }
+    line_text(call_event, ",\"label\":");
+    line_bytes(call_event, label.text, label.size);
+    line_bytes(out, label.text, label.size);
+    line_bytes(out, own.text + name_size, own.size - name_size);
+    line_text(out, ",\"kernel_name\":");
+    line_bytes(out, own.text, name_size);
+}
+
 static void put_dispatch(line *out, line *call_event, const work *asked, cl_device_id device) {
     line_text(out, ",\"cat\":\"dispatch\",\"name\":");
-    const char *name = out->text + out->size;
-    const size_t name_size = kernel_put(out, asked->kernel, device);
-    line_text(call_event, ",\"kernel_name\":");
-    line_bytes(call_event, name, name_size);
+    put_names(out, call_event, asked->kernel, device);
     LINE_PUT(out, digits, "dimensions", asked->dimensions);
     if (asked->global && asked->dimensions) {
         line_text(out, ",\"global\":");

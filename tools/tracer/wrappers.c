@@ -6,6 +6,8 @@
 #include "profiling.h"
 #include "work.h"
 
+#include <malicl/program.h>
+
 /* The wrappers call the driver, but for the few entries that turn profiling on. */
 static cl_icd_dispatch profiled;
 static layer_extensions profiled_extensions;
@@ -40,6 +42,7 @@ static void record_status(const call *made, const void *object, bool waited, boo
 }
 
 static void record_creation(const call *made, const void *object, void *created, bool memory) {
+    label_set(created, NULL);
     line out;
     call_begin_event(&out, made, object);
     if (created)
@@ -183,6 +186,22 @@ static cl_int release_kernel(cl_kernel kernel) {
     return trace_clReleaseKernel(kernel);
 }
 
+static cl_int create_kernels(cl_program program, cl_uint room, cl_kernel *kernels, cl_uint *count) {
+    cl_uint own_count = 0;
+    count = count ? count : &own_count;
+    const cl_int status = trace_clCreateKernelsInProgram(program, room, kernels, count);
+    for (cl_uint i = 0; status == CL_SUCCESS && kernels && i < *count; i++)
+        label_set(kernels[i], NULL);
+    return status;
+}
+
+/* The look-up of the tracer's own function reaches no driver, and so is no call to record. */
+static void *look_up(cl_platform_id platform, const char *name) {
+    if (name && strcmp(name, MCL_LABEL_FUNCTION) == 0)
+        return __extension__(void *) label_set;
+    return trace_clGetExtensionFunctionAddressForPlatform(platform, name);
+}
+
 void layer_install(cl_icd_dispatch *table) {
     if (!output_start())
         return;
@@ -201,4 +220,6 @@ void layer_install(cl_icd_dispatch *table) {
     layer_extension_hooks.clSVMAllocARM = allocate_arm_svm;
     table->clSetKernelArg = set_kernel_arg;
     table->clReleaseKernel = release_kernel;
+    table->clCreateKernelsInProgram = create_kernels;
+    table->clGetExtensionFunctionAddressForPlatform = look_up;
 }

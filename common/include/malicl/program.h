@@ -44,6 +44,15 @@ typedef struct mcl_kernel_desc {
  * mcl_program_create does. */
 cl_int mcl_kernel_create(mcl_runtime *rt, const mcl_kernel_desc *desc, cl_kernel *kernel);
 
+/* Names the later launches of this kernel object in a trace and in its report. The text is copied,
+ * and NULL removes the label. A recorded launch has a kernel of its own, so label that one. Outside
+ * `malicl trace` the call does nothing. */
+void mcl_kernel_set_label(const mcl_runtime *rt, cl_kernel kernel, const char *label);
+
+/* The tracer gives a `void (cl_kernel, const char *label)` of this name to a program that calls
+ * clGetExtensionFunctionAddressForPlatform. No driver has it. */
+#define MCL_LABEL_FUNCTION "clSetKernelLabelMALICL"
+
 MCL_END_DECLS
 
 #endif

@@ -120,6 +120,7 @@ cl_int mcl_net_record_conv(mcl_net_plan *plan, size_t index) {
     MCL_TRY(mcl_conv_record(plan->net->conv, plan->base.rt, &launch->conv, &recorded));
     mcl_recorded_launch_destroy(launch->recorded);
     launch->recorded = recorded;
+    mcl_kernel_set_label(plan->base.rt, recorded->kernel, plan->layers[index].name);
     snprintf(plan->layers[index].kernel, sizeof plan->layers[index].kernel, "%s",
              choice.parameters);
     return CL_SUCCESS;
@@ -178,6 +179,7 @@ static cl_int end_layer(mcl_net_plan *plan, cl_int status, const char *name,
         return MCL_FAIL(status, "%s: the node \"%.200s\": %s", plan->net->model->name, name,
                         mcl_error_message());
     layer->name = name;
+    mcl_kernel_set_label(plan->base.rt, launch->recorded->kernel, name);
     layer->rank = shape->rank;
     for (int i = 0; i < shape->rank; i++)
         layer->shape[i] = (size_t)shape->dims[i];

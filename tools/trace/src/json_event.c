@@ -65,6 +65,7 @@ static const field argument_fields[] = {
     FIELD("destination", TEXT, transfer.destination),
     FIELD("destination_handle", HANDLE, transfer.destination_handle),
     FIELD("no_profiling", FLAG, command.no_profiling),
+    FIELD("label", TEXT, dispatch.label),
     FIELD("size", COUNT, size),
     FIELD("flags", COUNT, flags),
     FIELD("parent", HANDLE, parent),
@@ -164,7 +165,7 @@ cl_int mcl_json_read_event(mcl_json *json, mcl_json_event *event) {
         .command_line = "",
         .device = {.name = "", .platform_name = ""},
         .transfer = {.source = "", .destination = ""},
-        .dispatch.kernel_name = "",
+        .dispatch = {.kernel_name = "", .label = ""},
     };
     *event = blank;
     return read_object(json, event_fields, event);

@@ -6,12 +6,12 @@
 #include <string.h>
 
 enum {
-    FORMAT_VERSION = 2
+    FORMAT_VERSION = 3
 };
 
 /* Kept small, since a program can have a million commands in flight. */
 typedef struct waiting_call {
-    const char *name, *kernel_name;
+    const char *name, *kernel_name, *label;
     uint64_t started_ns, ended_ns, created;
     uint32_t thread;
     bool blocking;
@@ -38,6 +38,7 @@ static void set_call(mcl_trace_record *record, const waiting_call *call) {
     record->call.blocking = call->blocking;
     record->is_dispatch = *call->kernel_name;
     record->dispatch.kernel_name = call->kernel_name;
+    record->dispatch.label = call->label;
     mcl_trace_set_status(record, CL_SUCCESS);
 }
 
@@ -83,9 +84,13 @@ static cl_int take_metadata(mcl_trace *trace, const mcl_json_event *event) {
 static cl_int take_call(mcl_trace *trace, const mcl_json_event *event, bool *found) {
     json_trace *state = trace->state;
     mcl_trace_record *record = &trace->record;
-    const waiting_call call = {event->name,       event->dispatch.kernel_name,
-                               event->started_ns, event->started_ns + event->duration_ns,
-                               event->created,    (uint32_t)event->thread,
+    const waiting_call call = {event->name,
+                               event->dispatch.kernel_name,
+                               event->dispatch.label,
+                               event->started_ns,
+                               event->started_ns + event->duration_ns,
+                               event->created,
+                               (uint32_t)event->thread,
                                event->blocking};
     if (call.ended_ns < call.started_ns)
         return mcl_json_unexpected(&state->json, "a call that ends before 2^64 ns");
@@ -138,8 +143,10 @@ static cl_int take_command(mcl_trace *trace, const mcl_json_event *event, bool d
     record->command = event->command;
     record->is_dispatch = dispatch;
     if (dispatch) {
+        const mcl_trace_dispatch of_call = record->dispatch;
         record->dispatch = event->dispatch;
-        record->dispatch.kernel_name = event->name;
+        record->dispatch.kernel_name = *of_call.label ? of_call.kernel_name : event->name;
+        record->dispatch.label = of_call.label;
         record->dispatch.dimensions = (cl_uint)event->dimensions;
     } else {
         record->transfer = event->transfer;

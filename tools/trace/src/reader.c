@@ -8,7 +8,7 @@ const mcl_trace_record mcl_trace_blank_record = {
     .device = &no_device,
     .call = {.name = "", .result = ""},
     .transfer = {.source = "", .destination = ""},
-    .dispatch = {.kernel_name = ""},
+    .dispatch = {.kernel_name = "", .label = ""},
 };
 
 void mcl_trace_blame(const mcl_trace *trace, uint64_t line) {

@@ -78,6 +78,7 @@ typedef struct mcl_trace_transfer {
 /* One launch of a kernel. */
 typedef struct mcl_trace_dispatch {
     const char *kernel_name;
+    const char *label; /* from mcl_kernel_set_label, such as the name of a network's layer */
     uint64_t kernel_handle;
     cl_uint dimensions;
     uint64_t global[3];      /* work-items, or HSA's grid size; unused dimensions are 0 */
