@@ -78,6 +78,10 @@ def export(name: str, args: argparse.Namespace) -> Path:
     torch.onnx.export(
         network, (example,), path, input_names=["input"], output_names=["output"], **options
     )
+    if args.torchscript:
+        if name.startswith("yolo"):
+            network.model[-1].dynamic = False  # so that its anchors are constants
+        torch.jit.trace(network, example, check_trace=False).save(path.with_suffix(".pt"))
     return path
 
 
@@ -90,6 +94,7 @@ def main() -> None:
     parser.add_argument("--open-batch", action="store_true", help="leave the batch size open")
     parser.add_argument("--size", type=int, help="the input's side (default: 224; YOLO: 640)")
     parser.add_argument("--dynamo", action="store_true", help="use torch's newer exporter")
+    parser.add_argument("--torchscript", action="store_true", help="write NAME.pt too, for cuDNN")
     args = parser.parse_args()
     warnings.simplefilter("ignore")
 

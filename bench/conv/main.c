@@ -1,4 +1,4 @@
-/* Times the layers of real networks, each with a bias and ReLU. compare.py adds the peers. */
+/* Times the layers of real networks, each with a bias and ReLU. bench/conv.py adds the peers. */
 #define _GNU_SOURCE
 #include "layers.h"
 #include "sample.h"

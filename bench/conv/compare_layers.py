@@ -5,16 +5,14 @@ from __future__ import annotations
 
 import argparse
 import json
-import os
 import re
 import statistics
-import subprocess
-import sys
 import tempfile
-from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import peers
 
 
 @dataclass
@@ -37,35 +35,14 @@ def parse_layer(text: str, batch: int) -> Layer:
     groups = channels if out == "dw" else numbers.get("g", 1)
     side = numbers.get("k", 1)
     weights = [channels if out == "dw" else int(out), channels // groups, side, side]
-    return Layer([batch, channels, height, width], weights, numbers.get("s", 1), numbers.get("d", 1), groups)
-
-
-def graph_us(call: Callable[[], object], count: int = 20) -> float:
-    """The time of one of `count` calls that run back to back as a CUDA graph."""
-    import torch
-
-    call()  # cuDNN tries its algorithms here
-    graph = torch.cuda.CUDAGraph()
-    with torch.cuda.graph(graph):
-        for _ in range(count):
-            call()
-    times = []
-    for _ in range(4):
-        start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-        start.record()
-        graph.replay()
-        end.record()
-        end.synchronize()
-        times.append(1000 * start.elapsed_time(end) / count)
-    return float(statistics.median(times[1:]))
+    return Layer(
+        [batch, channels, height, width], weights, numbers.get("s", 1), numbers.get("d", 1), groups
+    )
 
 
 def cudnn_us(layer: Layer) -> float:
-    """Its best algorithm and layout, without tensor cores, and with neither bias nor ReLU."""
+    """In the better of its two layouts, and with neither bias nor ReLU."""
     import torch
-
-    torch.backends.cudnn.benchmark = True
-    torch.backends.cudnn.allow_tf32 = False
 
     def in_layout(layout: Any) -> float:
         x, w = (
@@ -73,7 +50,7 @@ def cudnn_us(layer: Layer) -> float:
             for shape in (layer.shape, layer.weights)
         )
         options = (layer.stride, layer.pad, layer.dilation, layer.groups)
-        return graph_us(lambda: torch.nn.functional.conv2d(x, w, None, *options))
+        return 1000 * peers.cuda_graph_ms(lambda: torch.conv2d(x, w, None, *options), 20)
 
     return min(map(in_layout, (torch.contiguous_format, torch.channels_last)))
 
@@ -81,26 +58,32 @@ def cudnn_us(layer: Layer) -> float:
 def onnx_runtime_us(layer: Layer) -> float:
     """The convolution alone, by its profiler, which leaves out its changes of layout."""
     import numpy as np
-    import onnxruntime
     from onnx import TensorProto, helper, numpy_helper
 
     random = np.random.default_rng(21)
-    x, w, b = (random.random(shape, np.float32) - 0.5 for shape in (layer.shape, layer.weights, layer.weights[0]))
+    x, w, b = (
+        random.random(shape, np.float32) - 0.5
+        for shape in (layer.shape, layer.weights, layer.weights[0])
+    )
     conv = helper.make_node(
-        "Conv", ["x", "w", "b"], ["sum"], strides=[layer.stride] * 2, pads=[layer.pad] * 4,
-        dilations=[layer.dilation] * 2, group=layer.groups)
+        "Conv",
+        ["x", "w", "b"],
+        ["sum"],
+        strides=[layer.stride] * 2,
+        pads=[layer.pad] * 4,
+        dilations=[layer.dilation] * 2,
+        group=layer.groups,
+    )
     graph = helper.make_graph(
-        [conv, helper.make_node("Relu", ["sum"], ["y"])], "layer",
+        [conv, helper.make_node("Relu", ["sum"], ["y"])],
+        "layer",
         [helper.make_tensor_value_info("x", TensorProto.FLOAT, layer.shape)],
         [helper.make_tensor_value_info("y", TensorProto.FLOAT, None)],
-        [numpy_helper.from_array(w, "w"), numpy_helper.from_array(b, "b")])
+        [numpy_helper.from_array(w, "w"), numpy_helper.from_array(b, "b")],
+    )
     model = helper.make_model(graph, ir_version=8, opset_imports=[helper.make_opsetid("", 13)])
     with tempfile.TemporaryDirectory() as folder:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = len(os.sched_getaffinity(0))
-        options.enable_profiling = True
-        options.profile_file_prefix = f"{folder}/profile"
-        session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers=["CPUExecutionProvider"])
+        session = peers.onnx_runtime_session(model.SerializeToString(), f"{folder}/profile")
         for _ in range(25 if layer.shape[0] == 1 else 5):
             session.run(None, {"x": x})
         events = json.loads(Path(session.end_profiling()).read_text())
@@ -109,10 +92,9 @@ def onnx_runtime_us(layer: Layer) -> float:
 
 
 def summarise(name: str, rows: list[dict[str, Any]], key: str) -> dict[str, Any]:
-    percents = {f"{row['layer']} at {row['batch']}": 100 * row[key] / row["us"] for row in rows}
-    worst = min(percents, key=lambda layer: percents[layer])
-    mean = statistics.geometric_mean(percents.values())
-    return {"beside": name, "layers": len(rows), "mean_percent": mean, "worst_percent": percents[worst], "worst": worst}
+    return peers.summarise(
+        name, {f"{r['layer']} at {r['batch']}": 100 * r[key] / r["us"] for r in rows}
+    )
 
 
 def main() -> None:
@@ -120,12 +102,11 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=Path("build"))
     parser.add_argument("--json", action="store_true")
     args, rest = parser.parse_known_args()
-    done = subprocess.run([args.build / "bench/conv", "--json", *rest], stdout=subprocess.PIPE)
-    if done.returncode:
-        sys.exit(done.returncode)
-    result = json.loads(done.stdout)
+    result = peers.run_json(args.build / "bench/conv", *rest)
     rows = result["layers"]
-    name, peer = ("cuDNN", cudnn_us) if "NVIDIA" in result["device"] else ("ONNX Runtime", onnx_runtime_us)
+    name, peer = (
+        ("cuDNN", cudnn_us) if "NVIDIA" in result["device"] else ("ONNX Runtime", onnx_runtime_us)
+    )
     try:
         for row in rows:
             row["peer_us"] = peer(parse_layer(row["layer"], row["batch"]))
@@ -135,13 +116,7 @@ def main() -> None:
     for batch in sorted({row["batch"] for row in rows if "copy_us" in row}):
         depthwise = [row for row in rows if "copy_us" in row and row["batch"] == batch]
         result["summary"].append(summarise("a copy", depthwise, "copy_us"))
-
-    if args.json:
-        print(json.dumps(result))
-        return
-    print(result["device"])
-    for row in rows + result["summary"]:
-        print("  ".join(f"{k} {v:.1f}" if isinstance(v, float) else f"{k} {v}" for k, v in row.items()))
+    peers.show(result, args.json)
 
 
 if __name__ == "__main__":
