@@ -81,6 +81,8 @@ def export(name: str, args: argparse.Namespace) -> Path:
     if args.torchscript:
         if name.startswith("yolo"):
             network.model[-1].dynamic = False  # so that its anchors are constants
+        # A trace keeps these settings, whatever the program that runs it has.
+        torch.backends.cudnn.benchmark, torch.backends.cudnn.allow_tf32 = True, False
         torch.jit.trace(network, example, check_trace=False).save(path.with_suffix(".pt"))
     return path
 

@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+os.environ["NVIDIA_TF32_OVERRIDE"] = "0"  # no tensor cores, even where a saved network asks
+
 
 def run_json(*command: object, env: dict[str, str] | None = None) -> dict[str, Any]:
     """Runs one of malicl's programs. If that fails, so does this script."""

@@ -251,9 +251,22 @@ INLINE floats meet(local floats *shared, uint op, floats own, uint sharers, uint
     return own;
 }
 
-/* `line` is the count of the elements to reduce, their stride in `a`, and their stride in `out`.
+/* Gives every lane what all the lanes combine to. */
+INLINE floats combine_lanes(uint op, floats x) {
+#if RUN == 8
+    x = combine(op, x, x.s45670123);
+    x = combine(op, x, x.s23016745);
+    return combine(op, x, x.s10325476);
+#else
+    x = combine(op, x, x.zwxy);
+    return combine(op, x, x.yxwz);
+#endif
+}
+
+/* `line` is the count of the runs to reduce, their stride in `a`, and their stride in `out`. Each
+ * lane has a result of its own, unless the runs lie `along` a line whose elements are neighbours.
  * There are often too few results to fill a GPU, so up to `line.w` work-items share each one. */
-KERNEL net_reduce(STEP_ARGS, int4 line, uint op, float scale) {
+KERNEL net_reduce(STEP_ARGS, int4 line, uint along, uint op, float scale) {
     local floats shared[ITEMS];
     const uint items = get_local_size(0), sharers = min((uint)line.w, items),
                apart = items / sharers;
@@ -266,25 +279,29 @@ KERNEL net_reduce(STEP_ARGS, int4 line, uint op, float scale) {
     const int8 at = place_of(index, sizes);
 #endif
     {
-        const int room = sizes.s7 - at.s0, first = offset_of(a, at);
+        const int first = offset_of(a, at);
         floats result = 0, largest = 0;
 
         /* Softmax finds the largest, then the sum of the exponentials, and then stores. */
         ROLLED
         for (uint pass = 0; pass < (op == OP_SOFTMAX ? 3 : 1); pass++) {
             const uint how = op != OP_SOFTMAX ? op : pass == 0 ? OP_MAX : OP_ADD;
-            floats own = how == OP_MAX ? -INFINITY : how == OP_MIN ? INFINITY : how == OP_MUL;
+            const float nothing = how == OP_MAX   ? -INFINITY
+                                  : how == OP_MIN ? INFINITY
+                                                  : how == OP_MUL;
+            floats own = nothing;
             for (int i = sharer; i < count; i += sharers) {
+                const int room = sizes.s7 - (along ? i * RUN : at.s0);
                 floats x = load(a_data, a, first + i * line.y, room);
                 x = pass > 0 ? exp_of_negative(x - largest) : x;
-                own = combine(how, own, x);
+                own = combine(how, own, LANES < room ? x : nothing);
                 if (pass == 2)
                     STORE(offset_of(out, at) + i * line.z, x / result);
             }
-            largest = pass == 1 ? largest : result;
-            result = meet(shared, how, own, sharers, apart);
+            result = meet(shared, how, along ? combine_lanes(how, own) : own, sharers, apart);
             largest = pass == 0 ? result : largest;
         }
+        const int room = along ? 1 : sizes.s7 - at.s0;
         if (op != OP_SOFTMAX && sharer == 0 && count)
             STORE(offset_of(out, at), result * scale);
     }

@@ -51,9 +51,30 @@ static int gather_axes(const net_step *step, unsigned skipped, axis axes[RANKS])
     return kept;
 }
 
+static void take_line(const net_step *step, int64_t run, axis *first, net_axes *result) {
+    const net_tensor *a = step->in[0];
+    int64_t count = 1, in = 0, out = 0;
+    for (int i = step->axis; i <= step->last_axis; i++)
+        count *= a->shape.dims[i];
+    if (count > 1)
+        mcl_net_line_stride(&a->shape, &a->view, step->axis, step->last_axis, &in);
+    if (count > 1 && step->op == NET_SOFTMAX)
+        mcl_net_line_stride(&step->out->shape, &step->out->view, step->axis, step->last_axis, &out);
+    result->along = in == 1 && count > run;
+    if (result->along) {
+        *first = (axis){count, {out, in}};
+        count = (count + run - 1) / run;
+        in *= run;
+        out *= run;
+    }
+    result->line = (cl_int4){{(cl_int)count, (cl_int)in, (cl_int)out, 1}};
+    result->accesses = (size_t)count * (step->op == NET_SOFTMAX ? 8 : 1);
+}
+
 /* Fills the slots whose axes a kernel treats in its own way, and returns a bit for each such axis.
  */
-static unsigned take_own_axes(const net_step *step, axis slots[RANKS], net_axes *result) {
+static unsigned take_own_axes(const net_step *step, int64_t run, axis slots[RANKS],
+                              net_axes *result) {
     const net_tensor *a = step->in[0];
     const int last = step->out->shape.rank - 1;
     unsigned taken = 0;
@@ -65,14 +86,8 @@ static unsigned take_own_axes(const net_step *step, axis slots[RANKS], net_axes 
         taken |= 1U << step->taps[i].axis;
     }
     if (step->kind == NET_REDUCE) {
-        int64_t count = 1, in, out;
-        for (int i = step->axis; i <= step->last_axis; taken |= 1U << i++)
-            count *= a->shape.dims[i];
-        mcl_net_line_stride(&a->shape, &a->view, step->axis, step->last_axis, &in);
-        mcl_net_line_stride(&step->out->shape, &step->out->view, step->axis, step->last_axis, &out);
-        result->line = (cl_int4){{(cl_int)count, count > 1 ? (cl_int)in : 0,
-                                  count > 1 && step->op == NET_SOFTMAX ? (cl_int)out : 0, 1}};
-        result->accesses = (size_t)count * (step->op == NET_SOFTMAX ? 8 : 1);
+        take_line(step, run, &slots[0], result);
+        taken = (2U << step->last_axis) - (1U << step->axis);
     }
     if (step->kind == NET_MATMUL) {
         slots[0] = axis_of(step, last);
@@ -101,10 +116,10 @@ static bool is_aligned(const net_tensor *x, int64_t length) {
 net_axes mcl_net_axes_of(const net_step *step, int64_t run, bool blocks) {
     net_axes result = {.accesses = 0};
     axis slots[RANKS] = {{0}}, others[RANKS];
-    const int count = gather_axes(step, take_own_axes(step, slots, &result), others);
+    const int count = gather_axes(step, take_own_axes(step, run, slots, &result), others);
 
     /* A CPU does better with long runs that are scattered than with runs that are never whole. */
-    if (blocks && step->kind != NET_MATMUL && count > 1 && others[0].size < run &&
+    if (blocks && !slots[0].size && count > 1 && others[0].size < run &&
         others[1].size > others[0].size) {
         const axis first = others[0];
         others[0] = others[1];
@@ -114,7 +129,7 @@ net_axes mcl_net_axes_of(const net_step *step, int64_t run, bool blocks) {
         if (!slots[i].size)
             slots[i] = next < count ? others[next++] : (axis){.size = 1};
 
-    const int64_t runs = (slots[0].size + run - 1) / run,
+    const int64_t runs = result.along ? 1 : (slots[0].size + run - 1) / run,
                   share = BLOCK_ACCESSES / (int64_t)mcl_size_min(result.accesses, BLOCK_ACCESSES);
     int64_t wide = 1, tall = 1, total = 1;
     if (blocks) {

@@ -9,6 +9,7 @@ typedef struct net_axes {
     cl_int8 operands[4]; /* the result, and then the step's inputs */
     cl_int8 sizes;
     cl_int4 block, line;
+    bool along;      /* a reduction's runs lie along its line */
     size_t accesses; /* to memory, for each run */
 } net_axes;
 

@@ -108,8 +108,8 @@ static cl_int record_step(mcl_net_plan *plan, const net_step *step) {
     axes.line.s[3] = sharers_of(&plan->base.target, &axes);
     return record_kernel(plan, "net_reduce", items * (size_t)axes.line.s[3],
                          accesses / axes.line.s[3],
-                         MCL_ARGS(STEP_ARGS, VECTOR(axes.line), mcl_arg_uint(step->op),
-                                  mcl_arg_float(step->number)));
+                         MCL_ARGS(STEP_ARGS, VECTOR(axes.line), mcl_arg_uint(axes.along),
+                                  mcl_arg_uint(step->op), mcl_arg_float(step->number)));
 }
 
 cl_int mcl_net_record_conv(mcl_net_plan *plan, size_t index) {
