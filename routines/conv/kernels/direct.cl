@@ -16,9 +16,10 @@ typedef half8 sum;
 typedef half4 quad;
 #if FP16
 #define floats_of convert_float4
-#else /* NVIDIA's compiler has the arithmetic, but not these built-ins */
-#define as_half4(bits) __builtin_astype(bits, half4)
-#define as_half8(bits) __builtin_astype(bits, half8)
+#else /* NVIDIA's compiler has the arithmetic, but not these built-ins, and casts only pairs */
+#define as_half4(bits)                                                                             \
+    (half4)(__builtin_astype((bits).lo, half2), __builtin_astype((bits).hi, half2))
+#define as_half8(bits) (half8)(as_half4((bits).lo), as_half4((bits).hi))
 #define floats_of(halves) __builtin_convertvector(halves, float4)
 #endif
 #define quad_of as_half4
