@@ -71,7 +71,7 @@ INLINE floats load(global const void *data, int8 x, int offset, int room) {
         return widen(*(global const placed_halves *)((global const ushort *)data + offset));
     if (x.s0 == 0)
         return load1(data, x, offset);
-    const ints at = offset + min(LANES, room - 1) * x.s0;
+    const ints at = offset + min(LANES, (ints)(room - 1)) * x.s0;
 #define FLOAT_AT(lane) ((global const float *)data)[at.lane]
 #define HALF_AT(lane) ((global const ushort *)data)[at.lane]
 #define BYTE_AT(lane) (float)((global const uchar *)data)[at.lane]
@@ -88,7 +88,7 @@ INLINE floats load(global const void *data, int8 x, int offset, int room) {
 
 INLINE void store(global void *data, int8 x, int offset, int room, floats values,
                   global uint *overflow, uint mark) {
-    const ints at = offset + min(LANES, room - 1) * x.s0;
+    const ints at = offset + min(LANES, (ints)(room - 1)) * x.s0;
     const bool dense = x.s7 >= DENSE && room >= RUN;
     if (TYPE_OF(x) == TYPE_F32) {
 #define PUT_FLOAT(lane) (LANES.lane < room ? FLOAT_TO(lane) = values.lane : 0)
@@ -314,7 +314,7 @@ KERNEL net_matmul(STEP_ARGS, OPERAND(b), int4 line) {
         int8 corner = at;
         corner.s1 *= 4;
         const int room = sizes.s7 - at.s0, rows = min(line.w - corner.s1, 4);
-        const int4 from_a = offset_of(a, corner) + min((int4)(0, 1, 2, 3), rows - 1) * a.s1;
+        const int4 from_a = offset_of(a, corner) + min((int4)(0, 1, 2, 3), (int4)(rows - 1)) * a.s1;
         const int from_b = offset_of(b, corner);
         floats first = 0, second = 0, third = 0, fourth = 0;
         for (int k = 0; k < line.x; k++) {
