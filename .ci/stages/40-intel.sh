@@ -13,6 +13,9 @@ fetch intel_runtime build
 
 export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
 MALICL_DEVICE='' run_tests intel build -L '^intel$'
+
+echo "--- every product that a T860, G52, G610 or G720 gets by default, with fp16 and dot products"
+MALICL_DEVICE='' MALICL_CACHE_DIR=build/test-cache build/tests/gemm_defaults
 PYTEST_ADDOPTS='-k pipe' MALICL_DEVICE='' run_tests intel build -R '^capture_command$'
 
 echo "--- all that frame and resize give each Mali, with images over buffers as on Arm's driver"

@@ -20,11 +20,11 @@ size_t match_size(const match *product, char name) {
     const mcl_gemm_args *args = &product->args;
     const size_t count =
         mcl_size_mul(name == 'B' ? args->k : args->m, name == 'A' ? args->k : args->n);
-    return mcl_size_mul(count, args->batch * mcl_gemm_type_size(matrix_of(product, name)->type));
+    return mcl_size_mul(count, args->batch * mcl_type_size(matrix_of(product, name)->type));
 }
 
 cl_int match_require_plain(const match *product) {
-    if (product->args.a.type != MCL_GEMM_F32 || product->args.activation)
+    if (product->args.a.type != MCL_F32 || product->args.activation)
         return MCL_FAIL(MCL_ERROR_UNSUPPORTED, "it takes only plain float32 products");
     return CL_SUCCESS;
 }

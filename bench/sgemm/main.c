@@ -44,20 +44,20 @@ typedef struct entry {
     size_t count;
 } entry;
 
-static cl_int make_random(mcl_runtime *rt, size_t size, mcl_gemm_type type, uint64_t seed,
+static cl_int make_random(mcl_runtime *rt, size_t size, mcl_type type, uint64_t seed,
                           cl_mem *buffer) {
     mcl_mapping mapping;
-    const size_t element = mcl_gemm_type_size(type);
+    const size_t element = mcl_type_size(type);
     const size_t period = mcl_size_min(size, RANDOM_PERIOD * element);
     MCL_TRY(mcl_buffer_create(rt, &(mcl_buffer_desc){.size = size}, buffer));
     MCL_TRY(mcl_map(rt, *buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
     for (size_t i = 0; i < period / element; i++) {
         const float value = sample_random_float(&seed);
-        if (type == MCL_GEMM_F32)
+        if (type == MCL_F32)
             ((float *)mapping.data)[i] = value;
-        else if (type == MCL_GEMM_F16)
+        else if (type == MCL_F16)
             ((cl_half *)mapping.data)[i] = cl_half_from_float(value, CL_HALF_RTE);
-        else if (type == MCL_GEMM_I8)
+        else if (type == MCL_I8)
             ((cl_char *)mapping.data)[i] = (cl_char)(127.9F * value);
         else
             ((cl_int *)mapping.data)[i] = (cl_int)(1000 * value);
@@ -157,8 +157,8 @@ static cl_int compare(sample *s, settings *all, match *product) {
     MCL_TRY(make_random(product->rt, match_size(product, 'B'), args->b.type, 2, &args->b.buffer));
     MCL_TRY(make_random(product->rt, match_size(product, 'C'), args->c.type, 3, &args->c.buffer));
     if (args->activation)
-        MCL_TRY(make_random(product->rt, args->n * mcl_gemm_type_size(args->bias.type),
-                            args->bias.type, 4, &args->bias.buffer));
+        MCL_TRY(make_random(product->rt, args->n * mcl_type_size(args->bias.type), args->bias.type,
+                            4, &args->bias.buffer));
     MCL_TRY(mcl_gemm_reference_create(product->rt, args, &reference));
 
     for (size_t i = 0; i < CONTENDERS; i++) {
@@ -203,6 +203,8 @@ static cl_int run(sample *s, void *user) {
 
 static cl_int check(void *user) {
     settings *all = user;
+    if (all->options.tuned && all->options.parameters)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "give either --tuned or --parameters");
     return shapes_parse(all->shapes, &all->options, all->products, &all->count);
 }
 
@@ -210,8 +212,8 @@ int main(int argc, char **argv) {
     static settings all = {.shapes = "standard", .without = ""};
     const option_row options[] = {
         {"--shapes", "LIST", option_text, &all.shapes,
-         "sets (standard, edges, wide, types, batches, fused, vectors) and shapes, such as "
-         "512,64x64x9:TN; a shape takes :f16, :half, :i8, :bCOUNT, :relu, :gelu or :silu"},
+         "sets (standard, edges, wide, unseen, skinny, types, batches, fused, vectors) and shapes, "
+         "such as 512,64x64x9:TN; a shape takes :f16, :half, :i8, :bCOUNT, :relu, :gelu or :silu"},
         {"--without", "PEERS", option_text, &all.without,
          "leave out peers, such as clblast,cublas"},
         {"--parameters", "TEXT", option_text, &all.options.parameters,

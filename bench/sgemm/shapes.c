@@ -20,13 +20,25 @@
     "197x2304x768,1x4096x4096,1x11008x4096:NT,4x4096x4096,8x4096x11008:NT,16x4096x4096,"           \
     "32x4096x4096:NT,1x1000x2048:NT,64x1000x2048:NT,32x32x100000,64x576x50176:TN,256,512"
 
+/* Drawn at random, and never used to choose a row or to fit the model. */
+#define UNSEEN                                                                                     \
+    "88x4512x48,2762x227x61:NT,2464x5712x168:NT,69x1585x102,2832x24x264:NT,7320x1856x160,"         \
+    "1200x368x24,16x632x1392,2016x288x3240,160x2136x4872,24x1696x792,5480x72x472,1147x290x751,"    \
+    "344x728x72:NT,648x64x464:NT,576x40x608:NT,2747x171x2588,25x2553x692:NT,5080x48x280,"          \
+    "20x5525x738,2552x184x496,824x4016x704,408x88x744,16x976x864,3939x46x696,224x1800x72:NT,"      \
+    "24x672x672:NT,604x56x1418,3184x432x48:NT,88x2360x3224:NT"
+
 static const struct {
     const char *name, *list;
 } sets[] = {
     {"standard", "256,1000,1024,2048,4096,3136x64x576,64x4096x4096"},
-    {"edges", "4096,4096:TN,4096:NT,4096:TT,4095,4097"},
+    {"edges", "4096:TN,4096:NT,4096:TT,4095,4097"},
     {"wide", DEEPBENCH "," NETWORKS},
-    {"types", "4096,4096:f16,4096:half,4096:i8,4096:NT:half,4096:NT:i8"},
+    {"unseen", UNSEEN},
+    {"types", "4096,4096:f16,4096:half,4096:i8,256x1024x1024,256x1024x1024:f16,"
+              "256x1024x1024:half,256x1024x1024:i8"},
+    {"skinny", "2x100000x256:NT,4x100000x256:NT,6x50257x768:NT,8x32000x4096:NT,8192x1000x8,"
+               "5000x1001x27,7001x333x12:NT,50000x77x16:NT,100000x50x27"},
     {"batches", "64:b256,32:b1024,128:b64,197x197x64:NT:b96,197x64x197:b96"},
     {"fused", "1024,1024:relu,1024:gelu,1024:silu"},
     {"vectors", "1x16384x16384,1x16384x16384:NT,1x16384x32768:f16,1x16384x32768:NT:f16,"
@@ -35,11 +47,11 @@ static const struct {
 
 static bool parse_suffix(const char *word, mcl_gemm_args *args) {
     static const char *const activations[] = {
-        [MCL_GEMM_RELU] = "relu", [MCL_GEMM_GELU] = "gelu", [MCL_GEMM_SILU] = "silu"};
+        [MCL_RELU] = "relu", [MCL_GELU] = "gelu", [MCL_SILU] = "silu"};
     int used = 0;
     for (size_t i = 0; i < MCL_COUNT(activations); i++) {
         if (activations[i] && strcmp(word, activations[i]) == 0) {
-            args->activation = (mcl_gemm_activation)i;
+            args->activation = (mcl_activation)i;
             return true;
         }
     }
@@ -47,11 +59,11 @@ static bool parse_suffix(const char *word, mcl_gemm_args *args) {
         args->trans_a = word[0] == 'T';
         args->trans_b = word[1] == 'T';
     } else if (strcmp(word, "f16") == 0 || strcmp(word, "half") == 0) {
-        args->a.type = args->b.type = args->c.type = args->bias.type = MCL_GEMM_F16;
+        args->a.type = args->b.type = args->c.type = args->bias.type = MCL_F16;
         args->half_sums = word[0] == 'h';
     } else if (strcmp(word, "i8") == 0) {
-        args->a.type = args->b.type = MCL_GEMM_I8;
-        args->c.type = args->bias.type = MCL_GEMM_I32;
+        args->a.type = args->b.type = MCL_I8;
+        args->c.type = args->bias.type = MCL_I32;
     } else {
         return sscanf(word, "b%6zu%n", &args->batch, &used) == 1 && !word[used] && args->batch > 0;
     }

@@ -1,2 +1,2 @@
-malicl_add_sample(dense_layer SOURCES example.c files.c job.c results.c tuning.c
+malicl_add_sample(dense_layer SOURCES example.c files.c job.c results.c ../sgemm/tuning.c
     LIBRARIES malicl::gemm)

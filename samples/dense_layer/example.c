@@ -44,9 +44,9 @@ static void quantize(const mcl_gemm_args *layer, part which, void *values, size_
 
 void example_fill(const mcl_gemm_args *layer, part which, void *values, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        if (layer->a.type == MCL_GEMM_I8)
+        if (layer->a.type == MCL_I8)
             quantize(layer, which, values, i);
-        else if (layer->a.type == MCL_GEMM_F16)
+        else if (layer->a.type == MCL_F16)
             ((cl_half *)values)[i] = cl_half_from_double(real_value(layer, which, i), CL_HALF_RTE);
         else
             ((float *)values)[i] = (float)real_value(layer, which, i);
@@ -55,13 +55,13 @@ void example_fill(const mcl_gemm_args *layer, part which, void *values, size_t c
 
 static double activate(const mcl_gemm_args *layer, double x) {
     switch (layer->activation) {
-    case MCL_GEMM_RELU:
+    case MCL_RELU:
         return fmax(x, 0);
-    case MCL_GEMM_CLAMP:
+    case MCL_CLAMP:
         return fmin(fmax(x, layer->clamp_min), layer->clamp_max);
-    case MCL_GEMM_GELU:
+    case MCL_GELU:
         return x * (1 + erf(x / sqrt(2))) / 2;
-    case MCL_GEMM_SILU:
+    case MCL_SILU:
         return x / (1 + exp(-x));
     default:
         return x;
@@ -79,9 +79,8 @@ double example_error(const mcl_gemm_args *layer, const void *y) {
             sum += real_value(layer, PART_X, at / n * k + step) *
                    real_value(layer, PART_W, step * n + at % n);
         const double exact = activate(layer, sum);
-        const double found = layer->c.type == MCL_GEMM_F16
-                                 ? mcl_half_to_float(((const cl_half *)y)[at])
-                                 : ((const float *)y)[at];
+        const double found = layer->c.type == MCL_F16 ? mcl_half_to_float(((const cl_half *)y)[at])
+                                                      : ((const float *)y)[at];
         errors += (found - exact) * (found - exact);
         squares += exact * exact;
     }

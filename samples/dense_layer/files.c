@@ -1,14 +1,14 @@
 /* --x, --w, --bias and -o: a layer in NumPy's .npy files. */
 #include "job.h"
 
-static const npy_type npy_types[] = {[MCL_GEMM_F32] = NPY_F32,
-                                     [MCL_GEMM_F16] = NPY_F16,
-                                     [MCL_GEMM_I8] = NPY_I8,
-                                     [MCL_GEMM_U8] = NPY_U8,
-                                     [MCL_GEMM_I32] = NPY_I32};
+static const npy_type npy_types[] = {[MCL_F32] = NPY_F32,
+                                     [MCL_F16] = NPY_F16,
+                                     [MCL_I8] = NPY_I8,
+                                     [MCL_U8] = NPY_U8,
+                                     [MCL_I32] = NPY_I32};
 
-static mcl_gemm_type type_of(const npy_file *file) {
-    mcl_gemm_type type = MCL_GEMM_F32;
+static mcl_type type_of(const npy_file *file) {
+    mcl_type type = MCL_F32;
     while (npy_types[type] != file->array.type)
         type++;
     return type;
@@ -52,15 +52,15 @@ cl_int files_open(mcl_runtime *rt, job *j) {
     MCL_TRY(open_part(rt, j, PART_W, integers ? NPY_I8 | NPY_U8 : x_type));
     layer->a.type = type_of(&j->files[PART_X]);
     layer->b.type = type_of(&j->files[PART_W]);
-    layer->c.type = integers ? MCL_GEMM_I32 : layer->a.type;
+    layer->c.type = integers ? MCL_I32 : layer->a.type;
     MCL_TRY(take_shapes(j, &j->files[PART_X].array, &j->files[PART_W].array));
 
-    if (j->type_given && j->type != (integers ? MCL_GEMM_I8 : layer->a.type))
+    if (j->type_given && j->type != (integers ? MCL_I8 : layer->a.type))
         return MCL_FAIL(SAMPLE_BAD_USAGE,
                         "%s holds %s, which does not go with --type or --half-sums",
                         j->paths[PART_X], npy_type_name(x_type));
     j->type = layer->a.type;
-    if (integers && (layer->activation == MCL_GEMM_GELU || layer->activation == MCL_GEMM_SILU))
+    if (integers && (layer->activation == MCL_GELU || layer->activation == MCL_SILU))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "8-bit files give int32, so gelu and silu do not apply");
     if (!j->paths[PART_BIAS])
         return CL_SUCCESS;
@@ -77,7 +77,7 @@ cl_int files_open(mcl_runtime *rt, job *j) {
     return CL_SUCCESS;
 }
 
-cl_int files_save(const job *j, mcl_gemm_type type, const void *y) {
+cl_int files_save(const job *j, mcl_type type, const void *y) {
     npy_array array = j->y;
     array.type = npy_types[type];
     return npy_write(j->output, &array, y);

@@ -6,8 +6,6 @@
 typedef struct settings {
     job job; /* first, so that `run` can take these settings for the job */
     int type;
-    bool tune;
-    double tune_seconds;
 } settings;
 
 static size_t or_default(size_t size, size_t usual) {
@@ -23,17 +21,13 @@ static cl_int check(void *user) {
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--x and --w go together, and --bias needs both");
     if (files && (layer->m & layer->n & layer->k & layer->batch) != UNSET)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "with --x and --w, the files give the sizes");
-    if (layer->half_sums && given->type >= 0 && given->type != MCL_GEMM_F16)
+    if (layer->half_sums && given->type >= 0 && given->type != MCL_F16)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--half-sums is for --type f16");
-    if (given->tune_seconds <= 0)
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune-seconds takes a number above 0");
 
     j->type_given = given->type >= 0 || layer->half_sums;
-    j->type = layer->half_sums  ? MCL_GEMM_F16
-              : given->type < 0 ? MCL_GEMM_F32
-                                : (mcl_gemm_type)given->type;
+    j->type = layer->half_sums ? MCL_F16 : given->type < 0 ? MCL_F32 : (mcl_type)given->type;
     j->table = !j->type_given && !files && !j->output;
-    j->tune_seconds = given->tune ? given->tune_seconds : 0;
+    layer->clamp_max = layer->activation == MCL_CLAMP ? 6 : 0;
 
     j->y.axes = layer->batch == UNSET ? 2 : 3;
     layer->batch = or_default(layer->batch, 1);
@@ -47,17 +41,15 @@ static cl_int check(void *user) {
 }
 
 int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
-    settings given = {
-        .job.layer = {UNSET, UNSET, UNSET, UNSET, .alpha = 1, .b.shared = true, .clamp_max = 6},
-        .type = -1,
-        .tune_seconds = 60};
+    settings given = {.job.layer = {UNSET, UNSET, UNSET, UNSET, .alpha = 1, .b.shared = true},
+                      .type = -1};
     job *j = &given.job;
     const option_row options[] = {
         {"-m", "M", option_size, &j->layer.m, "rows of X and of Y (default: 256)"},
         {"-n", "N", option_size, &j->layer.n, "outputs: columns of W and of Y (default: 1024)"},
         {"-k", "K", option_size, &j->layer.k, "inputs: columns of X and rows of W (default: 1024)"},
         {"--batch", "N", option_positive, &j->layer.batch, "matrices in X, which share one W"},
-        /* The words are in the order of mcl_gemm_type and of mcl_gemm_activation. */
+        /* The words are in the order of mcl_type and of mcl_activation. */
         {"--type", "TYPE", option_choice, OPTION_CHOICES(&given.type, "f32", "f16", "i8"),
          "f32, f16 or i8 (default: compare them all)"},
         {"--half-sums", NULL, option_flag, &j->layer.half_sums, "sum fp16 products in fp16"},
@@ -68,10 +60,7 @@ int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
         {"--w", "W.npy", option_text, &j->paths[PART_W], "KxN or BxKxN weights, of X's type"},
         {"--bias", "B.npy", option_text, &j->paths[PART_BIAS], "N values; int32 for 8-bit files"},
         {"-o, --output", "Y.npy", option_text, &j->output, "save the result"},
-        {"--tune", NULL, option_flag, &given.tune,
-         "find and keep the fastest kernel for the layer"},
-        {"--tune-seconds", "S", option_number, &given.tune_seconds,
-         "its time budget for each type (default: 60)"},
+        TUNING_OPTIONS(j->tuning),
         {0},
     };
     const sample_desc desc = {

@@ -2,10 +2,8 @@
 #ifndef DENSE_LAYER_JOB_H
 #define DENSE_LAYER_JOB_H
 
+#include "../sgemm/tuning.h"
 #include "npy.h"
-#include "sample.h"
-
-#include <malicl/gemm.h>
 
 /* The buffers of a layer. SCALES has the scale of each column of an 8-bit W. */
 typedef enum part {
@@ -19,10 +17,10 @@ typedef struct job {
     /* The sizes, the activation and `half_sums`, and the types if there are files. A is X, B is W
      * and C is Y. */
     mcl_gemm_args layer;
-    mcl_gemm_type type; /* of X and W */
+    mcl_type type; /* of X and W */
     bool type_given;
     bool table;                                /* run every type, and compare them */
-    double tune_seconds;                       /* for each type; 0 without --tune */
+    tuning tuning;                             /* for each type */
     const char *paths[PART_BIAS + 1], *output; /* NULL if not given */
     npy_file files[PART_BIAS + 1];
     npy_array y; /* the shape that the output file gets */
@@ -43,10 +41,7 @@ int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job));
 cl_int files_open(mcl_runtime *rt, job *j);
 
 /* files.c: writes the values of Y to the output file. */
-cl_int files_save(const job *j, mcl_gemm_type type, const void *y);
-
-/* tuning.c: searches for the fastest kernel for the layer, and stores it for later plans. */
-cl_int tuning_search(sample *s, mcl_runtime *rt, const job *j, const mcl_gemm_args *layer);
+cl_int files_save(const job *j, mcl_type type, const void *y);
 
 /* results.c: prints the runs. In a table, the speed-ups are over the first. */
 void results_report(report *out, const job *j, const layer_run *runs, size_t count);

@@ -5,25 +5,25 @@
 #include <malicl/gemm_verify.h>
 
 /* Step 1: choose the types. The same call serves every type. Only these fields differ. */
-static void choose_types(mcl_gemm_args *layer, mcl_gemm_type type) {
+static void choose_types(mcl_gemm_args *layer, mcl_type type) {
     layer->a.type = layer->b.type = layer->c.type = layer->bias.type = type;
-    if (type == MCL_GEMM_I8) {
+    if (type == MCL_I8) {
         /* The products and the bias are summed exactly in int32. The scales of X and of W's column
          * then turn the sum into a real number again. */
-        layer->bias.type = MCL_GEMM_I32;
-        layer->c.type = MCL_GEMM_F32;
+        layer->bias.type = MCL_I32;
+        layer->c.type = MCL_F32;
         layer->quantization.a_scale = EXAMPLE_X_SCALE;
     }
 }
 
-static cl_int create(mcl_runtime *rt, size_t count, mcl_gemm_type type, cl_mem *buffer) {
-    const mcl_buffer_desc desc = {.size = mcl_size_mul(count, mcl_gemm_type_size(type))};
+static cl_int create(mcl_runtime *rt, size_t count, mcl_type type, cl_mem *buffer) {
+    const mcl_buffer_desc desc = {.size = mcl_size_mul(count, mcl_type_size(type))};
     return mcl_buffer_create(rt, &desc, buffer);
 }
 
 /* Step 2: create buffers that the CPU and the GPU share, and write the values straight in. */
 static cl_int create_input(mcl_runtime *rt, job *j, const mcl_gemm_args *layer, part which,
-                           size_t count, mcl_gemm_type type, cl_mem *buffer) {
+                           size_t count, mcl_type type, cl_mem *buffer) {
     mcl_mapping mapping;
     MCL_TRY(create(rt, count, type, buffer));
     MCL_TRY(mcl_map(rt, *buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
@@ -44,9 +44,9 @@ static cl_int create_buffers(mcl_runtime *rt, job *j, mcl_gemm_args *l) {
     MCL_TRY(create_input(rt, j, l, PART_W, w, l->b.type, &l->b.buffer));
     if (made_up || j->paths[PART_BIAS])
         MCL_TRY(create_input(rt, j, l, PART_BIAS, l->n, l->bias.type, &l->bias.buffer));
-    if (made_up && l->b.type == MCL_GEMM_I8)
-        MCL_TRY(create_input(rt, j, l, PART_SCALES, l->n, MCL_GEMM_F32,
-                             &l->quantization.b_scales.buffer));
+    if (made_up && l->b.type == MCL_I8)
+        MCL_TRY(
+            create_input(rt, j, l, PART_SCALES, l->n, MCL_F32, &l->quantization.b_scales.buffer));
     return CL_SUCCESS;
 }
 
@@ -58,8 +58,8 @@ static cl_int forward(void *user) {
 }
 
 /* A layer's weights never change, so they are put into the kernel's order only once. */
-static cl_int prepare(mcl_runtime *rt, layer_run *r) {
-    MCL_TRY(mcl_gemm_plan_create(rt, NULL, &r->plan));
+static cl_int prepare(mcl_runtime *rt, const job *j, layer_run *r) {
+    MCL_TRY(mcl_gemm_plan_create(rt, &(mcl_gemm_desc){.tuning_path = j->tuning.file}, &r->plan));
     if (mcl_gemm_plan_warning(r->plan))
         fprintf(stderr, "dense_layer: warning: %s\n", mcl_gemm_plan_warning(r->plan));
     if (r->layer.b.shared) {
@@ -99,7 +99,7 @@ static cl_int time_layer(sample *s, layer_run *r) {
 }
 
 /* A nested runtime releases one type's buffers before the next type makes its own. */
-static cl_int run_type(sample *s, job *j, mcl_gemm_type type, bool half_sums, layer_run *r) {
+static cl_int run_type(sample *s, job *j, mcl_type type, bool half_sums, layer_run *r) {
     *r = (layer_run){.layer = j->layer};
     r->layer.half_sums = half_sums;
     if (!j->paths[PART_X])
@@ -110,9 +110,8 @@ static cl_int run_type(sample *s, job *j, mcl_gemm_type type, bool half_sums, la
     MCL_TRY(create_buffers(rt, j, &r->layer));
     if (r->layer.batch == 0) /* an empty batch from a file; the library takes 0 to mean 1 */
         r->layer.m = r->layer.n = 0;
-    if (j->tune_seconds > 0)
-        MCL_TRY(tuning_search(s, rt, j, &r->layer));
-    MCL_TRY(prepare(rt, r));
+    MCL_TRY(tuning_search(s, &j->tuning, &r->layer, false));
+    MCL_TRY(prepare(rt, j, r));
     MCL_TRY(run_and_check(rt, j, r));
     MCL_TRY(time_layer(s, r));
     mcl_runtime_destroy(rt);
@@ -125,10 +124,10 @@ static cl_int run(sample *s, void *settings) {
     if (j->paths[PART_X])
         MCL_TRY(files_open(s->rt, j));
     if (j->table) {
-        MCL_TRY(run_type(s, j, MCL_GEMM_F32, false, &runs[0]));
-        MCL_TRY(run_type(s, j, MCL_GEMM_F16, false, &runs[1]));
-        MCL_TRY(run_type(s, j, MCL_GEMM_F16, true, &runs[2]));
-        MCL_TRY(run_type(s, j, MCL_GEMM_I8, false, &runs[3]));
+        MCL_TRY(run_type(s, j, MCL_F32, false, &runs[0]));
+        MCL_TRY(run_type(s, j, MCL_F16, false, &runs[1]));
+        MCL_TRY(run_type(s, j, MCL_F16, true, &runs[2]));
+        MCL_TRY(run_type(s, j, MCL_I8, false, &runs[3]));
     } else {
         MCL_TRY(run_type(s, j, j->type, j->layer.half_sums, &runs[0]));
     }

@@ -9,11 +9,11 @@ static double gflops(const layer_run *r) {
 static double weight_mb(const layer_run *r) {
     const mcl_gemm_args *l = &r->layer;
     const double matrices = l->b.shared ? 1 : (double)l->batch;
-    return 1e-6 * matrices * (double)l->k * (double)l->n * (double)mcl_gemm_type_size(l->b.type);
+    return 1e-6 * matrices * (double)l->k * (double)l->n * (double)mcl_type_size(l->b.type);
 }
 
 static void report_run(report *out, const job *j, const layer_run *r) {
-    report_text(out, "type", "%s", mcl_gemm_type_name(r->layer.a.type));
+    report_text(out, "type", "%s", mcl_type_name(r->layer.a.type));
     report_bool(out, "half_sums", r->layer.half_sums);
     report_text(out, "arithmetic", "%s", r->choice.arithmetic);
     report_text(out, "parameters", "%s", r->choice.parameters);
@@ -28,10 +28,9 @@ static void report_run(report *out, const job *j, const layer_run *r) {
 static void print_table(const layer_run *runs, size_t count) {
     puts("\n  type             weights MB  call ms   GFLOPS  speed-up  relative error  arithmetic");
     for (const layer_run *r = runs; r < runs + count; r++)
-        printf("  %-3s%-12s %11.2f %8.3f %8.1f %9.2f %15.1e  %s\n",
-               mcl_gemm_type_name(r->layer.a.type), r->layer.half_sums ? " --half-sums" : "",
-               weight_mb(r), r->call_ms, gflops(r), runs->call_ms / r->call_ms, r->error,
-               r->choice.arithmetic);
+        printf("  %-3s%-12s %11.2f %8.3f %8.1f %9.2f %15.1e  %s\n", mcl_type_name(r->layer.a.type),
+               r->layer.half_sums ? " --half-sums" : "", weight_mb(r), r->call_ms, gflops(r),
+               runs->call_ms / r->call_ms, r->error, r->choice.arithmetic);
     putchar('\n');
 }
 

@@ -1,1 +1,1 @@
-malicl_add_sample(sgemm SOURCES files.c job.c ladder.c tuning.c LIBRARIES malicl::sgemm)
+malicl_add_sample(sgemm SOURCES files.c job.c ladder.c tuning.c LIBRARIES malicl::gemm)

@@ -3,7 +3,7 @@
 
 /* Nothing is reordered. C's file sets the order of the product, and an operand that is stored the
  * other way is read as its own transpose. */
-static cl_int take_shapes(npy_array a, npy_array b, const npy_file *c, mcl_sgemm_args *product) {
+static cl_int take_shapes(npy_array a, npy_array b, const npy_file *c, mcl_gemm_args *product) {
     const size_t b_rows = product->trans_b ? b.shape[1] : b.shape[0];
     product->m = product->trans_a ? a.shape[1] : a.shape[0];
     product->k = product->trans_a ? a.shape[0] : a.shape[1];

@@ -9,14 +9,14 @@
 
 static cl_int choose_kernels(job *j) {
     if (strcmp(j->kernel_name, "all") == 0) {
-        j->kernel = MCL_SGEMM_NAIVE;
+        j->kernel = MCL_GEMM_NAIVE;
         j->ladder = true;
         return CL_SUCCESS;
     }
-    if (j->tune && strcmp(j->kernel_name, "auto") != 0)
+    if (j->tuning.wanted && strcmp(j->kernel_name, "auto") != 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune searches every kernel: leave --kernel out");
-    for (j->kernel = MCL_SGEMM_AUTO; mcl_sgemm_kernel_name(j->kernel); j->kernel++) {
-        if (strcmp(mcl_sgemm_kernel_name(j->kernel), j->kernel_name) == 0)
+    for (j->kernel = MCL_GEMM_AUTO; mcl_gemm_kernel_name(j->kernel); j->kernel++) {
+        if (strcmp(mcl_gemm_kernel_name(j->kernel), j->kernel_name) == 0)
             return CL_SUCCESS;
     }
     return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no kernel \"%s\"", j->kernel_name);
@@ -24,7 +24,7 @@ static cl_int choose_kernels(job *j) {
 
 static cl_int check(void *settings) {
     job *j = settings;
-    mcl_sgemm_args *p = &j->product;
+    mcl_gemm_args *p = &j->product;
     if (!j->a_path != !j->b_path || (j->c_path && !j->a_path))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--a and --b go together, and --c needs both");
     const bool sized = j->size != UNSET || p->m != UNSET || p->n != UNSET || p->k != UNSET;
@@ -32,8 +32,8 @@ static cl_int check(void *settings) {
         return MCL_FAIL(SAMPLE_BAD_USAGE, "with --a and --b, the files give the sizes");
     if (j->a_path && !j->c_path && j->beta != 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--beta needs the matrix that it scales: add --c");
-    if (fabs(j->alpha) > FLT_MAX || fabs(j->beta) > FLT_MAX || j->tune_seconds <= 0)
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "--alpha, --beta or --tune-seconds is out of range");
+    if (fabs(j->alpha) > FLT_MAX || fabs(j->beta) > FLT_MAX)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--alpha or --beta is out of range");
     if (j->c_path && j->beta == 0)
         fputs("sgemm: warning: beta is 0, so the values of --c are not used\n", stderr);
 
@@ -61,7 +61,6 @@ cl_int job_check_memory(const job *j, const mcl_device_info *device) {
 int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
     job j = {.size = UNSET,
              .alpha = 1,
-             .tune_seconds = 60,
              .kernel_name = "auto",
              .product = {UNSET, UNSET, UNSET, .alpha = 1}};
     const option_row options[] = {
@@ -78,11 +77,9 @@ int job_main(int argc, char **argv, cl_int (*run)(sample *s, void *job)) {
         {"--c", "C.npy", option_text, &j.c_path, "the same for the old C"},
         {"-o, --output", "OUT.npy", option_text, &j.output, "save the result"},
         {"--kernel", "NAME", option_text, &j.kernel_name,
-         "auto, naive, tile, packed, image, local, thin, block or stream; all runs naive to local"},
-        {"--tune", NULL, option_flag, &j.tune, "find and keep the fastest kernel for this shape"},
-        {"--tune-seconds", "S", option_number, &j.tune_seconds, "its time budget (default: 60)"},
-        {"--tuning-file", "FILE", option_text, &j.tuning_file,
-         "where it is kept (default: in ~/.config/malicl)"},
+         "auto, naive, tile, packed, image, local, thin, block or stream; all runs the README's "
+         "five"},
+        TUNING_OPTIONS(j.tuning),
         {0},
     };
     const sample_desc desc = {

@@ -3,25 +3,24 @@
 #define SGEMM_JOB_H
 
 #include "npy.h"
-#include "sample.h"
-
-#include <malicl/sgemm.h>
+#include "tuning.h"
 
 typedef struct job {
     size_t size;
-    double alpha, beta, tune_seconds;
-    const char *kernel_name, *tuning_file;
+    double alpha, beta;
+    const char *kernel_name;
     const char *a_path, *b_path, *c_path, *output; /* NULL if not given */
-    bool tune, ladder;
+    tuning tuning;
+    bool ladder;
 
-    mcl_sgemm_kernel kernel; /* the one to run, or the ladder's first */
+    mcl_gemm_kernel kernel; /* the one to run, or the ladder's first */
     npy_file a_file, b_file, c_file;
-    mcl_sgemm_args product;
-    mcl_sgemm_plan *plan;
+    mcl_gemm_args product;
+    mcl_gemm_plan *plan;
 } job;
 
 typedef struct outcome {
-    mcl_sgemm_choice choice;
+    mcl_gemm_choice choice;
     double first_element, error, gflops, call_ms, kernel_ms;
 } outcome;
 
@@ -37,11 +36,8 @@ cl_int files_open(mcl_runtime *rt, job *j);
 /* files.c: writes `c` to the output file, if one was asked for and is not yet written. */
 cl_int files_save(job *j, const float *c);
 
-/* tuning.c: searches for the fastest kernel for the product, and stores it for later plans. */
-cl_int tuning_search(sample *s, const job *j);
-
 /* ladder.c: calls `step` with each kernel in turn, reports its speed, and keeps the fastest. */
-typedef cl_int (*ladder_step)(sample *s, mcl_runtime *rt, job *j, mcl_sgemm_kernel kernel,
+typedef cl_int (*ladder_step)(sample *s, mcl_runtime *rt, job *j, mcl_gemm_kernel kernel,
                               outcome *out);
 cl_int ladder_climb(sample *s, job *j, ladder_step step, outcome *best);
 

@@ -2,8 +2,11 @@
 #include "job.h"
 
 cl_int ladder_climb(sample *s, job *j, ladder_step step, outcome *best) {
+    static const mcl_gemm_kernel steps[] = {MCL_GEMM_NAIVE, MCL_GEMM_TILE, MCL_GEMM_PACKED,
+                                            MCL_GEMM_IMAGE, MCL_GEMM_LOCAL};
     report_list_begin(s->out, "kernels");
-    for (mcl_sgemm_kernel kernel = j->kernel; kernel <= MCL_SGEMM_LOCAL; kernel++) {
+    for (size_t i = 0; i < MCL_COUNT(steps); i++) {
+        const mcl_gemm_kernel kernel = steps[i];
         outcome result;
         mcl_runtime *nested; /* owns this step's plan and scratch memory */
         MCL_TRY(mcl_runtime_nest(s->rt, &nested));
@@ -13,7 +16,7 @@ cl_int ladder_climb(sample *s, job *j, ladder_step step, outcome *best) {
             status != MCL_ERROR_TOO_LARGE)
             return status;
         report_row(s->out);
-        report_text(s->out, "kernel", "%s", mcl_sgemm_kernel_name(kernel));
+        report_text(s->out, "kernel", "%s", mcl_gemm_kernel_name(kernel));
         if (status != CL_SUCCESS) {
             report_text(s->out, "skipped", "%s", mcl_error_message());
             continue;

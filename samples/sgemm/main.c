@@ -3,7 +3,7 @@
  * Read this file from the top. The options, .npy files, --tune and --kernel all are in job.h. */
 #include "job.h"
 
-#include <malicl/sgemm_verify.h>
+#include <malicl/gemm_verify.h>
 
 #include <math.h>
 
@@ -22,8 +22,8 @@ static cl_int create_matrix(mcl_runtime *rt, char name, size_t rows, size_t cols
 /* Step 2: map a matrix, and fill it from its file or with random numbers.
  *
  * Mapping gives the CPU a pointer to the buffer, and unmapping gives the buffer back to the GPU.
- * Arm's driver copies nothing for either. Mesa's does, but CL_MAP_WRITE_INVALIDATE_REGION tells it
- * that the old contents are not wanted. */
+ * Arm's driver copies nothing for either. Mesa's copies whatever the flags are: see
+ * docs/zero-copy.md. CL_MAP_WRITE_INVALIDATE_REGION says that the old contents are not wanted. */
 static cl_int fill_matrix(mcl_runtime *rt, cl_mem buffer, npy_file *file, uint64_t seed) {
     mcl_mapping mapping;
     MCL_TRY(mcl_map(rt, buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
@@ -48,16 +48,16 @@ static cl_int fill_c(mcl_runtime *rt, job *j) {
  * it on first use. The call only enqueues the work: the CPU is free while the GPU computes. */
 static cl_int multiply(void *user) {
     const job *j = user;
-    return mcl_sgemm_enqueue(j->plan, &j->product);
+    return mcl_gemm_enqueue(j->plan, &j->product);
 }
 
 /* Step 4: map the result, and check it.
  *
  * A map waits for the commands before it, so no clFinish is needed. `reference` holds elements that
  * the CPU worked out in float64, and its check maps C in the same way as here. */
-static cl_int check_result(mcl_runtime *rt, job *j, const mcl_sgemm_reference *reference,
+static cl_int check_result(mcl_runtime *rt, job *j, const mcl_gemm_reference *reference,
                            outcome *out) {
-    MCL_TRY(mcl_sgemm_reference_check(reference, &out->error));
+    MCL_TRY(mcl_gemm_reference_check(reference, &out->error));
 
     mcl_mapping mapping;
     MCL_TRY(mcl_map(rt, j->product.c.buffer, CL_MAP_READ, &mapping));
@@ -70,9 +70,9 @@ static cl_int check_result(mcl_runtime *rt, job *j, const mcl_sgemm_reference *r
 /* Step 5: time it, now that the kernels are built. `kernel_ms` makes a call wait, and time its
  * kernels alone. sample_time measures what a caller sees, from the call to the end of clFinish. */
 static cl_int time_product(sample *s, job *j, outcome *out) {
-    mcl_sgemm_args timed = j->product;
+    mcl_gemm_args timed = j->product;
     timed.kernel_ms = &out->kernel_ms;
-    MCL_TRY(mcl_sgemm_enqueue(j->plan, &timed));
+    MCL_TRY(mcl_gemm_enqueue(j->plan, &timed));
     out->call_ms = out->kernel_ms;
     if (!j->ladder || out->kernel_ms < 1000) /* once is enough for the ladder's slow steps */
         MCL_TRY(sample_time(s, &out->call_ms, multiply, j));
@@ -81,18 +81,17 @@ static cl_int time_product(sample *s, job *j, outcome *out) {
     return CL_SUCCESS;
 }
 
-/* Steps 3 to 5 with one kernel, which is usually MCL_SGEMM_AUTO. */
-static cl_int run_kernel(sample *s, mcl_runtime *rt, job *j, mcl_sgemm_kernel kernel,
-                         outcome *out) {
-    const mcl_sgemm_desc desc = {.kernel = kernel, .tuning_path = j->tuning_file};
-    MCL_TRY(mcl_sgemm_plan_create(rt, &desc, &j->plan));
-    if (mcl_sgemm_plan_warning(j->plan) && kernel == j->kernel)
-        fprintf(stderr, "sgemm: warning: %s\n", mcl_sgemm_plan_warning(j->plan));
-    MCL_TRY(mcl_sgemm_choose(j->plan, &j->product, &out->choice));
+/* Steps 3 to 5 with one kernel, which is usually MCL_GEMM_AUTO. */
+static cl_int run_kernel(sample *s, mcl_runtime *rt, job *j, mcl_gemm_kernel kernel, outcome *out) {
+    const mcl_gemm_desc desc = {.kernel = kernel, .tuning_path = j->tuning.file};
+    MCL_TRY(mcl_gemm_plan_create(rt, &desc, &j->plan));
+    if (mcl_gemm_plan_warning(j->plan) && kernel == j->kernel)
+        fprintf(stderr, "sgemm: warning: %s\n", mcl_gemm_plan_warning(j->plan));
+    MCL_TRY(mcl_gemm_choose(j->plan, &j->product, &out->choice));
 
-    mcl_sgemm_reference *reference; /* made first, because it needs the old C */
+    mcl_gemm_reference *reference; /* made first, because it needs the old C */
     MCL_TRY(fill_c(rt, j));
-    MCL_TRY(mcl_sgemm_reference_create(rt, &j->product, &reference));
+    MCL_TRY(mcl_gemm_reference_create(rt, &j->product, &reference));
     MCL_TRY(multiply(j));
     MCL_TRY(check_result(rt, j, reference, out));
     return time_product(s, j, out);
@@ -101,7 +100,7 @@ static cl_int run_kernel(sample *s, mcl_runtime *rt, job *j, mcl_sgemm_kernel ke
 /* Nothing is released here, even after a failure: the runtime owns all that was made with it. */
 static cl_int run(sample *s, void *settings) {
     job *j = settings;
-    mcl_sgemm_args *p = &j->product;
+    mcl_gemm_args *p = &j->product;
     MCL_TRY(files_open(s->rt, j));
     MCL_TRY(job_check_memory(j, &s->rt->device));
     report_count(s->out, "m", p->m);
@@ -113,16 +112,18 @@ static cl_int run(sample *s, void *settings) {
     MCL_TRY(create_matrix(s->rt, 'C', p->m, p->n, &p->c.buffer));
     MCL_TRY(fill_matrix(s->rt, p->a.buffer, &j->a_file, 1));
     MCL_TRY(fill_matrix(s->rt, p->b.buffer, &j->b_file, 2));
+    if (p->alpha ==
+        0) /* --alpha 0 was meant; to the library, a given A suggests it was forgotten */
+        p->a.buffer = NULL;
 
     outcome result = {0};
-    if (j->tune)
-        MCL_TRY(tuning_search(s, j));
+    MCL_TRY(tuning_search(s, &j->tuning, p, true));
     if (j->ladder)
         MCL_TRY(ladder_climb(s, j, run_kernel, &result));
     else
         MCL_TRY(run_kernel(s, s->rt, j, j->kernel, &result));
 
-    report_text(s->out, "kernel", "%s", mcl_sgemm_kernel_name(result.choice.kernel));
+    report_text(s->out, "kernel", "%s", mcl_gemm_kernel_name(result.choice.kernel));
     report_text(s->out, "parameters", "%s", result.choice.parameters);
     report_bool(s->out, "tuned", result.choice.tuned);
     report_number(s->out, "first_element", result.first_element);

@@ -2,7 +2,7 @@ add_library(gemm_problem STATIC problem.c)
 target_include_directories(gemm_problem PUBLIC . "${PROJECT_SOURCE_DIR}/routines/gemm/src")
 target_compile_definitions(gemm_problem PUBLIC "SOURCE_DIR=\"${PROJECT_SOURCE_DIR}\"")
 target_link_libraries(gemm_problem
-    PUBLIC test_support malicl_sgemm_archive malicl_gemm_archive malicl::core malicl::tune)
+    PUBLIC test_support malicl_gemm_archive malicl::core malicl::tune)
 malicl_set_warnings(gemm_problem)
 
 # The user's own tuning file is kept out of the tests.
@@ -12,8 +12,11 @@ set(on_the_fake LIBRARIES gemm_problem fake_mali_fixture
     ENVIRONMENT ${environment} ${FAKE_MALI_ENVIRONMENT})
 
 malicl_add_test(gemm_kernels OCLGRIND LABELS intel ${on_a_device})
+malicl_add_program(gemm_defaults tests gemm_defaults SOURCES gemm_defaults.c LIBRARIES gemm_problem)
+malicl_add_oclgrind_test(gemm_defaults.oclgrind $<TARGET_FILE:gemm_defaults>)
 malicl_add_test(gemm_numbers LABELS intel slow ${on_a_device})
 malicl_add_test(gemm_calls ${on_a_device})
+malicl_add_test(gemm_refusals ${on_a_device} LIBRARIES pthread)
 malicl_add_test(gemm_events ${on_a_device})
 malicl_add_test(gemm_table LABELS host ${on_the_fake})
 malicl_add_test(gemm_on_mali ${on_the_fake})
@@ -23,7 +26,7 @@ malicl_add_python_test(sgemm_tune NEEDS sample_sgemm LABELS slow ENVIRONMENT ${e
 # Each peer calls the routine through a small module.
 function(add_peer_test name adapter)
     add_library(gemm_${adapter} MODULE ${adapter}.c)
-    target_link_libraries(gemm_${adapter} PRIVATE malicl::sgemm)
+    target_link_libraries(gemm_${adapter} PRIVATE malicl::gemm)
     malicl_set_warnings(gemm_${adapter})
     malicl_add_python_test(${name} ${ARGN}
         ENVIRONMENT ${environment} "ADAPTER=$<TARGET_FILE:gemm_${adapter}>")

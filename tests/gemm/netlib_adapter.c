@@ -1,7 +1,7 @@
-/* Fortran's SGEMM over malicl::sgemm, for Netlib's tester to call in place of its BLAS.
+/* Fortran's SGEMM over malicl::gemm, for Netlib's tester to call in place of its BLAS.
  * ADAPTER_KERNEL picks the kernel. To show that the tester does call it, it prints how many
  * products it computed, and ADAPTER_SPOIL makes it compute them wrongly. */
-#include <malicl/sgemm.h>
+#include <malicl/gemm.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ void sgemm_(const char *trans_a, const char *trans_b, const int *m, const int *n
             const float *beta, float *c, const int *ldc);
 
 static mcl_runtime *rt;
-static mcl_sgemm_plan *plan;
+static mcl_gemm_plan *plan;
 static unsigned long products;
 
 static void finish(void) {
@@ -21,13 +21,13 @@ static void finish(void) {
 
 static cl_int start(void) {
     const char *name = getenv("ADAPTER_KERNEL");
-    mcl_sgemm_desc desc = {.no_tuning = true};
-    while (name && mcl_sgemm_kernel_name(desc.kernel) &&
-           strcmp(name, mcl_sgemm_kernel_name(desc.kernel)) != 0)
+    mcl_gemm_desc desc = {.no_tuning = true};
+    while (name && mcl_gemm_kernel_name(desc.kernel) &&
+           strcmp(name, mcl_gemm_kernel_name(desc.kernel)) != 0)
         desc.kernel++;
     MCL_TRY(mcl_runtime_create(NULL, &rt));
     atexit(finish);
-    return mcl_sgemm_plan_create(rt, &desc, &plan);
+    return mcl_gemm_plan_create(rt, &desc, &plan);
 }
 
 static size_t bytes(int rows, int cols, int ld) {
@@ -35,13 +35,13 @@ static size_t bytes(int rows, int cols, int ld) {
 }
 
 static cl_int upload(mcl_runtime *call, const float *data, int rows, int cols, int ld,
-                     mcl_sgemm_matrix *matrix) {
+                     mcl_gemm_matrix *matrix) {
     matrix->ld = (size_t)ld;
     return mcl_buffer_create(call, &(mcl_buffer_desc){.size = bytes(rows, cols, ld), .data = data},
                              &matrix->buffer);
 }
 
-static cl_int multiply(mcl_sgemm_args args, const float *a, int lda, const float *b, int ldb,
+static cl_int multiply(mcl_gemm_args args, const float *a, int lda, const float *b, int ldb,
                        float *c, int ldc) {
     const int m = (int)args.m, n = (int)args.n, k = (int)args.k;
     mcl_runtime *call;
@@ -51,7 +51,7 @@ static cl_int multiply(mcl_sgemm_args args, const float *a, int lda, const float
     MCL_TRY(upload(call, a, args.trans_a ? k : m, args.trans_a ? m : k, lda, &args.a));
     MCL_TRY(upload(call, b, args.trans_b ? n : k, args.trans_b ? k : n, ldb, &args.b));
     MCL_TRY(upload(call, c, m, n, ldc, &args.c));
-    MCL_TRY(mcl_sgemm_enqueue(plan, &args));
+    MCL_TRY(mcl_gemm_enqueue(plan, &args));
     if (bytes(m, n, ldc))
         MCL_TRY_CL(clEnqueueReadBuffer(rt->queue, args.c.buffer, CL_TRUE, 0, bytes(m, n, ldc), c, 0,
                                        NULL, NULL));
@@ -79,14 +79,15 @@ void sgemm_(const char *trans_a, const char *trans_b, const int *m, const int *n
             return;
         }
     }
-    const mcl_sgemm_args args = {.m = (size_t)*m,
-                                 .n = (size_t)*n,
-                                 .k = (size_t)*k,
-                                 .column_major = true,
-                                 .trans_a = ta,
-                                 .trans_b = tb,
-                                 .alpha = getenv("ADAPTER_SPOIL") ? *alpha * 1.01F : *alpha,
-                                 .beta = *beta};
+    const mcl_gemm_args args = {
+        .m = (size_t)*m,
+        .n = (size_t)*n,
+        .k = *alpha == 0 && *beta == 0 ? 0 : (size_t)*k, /* BLAS's way to clear C */
+        .column_major = true,
+        .trans_a = ta,
+        .trans_b = tb,
+        .alpha = getenv("ADAPTER_SPOIL") ? *alpha * 1.01F : *alpha,
+        .beta = *beta};
     if (multiply(args, a, *lda, b, *ldb, c, *ldc) != CL_SUCCESS) {
         fprintf(stderr, "%s\n", mcl_error_message());
         exit(1);

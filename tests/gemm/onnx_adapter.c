@@ -35,11 +35,11 @@ const char *qlinear_matmul(const int32_t sizes[4], const int32_t types[3], void 
                           .m = (size_t)sizes[1],
                           .n = (size_t)sizes[2],
                           .k = (size_t)sizes[3],
-                          .a.type = (mcl_gemm_type)types[0],
-                          .b = {.type = (mcl_gemm_type)types[1], .shared = true},
-                          .c.type = (mcl_gemm_type)types[2],
+                          .a.type = (mcl_type)types[0],
+                          .b = {.type = (mcl_type)types[1], .shared = true},
+                          .c.type = (mcl_type)types[2],
                           .quantization = {zeros[0], zeros[1], zeros[2], scales[0], scales[1],
-                                           scales[2], .b_zeros.type = (mcl_gemm_type)types[1]}};
+                                           scales[2], .b_zeros.type = (mcl_type)types[1]}};
     mcl_runtime *rt;
     cl_int status = mcl_runtime_create(NULL, &rt);
     if (status == CL_SUCCESS)

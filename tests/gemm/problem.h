@@ -42,6 +42,9 @@ problem problem_create(mcl_runtime *rt, mcl_gemm_args shape, unsigned extras, ui
 /* Enqueues the product, after packing B if the problem asks for that. */
 void problem_enqueue(problem *p, mcl_gemm_plan *plan);
 
+/* Prepares the product without its matrices, and checks that enqueueing it then builds nothing. */
+void problem_enqueue_prepared(problem *p, mcl_gemm_plan *plan);
+
 /* Returns an element of op(A), op(B) or C, as it was at the start. */
 double problem_element(const problem *p, char matrix, size_t batch, size_t row, size_t col);
 
@@ -65,15 +68,27 @@ void problem_solve(mcl_runtime *rt, mcl_gemm_plan *plan, mcl_gemm_args shape, un
 /* Returns a plan with no tuning file. `parameters` may be NULL, or a kernel's name alone. */
 mcl_gemm_plan *problem_plan(mcl_runtime *rt, const char *parameters);
 
-/* Returns a nested runtime whose device claims to be of `family`. Plans then choose and build
- * their kernels as they would there, and the device at hand executes them. */
-mcl_runtime *problem_disguise(mcl_runtime *rt, mcl_device_family family);
+/* Returns a runtime on the queue of `rt`, which owns it. Its plans choose as on the Mali of this
+ * name, or as on a "discrete" GPU or a "cpu", and the device at hand executes their kernels. */
+mcl_runtime *problem_runtime_as(mcl_runtime *rt, const char *name);
+
+/* A kind of product, without its sizes. */
+typedef struct draw {
+    mcl_gemm_args shape;
+    unsigned extras;
+} draw;
+
+/* The types take 13 turns, and the rest is chance. */
+draw problem_draw(size_t turn, uint64_t *seed);
+
+/* Sets m, n and k as the kernels see them, rounded up if the draw is an aligned one. */
+void problem_resize(draw *d, const size_t sizes[3]);
 
 /* Returns arguments with these types, and an alpha of 1. */
-mcl_gemm_args problem_typed(mcl_gemm_type a, mcl_gemm_type b, mcl_gemm_type c);
+mcl_gemm_args problem_typed(mcl_type a, mcl_type b, mcl_type c);
 
-static inline bool problem_is_integer(mcl_gemm_type type) {
-    return type != MCL_GEMM_F32 && type != MCL_GEMM_F16;
+static inline bool problem_is_integer(mcl_type type) {
+    return type != MCL_F32 && type != MCL_F16;
 }
 
 #endif

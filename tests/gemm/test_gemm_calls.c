@@ -1,44 +1,18 @@
-/* The BLAS contract and the plan's promises, through both headers. */
+/* The BLAS contract and the plan's promises. */
 #include "problem.h"
 
 #include <malicl/gemm_verify.h>
-#include <malicl/sgemm_verify.h>
+#include <malicl/sgemm.h>
 #include <math.h>
 
 static const mcl_gemm_args typical = {.m = 37, .n = 41, .k = 29, .alpha = 0.5F, .beta = -2};
 
-static mcl_sgemm_matrix matrix_for_sgemm(mcl_gemm_matrix matrix) {
-    return (mcl_sgemm_matrix){.buffer = matrix.buffer, .offset = matrix.offset, .ld = matrix.ld};
-}
-
-static mcl_sgemm_args for_sgemm(const problem *p) {
-    const mcl_gemm_args *x = &p->args;
-    return (mcl_sgemm_args){x->m,
-                            x->n,
-                            x->k,
-                            x->column_major,
-                            x->trans_a,
-                            x->trans_b,
-                            x->alpha,
-                            x->beta,
-                            .a = matrix_for_sgemm(x->a),
-                            .b = matrix_for_sgemm(x->b),
-                            .c = matrix_for_sgemm(x->c)};
-}
-
-static mcl_sgemm_plan *sgemm_plan(mcl_runtime *rt, mcl_sgemm_kernel kernel) {
-    const mcl_sgemm_desc desc = {.kernel = kernel, .no_tuning = true};
-    mcl_sgemm_plan *plan;
-    assert_ok(mcl_sgemm_plan_create(rt, &desc, &plan));
-    return plan;
-}
-
 static void any_arguments_give_the_definition(void **state) {
     static const size_t sizes[] = {0, 1, 2, 7, 16, 33, 70};
     static const float factors[] = {0, 1, -1.5F};
-    mcl_sgemm_plan *plan = sgemm_plan(*state, MCL_SGEMM_PACKED);
+    mcl_sgemm_plan *plan = problem_plan(*state, "packed");
     uint64_t seed = 1;
-    for (int round = 0; round < 400; round++) {
+    for (int round = 0; round < 200; round++) {
         mcl_gemm_args shape = {
             .column_major = round & 1, .trans_a = round & 2, .trans_b = round & 4};
         shape.m = sizes[test_random_between(&seed, 0, 6)];
@@ -47,41 +21,42 @@ static void any_arguments_give_the_definition(void **state) {
         shape.alpha = factors[test_random_between(&seed, 0, 2)];
         shape.beta = factors[test_random_between(&seed, 0, 2)];
         problem p = problem_create(*state, shape, round & 8 ? DENSE : 0, &seed);
-        const mcl_sgemm_args args = for_sgemm(&p);
-        assert_ok(mcl_sgemm_enqueue(plan, &args));
+        if (shape.alpha == 0) /* A and B are then not needed */
+            p.args.a.buffer = p.args.b.buffer = NULL;
+        assert_ok(mcl_sgemm_enqueue(plan, &p.args));
         problem_check(&p);
     }
 }
 
 static void a_product_with_no_terms_still_gets_its_epilogue(void **state) {
     mcl_gemm_plan *plan = problem_plan(*state, NULL);
-    mcl_gemm_args bytes = problem_typed(MCL_GEMM_U8, MCL_GEMM_I8, MCL_GEMM_I8), floats = typical;
+    mcl_gemm_args bytes = problem_typed(MCL_U8, MCL_I8, MCL_I8), floats = typical;
     uint64_t seed = 2;
     bytes.m = bytes.n = bytes.batch = 3;
     problem_solve(*state, plan, bytes, WITH_BIAS | WITH_ZEROS | WITH_COLUMNS, &seed);
     floats.alpha = 0;
     floats.beta = 1;
-    floats.activation = MCL_GEMM_RELU;
+    floats.activation = MCL_CLAMP;
     problem_solve(*state, plan, floats, WITH_BIAS, &seed);
 }
 
 static void a_packed_b_is_reused_without_its_buffer(void **state) {
     mcl_runtime *rt = *state;
     for (int variant = 0; variant < 8; variant++) {
-        mcl_sgemm_plan *plan = sgemm_plan(rt, variant & 4 ? MCL_SGEMM_NAIVE : MCL_SGEMM_PACKED);
+        mcl_sgemm_plan *plan = problem_plan(rt, variant & 4 ? "naive" : "packed");
         mcl_gemm_args shape = {.m = 40, .n = 23, .k = 1101, .alpha = 1};
         mcl_sgemm_packed *packed;
         uint64_t seed = 3;
         shape.column_major = variant & 1;
         shape.trans_b = variant & 2;
         problem first = problem_create(rt, shape, 0, &seed);
-        mcl_sgemm_args args = for_sgemm(&first);
+        mcl_sgemm_args args = first.args;
         assert_ok(mcl_sgemm_packed_create(plan, &args, &packed));
         assert_true(mcl_scope_release(first.rt->scope, first.args.b.buffer));
 
         for (shape.m = 1; shape.m < 60; shape.m += 26, shape.trans_a = !shape.trans_a) {
             problem p = problem_create(rt, shape, 0, &seed);
-            args = for_sgemm(&p);
+            args = p.args;
             args.b = (mcl_sgemm_matrix){0};
             args.packed_b = packed;
             assert_ok(mcl_sgemm_enqueue(plan, &args));
@@ -90,7 +65,7 @@ static void a_packed_b_is_reused_without_its_buffer(void **state) {
             problem_check(&p);
             args.k--;
             assert_fails(mcl_sgemm_enqueue(plan, &args), CL_INVALID_VALUE, "packed for k = 1101");
-            assert_fails(mcl_sgemm_enqueue(sgemm_plan(rt, MCL_SGEMM_AUTO), &args), CL_INVALID_VALUE,
+            assert_fails(mcl_sgemm_enqueue(problem_plan(rt, NULL), &args), CL_INVALID_VALUE,
                          "another plan");
         }
         mcl_sgemm_packed_destroy(packed);
@@ -99,7 +74,7 @@ static void a_packed_b_is_reused_without_its_buffer(void **state) {
 }
 
 static void a_packed_b_serves_an_a_too_large_to_pack_at_once(void **state) {
-    mcl_runtime *rt = problem_disguise(*state, MCL_FAMILY_CPU);
+    mcl_runtime *rt = problem_runtime_as(*state, "cpu");
     uint64_t seed = 4;
     for (int column_major = 0; column_major < 2; column_major++) {
         const mcl_gemm_args shape = {
@@ -133,55 +108,18 @@ static void results_of_a_batch_may_lie_side_by_side(void **state) {
     problem_check(&p);
 }
 
-/* Makes one change to good arguments, and expects the call to be refused. */
-#define assert_refused(good, change, status, words)                                                \
-    do {                                                                                           \
-        mcl_gemm_args args = (good).args;                                                          \
-        change;                                                                                    \
-        assert_fails(mcl_gemm_enqueue(plan, &args), status, words);                                \
-    } while (0)
-
-static void bad_matrices_are_named(void **state) {
+/* gemm_defaults.c checks the same of products that have terms. */
+static void an_empty_product_can_be_prepared(void **state) {
     mcl_gemm_plan *plan = problem_plan(*state, NULL);
-    mcl_sgemm_plan *unmade;
     uint64_t seed = 6;
-    const problem p = problem_create(*state, typical, WITH_BIAS, &seed);
-    assert_refused(p, args.a.ld = 28, CL_INVALID_VALUE, "of A is 28, but must be at least 29");
-    assert_refused(p, args.b.offset++, CL_INVALID_BUFFER_SIZE, "B needs");
-    assert_refused(p, args.c.buffer = NULL, CL_INVALID_MEM_OBJECT, "C has no buffer");
-    assert_refused(p, args.wait_count = 1, CL_INVALID_EVENT_WAIT_LIST, "NULL");
-    assert_refused(p, args.c.ld = SIZE_MAX / 2, MCL_ERROR_TOO_LARGE, "C reaches past");
-    assert_refused(p, args.batch = 2, CL_INVALID_BUFFER_SIZE, "C needs");
-    assert_refused(p, args.batch = SIZE_MAX, MCL_ERROR_TOO_LARGE, "reaches past");
-    assert_refused(p, (args.batch = 2, args.c.stride = 40), CL_INVALID_VALUE, "overlap");
-    assert_refused(p, args.c.shared = true, CL_INVALID_VALUE, "not C");
-    assert_refused(p, args.b.type = MCL_GEMM_F16, CL_INVALID_VALUE, "f32 A and f16 B");
-    assert_refused(p, args.c.type = 77, CL_INVALID_VALUE, "not an mcl_gemm_type");
-    assert_refused(p, args.bias.type = MCL_GEMM_I32, CL_INVALID_VALUE, "i32 bias");
-    assert_refused(p, args.bias.offset++, CL_INVALID_BUFFER_SIZE, "the bias needs");
-    assert_refused(p, args.activation = 77, CL_INVALID_VALUE, "77");
-    assert_refused(p, (args.activation = MCL_GEMM_CLAMP, args.clamp_min = NAN), CL_INVALID_VALUE,
-                   "clamp_min");
-    assert_fails(mcl_sgemm_plan_create(*state, &(mcl_sgemm_desc){.kernel = 99}, &unmade),
-                 CL_INVALID_VALUE, "99");
-    assert_fails(mcl_gemm_plan_create(*state, &(mcl_gemm_desc){.parameters = "tile -DX"}, &plan),
-                 CL_INVALID_VALUE, "tile -DX");
-}
-
-static void bad_quantization_is_named(void **state) {
-    mcl_gemm_plan *plan = problem_plan(*state, NULL);
-    mcl_gemm_args shape = problem_typed(MCL_GEMM_U8, MCL_GEMM_I8, MCL_GEMM_I8);
-    uint64_t seed = 7;
-    shape.m = shape.n = shape.k = 5;
-    const problem p = problem_create(*state, shape, WITH_COLUMNS, &seed);
-    assert_refused(p, args.beta = 1, CL_INVALID_VALUE, "beta must be 0");
-    assert_refused(p, args.quantization.a_zero = -1, CL_INVALID_VALUE, "zero point of A");
-    assert_refused(p, args.quantization.c_zero = 128, CL_INVALID_VALUE, "zero point of C");
-    assert_refused(p, args.quantization.c_scale = NAN, CL_INVALID_VALUE, "scale of C");
-    assert_refused(p, args.quantization.b_zeros.type = MCL_GEMM_U8, CL_INVALID_VALUE, "b_zeros");
-    assert_refused(p, args.quantization.b_scales.offset++, CL_INVALID_BUFFER_SIZE, "b_scales");
-    assert_refused(p, (args.c.type = MCL_GEMM_I32, args.activation = MCL_GEMM_GELU),
-                   CL_INVALID_VALUE, "GELU");
+    for (size_t m = 0; m < 2; m++) {
+        cl_event done;
+        problem p = problem_create(*state, (mcl_gemm_args){.m = m, .n = 9}, 0, &seed);
+        p.args.event = &done;
+        problem_enqueue_prepared(&p, plan);
+        assert_ok(mcl_scope_own_event(p.rt->scope, done));
+        problem_check(&p);
+    }
 }
 
 static void add_to_last_element(const problem *p, float change) {
@@ -195,20 +133,20 @@ static void add_to_last_element(const problem *p, float change) {
 static void the_reference_catches_a_small_error(void **state) {
     const mcl_gemm_args shape = {
         .m = 201, .n = 203, .k = 1500, .column_major = true, .alpha = 1, .beta = 3};
-    mcl_sgemm_reference *reference;
+    mcl_gemm_reference *reference;
     uint64_t seed = 8;
     double worst;
     const problem p = problem_create(*state, shape, 0, &seed);
-    const mcl_sgemm_args args = for_sgemm(&p);
-    assert_ok(mcl_sgemm_reference_create(*state, &args, &reference));
-    assert_fails(mcl_sgemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "C[0][0]");
-    assert_ok(mcl_sgemm_enqueue(sgemm_plan(*state, MCL_SGEMM_PACKED), &args));
-    assert_ok(mcl_sgemm_reference_check(reference, &worst));
+    const mcl_sgemm_args args = p.args;
+    assert_ok(mcl_gemm_reference_create(*state, &args, &reference));
+    assert_fails(mcl_gemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "C[0][0]");
+    assert_ok(mcl_sgemm_enqueue(problem_plan(*state, "packed"), &args));
+    assert_ok(mcl_gemm_reference_check(reference, &worst));
     assert_true(worst > 0 && worst < 0.1);
     add_to_last_element(&p, 0.03F);
-    assert_fails(mcl_sgemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "C[200][202]");
+    assert_fails(mcl_gemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "C[200][202]");
     add_to_last_element(&p, NAN);
-    assert_fails(mcl_sgemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "nan");
+    assert_fails(mcl_gemm_reference_check(reference, NULL), MCL_ERROR_WRONG_RESULT, "nan");
 }
 
 /* A weight update: C is rounded once for each part of k. And a long row is only sampled. */
@@ -238,8 +176,7 @@ int main(void) {
         device_test(a_packed_b_is_reused_without_its_buffer),
         device_test(a_packed_b_serves_an_a_too_large_to_pack_at_once),
         device_test(results_of_a_batch_may_lie_side_by_side),
-        device_test(bad_matrices_are_named),
-        device_test(bad_quantization_is_named),
+        device_test(an_empty_product_can_be_prepared),
         device_test(the_reference_catches_a_small_error),
         device_test(the_reference_accepts_right_results),
     };

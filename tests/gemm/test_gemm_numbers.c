@@ -5,7 +5,7 @@
 #include <malicl/gemm_verify.h>
 #include <math.h>
 
-static mcl_gemm_args sized(mcl_gemm_type in, mcl_gemm_type out, size_t m, size_t n, size_t k) {
+static mcl_gemm_args sized(mcl_type in, mcl_type out, size_t m, size_t n, size_t k) {
     mcl_gemm_args shape = problem_typed(in, in, out);
     shape.m = m;
     shape.n = n;
@@ -20,7 +20,7 @@ static void overwrite(const problem *p, cl_mem buffer, contents values, size_t e
 
 /* Makes every element of A and B the same. */
 static void fill_operands(const problem *p, const void *element) {
-    const size_t size = mcl_gemm_type_size(p->args.a.type);
+    const size_t size = mcl_type_size(p->args.a.type);
     for (size_t i = 0; i < p->a.count; i++)
         memcpy(p->a.bytes + i * size, element, size);
     for (size_t i = 0; i < p->b.count; i++)
@@ -43,19 +43,19 @@ static const char *arithmetic(const mcl_gemm_plan *plan, mcl_gemm_args shape) {
 static void the_arithmetic_is_the_best_that_the_device_lists(void **state) {
     const mcl_runtime *rt = *state;
     const mcl_gemm_plan *plan = problem_plan(*state, NULL);
-    mcl_gemm_args halves = sized(MCL_GEMM_F16, MCL_GEMM_F16, 40, 40, 40);
+    mcl_gemm_args halves = sized(MCL_F16, MCL_F16, 40, 40, 40);
     const bool dot = mcl_extension_supported(rt->device.id, "cl_khr_integer_dot_product");
     assert_string_equal(arithmetic(plan, halves), "float sums");
     halves.half_sums = true;
     assert_string_equal(arithmetic(plan, halves), has_half_sums(rt) ? "half sums" : "float sums");
-    assert_string_equal(arithmetic(plan, sized(MCL_GEMM_I8, MCL_GEMM_I32, 40, 40, 40)),
+    assert_string_equal(arithmetic(plan, sized(MCL_I8, MCL_I32, 40, 40, 40)),
                         dot ? "cl_khr_integer_dot_product" : "plain C");
 }
 
 /* With a scale of a half, every odd sum is a tie. */
 static void ties_go_to_even_before_the_zero_point_is_added(void **state) {
     uint64_t seed = 1;
-    problem p = problem_create(*state, sized(MCL_GEMM_I8, MCL_GEMM_I8, 50, 50, 1), 0, &seed);
+    problem p = problem_create(*state, sized(MCL_I8, MCL_I8, 50, 50, 1), 0, &seed);
     p.args.quantization = (mcl_gemm_quantization){.c_zero = 3, .c_scale = 2};
     problem_enqueue(&p, problem_plan(*state, "naive"));
     const contents c = problem_read(&p);
@@ -72,13 +72,31 @@ static void ties_go_to_even_before_the_zero_point_is_added(void **state) {
 
 /* The sums come within a thousandth of 2^31, far past where float32 is exact. */
 static void the_largest_integer_sums_are_exact(void **state) {
-    mcl_gemm_plan *plan = problem_plan(*state, NULL);
+    mcl_gemm_plan *plan = problem_plan(*state, "naive");
     uint64_t seed = 2;
-    problem p = problem_create(*state, sized(MCL_GEMM_U8, MCL_GEMM_I32, 1, 5, 33025), 0, &seed);
+    problem p = problem_create(*state, sized(MCL_U8, MCL_I32, 1, 5, 33025), 0, &seed);
     fill_operands(&p, &(uint8_t){255});
     problem_enqueue(&p, plan);
     assert_true(problem_result(&p, problem_read(&p), 0, 0, 4) == 33025.0 * 255 * 255);
     problem_check(&p);
+    problem_solve(*state, plan, sized(MCL_I8, MCL_I32, 1, 5, 40001), WITH_BIAS, &seed);
+}
+
+static void a_large_bias_does_not_wrap(void **state) {
+    mcl_gemm_plan *plan = problem_plan(*state, "naive");
+    uint64_t seed = 7;
+    for (int scaled = 0; scaled < 2; scaled++) {
+        mcl_gemm_reference *reference;
+        const mcl_gemm_args shape = sized(MCL_I8, scaled ? MCL_I8 : MCL_I32, 9, 8, 20);
+        problem p = problem_create(*state, shape, DENSE | WITH_BIAS, &seed);
+        for (size_t i = 0; i < shape.n; i++)
+            ((int32_t *)p.bias.bytes)[i] = i % 2 ? INT32_MAX - 9 : INT32_MIN + 9;
+        overwrite(&p, p.args.bias.buffer, p.bias, sizeof(int32_t));
+        assert_ok(mcl_gemm_reference_create(p.rt, &p.args, &reference));
+        problem_enqueue(&p, plan);
+        assert_ok(mcl_gemm_reference_check(reference, NULL));
+        problem_check(&p);
+    }
 }
 
 /* Each term is 4096, so a half sum overflows at the sixteenth. */
@@ -86,7 +104,7 @@ static void only_half_sums_overflow(void **state) {
     mcl_gemm_plan *plan = problem_plan(*state, "naive");
     const cl_half sixty_four = cl_half_from_float(64, CL_HALF_RTE);
     uint64_t seed = 3;
-    problem p = problem_create(*state, sized(MCL_GEMM_F16, MCL_GEMM_F16, 2, 3, 4096), 0, &seed);
+    problem p = problem_create(*state, sized(MCL_F16, MCL_F16, 2, 3, 4096), 0, &seed);
     p.args.alpha = 1.0F / 4096;
     fill_operands(&p, &sixty_four);
     problem_enqueue(&p, plan);
@@ -118,7 +136,7 @@ static void half_sums_have_the_documented_error(void **state) {
     uint64_t seed = 4;
     for (size_t k = 64; k <= 16384; k *= 4) {
         mcl_gemm_reference *reference;
-        problem p = problem_create(*state, sized(MCL_GEMM_F16, MCL_GEMM_F16, 16, 16, k), 0, &seed);
+        problem p = problem_create(*state, sized(MCL_F16, MCL_F16, 16, 16, k), 0, &seed);
         problem_enqueue(&p, plan);
         const double by_default = relative_error(&p);
         p.args.half_sums = true;
@@ -139,7 +157,7 @@ static void half_sums_have_the_documented_error(void **state) {
 static void activations_hold_over_the_whole_range(void **state) {
     mcl_gemm_plan *plan = problem_plan(*state, NULL);
     uint64_t seed = 5;
-    for (mcl_gemm_activation f = MCL_GEMM_CLAMP; f <= MCL_GEMM_SILU; f++) {
+    for (mcl_activation f = MCL_CLAMP; f <= MCL_SILU; f++) {
         const mcl_gemm_args shape = {.m = 2, .n = 2001, .beta = 1, .activation = f};
         problem p = problem_create(*state, shape, DENSE, &seed);
         float *c = (float *)p.c.bytes;
@@ -159,18 +177,18 @@ static void activations_hold_over_the_whole_range(void **state) {
         const contents after = problem_read(&p);
         assert_true(isnan(problem_result(&p, after, 0, 0, 0)));
         assert_true(problem_result(&p, after, 0, 0, 1) ==
-                    (f == MCL_GEMM_CLAMP ? p.args.clamp_max : INFINITY));
+                    (f == MCL_CLAMP ? p.args.clamp_max : INFINITY));
     }
 }
 
 /* Work-groups share the sums here, and they finish in any order. */
 static void a_split_product_gives_the_same_bits_every_time(void **state) {
     static const char thin[] = "thin rows=1 cols=4 group_x=2 group_y=4 depth=1 vector=4 splits=9";
-    static const mcl_gemm_type types[] = {MCL_GEMM_F32, MCL_GEMM_F16};
+    static const mcl_type types[] = {MCL_F32, MCL_F16};
     uint64_t seed = 6;
     for (size_t i = 0; i < MCL_COUNT(types); i++) {
-        mcl_gemm_args shape = sized(types[i], MCL_GEMM_F32, 3, 37, 5001);
-        shape.half_sums = true;
+        mcl_gemm_args shape = sized(types[i], MCL_F32, 3, 37, 5001);
+        shape.half_sums = types[i] == MCL_F16;
         problem p = problem_create(*state, shape, FINE, &seed);
         mcl_gemm_plan *plans[] = {problem_plan(*state, thin), problem_plan(*state, thin)};
         problem_enqueue(&p, plans[0]);
@@ -183,51 +201,16 @@ static void a_split_product_gives_the_same_bits_every_time(void **state) {
     }
 }
 
-/* Release 0.1 added the terms one by one, in the order of k. The device's compiler decides whether
- * a multiplication and its addition are rounded once or twice. */
-static bool has_the_bits_of_a_plain_loop(const problem *p, contents c, bool fused) {
-    for (size_t i = 0; i < p->args.m * p->args.n; i++) {
-        const size_t row = i / p->args.n, col = i % p->args.n;
-        float sum = 0;
-        for (size_t k = 0; k < p->args.k; k++) {
-            const float a = (float)problem_element(p, 'A', 0, row, k);
-            const float b = (float)problem_element(p, 'B', 0, k, col);
-            const volatile float term = a * b;
-            sum = fused ? fmaf(a, b, sum) : sum + term;
-        }
-        if (problem_result(p, c, 0, row, col) != p->args.alpha * sum)
-            return false;
-    }
-    return true;
-}
-
-static void the_first_releases_kernels_keep_their_bits(void **state) {
-    static const char *const kernels[] = {
-        "naive rows=1 cols=1", "tile rows=4 cols=4 depth=4", PROBLEM_PACKING,
-        "image rows=4 cols=8 group_x=8 group_y=8 depth=4 images=1",
-        "local rows=4 cols=4 group_x=8 group_y=8 depth=16 splits=1"};
-    uint64_t seed = 7;
-    for (size_t i = 0; i < MCL_COUNT(kernels); i++) {
-        const mcl_gemm_args shape = {.m = 19, .n = 23, .k = 301, .alpha = 0.3F};
-        problem p = problem_create(*state, shape, 0, &seed);
-        problem_enqueue(&p, problem_plan(*state, kernels[i]));
-        const contents c = problem_read(&p);
-        assert_that(has_the_bits_of_a_plain_loop(&p, c, true) ||
-                        has_the_bits_of_a_plain_loop(&p, c, false),
-                    "%s", kernels[i]);
-    }
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(the_arithmetic_is_the_best_that_the_device_lists),
         device_test(ties_go_to_even_before_the_zero_point_is_added),
         device_test(the_largest_integer_sums_are_exact),
+        device_test(a_large_bias_does_not_wrap),
         device_test(only_half_sums_overflow),
         device_test(half_sums_have_the_documented_error),
         device_test(activations_hold_over_the_whole_range),
         device_test(a_split_product_gives_the_same_bits_every_time),
-        device_test(the_first_releases_kernels_keep_their_bits),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

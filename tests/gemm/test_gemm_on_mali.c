@@ -20,27 +20,37 @@ static void a_refused_work_group_shrinks(void **state) {
     assert_true(fake_mali()->refused_launches > 0);
 }
 
-/* The driver defines the built-in from its specification, and only if it lists the extension. */
-static void arms_dot_product_gives_the_exact_sums(void **state) {
-    mcl_gemm_plan *plan = problem_plan(*state, NULL);
-    mcl_gemm_args shape = problem_typed(MCL_GEMM_U8, MCL_GEMM_I8, MCL_GEMM_I32);
-    uint64_t seed = 2;
-    shape.m = 37;
-    shape.n = 43;
-    shape.k = 301;
-    assert_string_equal(choice_for(plan, shape).arithmetic, "arm_dot_acc");
-    assert_int_equal(choice_for(plan, shape).kernel, MCL_GEMM_IMAGE);
-    problem_solve(*state, plan, shape, WITH_COLUMNS, &seed); /* `thin` gives the line sums */
-
-    fake_mali()->extensions = "cl_khr_icd";
+/* The driver defines each built-in from its specification, and only if it lists the extension. */
+static void arms_dot_products_give_the_exact_sums(void **state) {
+    static const char *const cases[][2] = {
+        {"cl_arm_integer_dot_product_int8 cl_arm_integer_dot_product_accumulate_int8",
+         "arm_dot_acc"},
+        {"cl_arm_integer_dot_product_int8", "arm_dot"}};
     mcl_runtime *rt = fake_test_reopen(state, &(mcl_runtime_desc){.no_cache = true});
-    plan = problem_plan(rt, "naive");
-    fake_mali()->extensions = NULL;
-    assert_string_equal(choice_for(plan, shape).arithmetic, "plain C");
-    plan = problem_plan(rt, "naive");
-    fake_mali()->extensions = "cl_khr_icd";
-    const problem p = problem_create(rt, shape, 0, &seed);
-    assert_int_equal(mcl_gemm_enqueue(plan, &p.args), CL_BUILD_PROGRAM_FAILURE);
+    mcl_gemm_args shape = problem_typed(MCL_U8, MCL_I8, MCL_I32);
+    uint64_t seed = 2;
+    shape.m = shape.n = 7;
+    shape.k = 301;
+    for (size_t i = 0; i < MCL_COUNT(cases); i++) {
+        fake_mali()->extensions = cases[i][0];
+        mcl_gemm_plan *plan = problem_plan(rt, "naive"), *fooled = problem_plan(rt, "naive");
+        assert_string_equal(choice_for(plan, shape).arithmetic, cases[i][1]);
+        problem p = problem_create(rt, shape, 0, &seed);
+        problem_enqueue(&p, plan);
+        fake_mali()->extensions = "cl_khr_icd";
+        assert_int_equal(mcl_gemm_enqueue(fooled, &p.args), CL_BUILD_PROGRAM_FAILURE);
+        problem_check(&p);
+    }
+}
+
+/* Mesa 26.1 lists the extension on every Mali, and emulates it before Valhall. */
+static void an_emulated_dot_product_is_not_used(void **state) {
+    const mcl_gemm_args shape = problem_typed(MCL_I8, MCL_I8, MCL_I32);
+    fake_mali()->extensions = "cl_khr_integer_dot_product";
+    assert_string_equal(choice_for(problem_plan(*state, NULL), shape).arithmetic,
+                        "cl_khr_integer_dot_product");
+    fake_mali()->emulates_dot = true;
+    assert_string_equal(choice_for(problem_plan(*state, NULL), shape).arithmetic, "plain C");
 }
 
 static void a_long_product_is_sliced(void **state) {
@@ -175,7 +185,7 @@ static void the_tuner_rejects_broken_candidates(void **state) {
 
 /* The budget is too short for any candidate but the default, which is still checked and timed. */
 static void each_type_is_tuned_apart_in_one_file(void **state) {
-    static const mcl_gemm_type types[] = {MCL_GEMM_F16, MCL_GEMM_U8};
+    static const mcl_type types[] = {MCL_F16, MCL_U8};
     mcl_runtime *rt = *state;
     mcl_gemm_tune_desc desc = {.m = 20, .n = 20, .k = 20, .batch = 2, .seconds = 1e-3};
     desc.tuning_path = test_path(rt->scope, test_folder(rt->scope), "tuning.txt");
@@ -185,12 +195,11 @@ static void each_type_is_tuned_apart_in_one_file(void **state) {
         assert_ok(mcl_gemm_tune(rt, &desc, NULL));
         assert_ok(
             mcl_gemm_plan_create(rt, &(mcl_gemm_desc){.tuning_path = desc.tuning_path}, &plan));
-        for (mcl_gemm_type type = MCL_GEMM_F32; type <= MCL_GEMM_U8; type++) {
-            mcl_gemm_args shape = problem_typed(type, type, MCL_GEMM_F32);
+        for (mcl_type type = MCL_F32; type <= MCL_U8; type++) {
+            mcl_gemm_args shape = problem_typed(type, type, MCL_F32);
             shape.m = shape.n = shape.k = 20;
             shape.batch = 2;
-            assert_true(choice_for(plan, shape).tuned ==
-                        (type != MCL_GEMM_F32 && type <= desc.type));
+            assert_true(choice_for(plan, shape).tuned == (type != MCL_F32 && type <= desc.type));
         }
     }
 }
@@ -198,7 +207,8 @@ static void each_type_is_tuned_apart_in_one_file(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test_on_all(a_refused_work_group_shrinks),
-        fake_test(arms_dot_product_gives_the_exact_sums, "g610"),
+        fake_test(arms_dot_products_give_the_exact_sums, "g610"),
+        fake_test(an_emulated_dot_product_is_not_used, "mesa"),
         fake_test(a_long_product_is_sliced, "g31"),
         fake_test(a_long_k_is_cut_too, "g52"),
         fake_test(no_job_is_too_long_for_a_g31, "g31"),

@@ -26,6 +26,11 @@ def with_onnx_runtime(inputs):
     return session.run(None, {})[0]
 
 
+def whole(values):
+    """The value for a whole matrix, which is left unset where each column has its own."""
+    return values.item() if values.size == 1 else 0
+
+
 def with_malicl(inputs):
     a, b = inputs["a"], inputs["b"]
     c = np.zeros((*a.shape[:2], b.shape[1]), inputs["c_zero"].dtype)
@@ -34,8 +39,8 @@ def with_malicl(inputs):
         np.int32([*c.shape, b.shape[0]]),
         np.int32([GEMM_TYPES[x.dtype.name] for x in (a, b, c)]),
         np.uintp([x.ctypes.data for x in (a, b, c)]),
-        np.int32([inputs[f"{name}_zero"].flat[0] for name in "abc"]),
-        np.float32([inputs[f"{name}_scale"].flat[0] for name in "abc"]),
+        np.int32([whole(inputs[f"{name}_zero"]) for name in "abc"]),
+        np.float32([whole(inputs[f"{name}_scale"]) for name in "abc"]),
     ]
     columns = [inputs[name].ctypes if by_column else None for name in ("b_zero", "b_scale")]
     function = ctypes.CDLL(os.environ["ADAPTER"]).qlinear_matmul

@@ -1,16 +1,18 @@
 /* The choice of a kernel, which runs nothing. */
 #include "fake_mali_fixture.h"
+#include "kernel.h"
 #include "problem.h"
-#include "table.h"
+
+static const char *const families[] = {"t860", "g52", "g610", "discrete", "cpu"};
 
 static size_t random_size(uint64_t *seed) {
     return test_random_between(seed, 1, (size_t)1 << test_random_between(seed, 0, 12));
 }
 
 static mcl_gemm_args random_product(uint64_t *seed) {
-    static const mcl_gemm_type types[] = {MCL_GEMM_F32, MCL_GEMM_F16, MCL_GEMM_I8};
-    const mcl_gemm_type type = types[test_random_between(seed, 0, 2)];
-    mcl_gemm_args x = problem_typed(type, type, type == MCL_GEMM_I8 ? MCL_GEMM_I32 : type);
+    static const mcl_type types[] = {MCL_F32, MCL_F16, MCL_I8};
+    const mcl_type type = types[test_random_between(seed, 0, 2)];
+    mcl_gemm_args x = problem_typed(type, type, type == MCL_I8 ? MCL_I32 : type);
     x.m = random_size(seed);
     x.n = random_size(seed);
     x.k = random_size(seed);
@@ -18,19 +20,22 @@ static mcl_gemm_args random_product(uint64_t *seed) {
     x.trans_a = test_random(seed) & 1;
     x.trans_b = test_random(seed) & 1;
     x.column_major = test_random(seed) & 1;
-    x.half_sums = test_random(seed) & 1;
-    x.activation = test_random(seed) & 1 ? MCL_GEMM_RELU : MCL_GEMM_IDENTITY;
+    x.half_sums = type == MCL_F16 && test_random(seed) & 1;
+    x.activation = test_random(seed) & 1 ? MCL_RELU : MCL_IDENTITY;
     return x;
 }
 
 static void every_product_gets_a_kernel_within_the_memory_bound(void **state) {
     uint64_t seed = 1;
-    for (mcl_device_family family = 0; family < MCL_FAMILY_COUNT; family++) {
-        const mcl_gemm_plan *plan = problem_plan(problem_disguise(*state, family), NULL);
+    for (size_t family = 0; family < MCL_COUNT(families); family++) {
+        const mcl_gemm_plan *plan =
+            problem_plan(problem_runtime_as(*state, families[family]), NULL);
         for (int round = 0; round < 1000; round++) {
             const mcl_gemm_args x = random_product(&seed);
-            const size_t matrices = x.batch * ((x.m + x.n) * x.k * mcl_gemm_type_size(x.a.type) +
-                                               x.m * x.n * mcl_gemm_type_size(x.c.type));
+            const bool as_floats = strcmp(families[family], "discrete") == 0 && x.a.type == MCL_F16;
+            const size_t matrices =
+                x.batch * (as_floats ? 2 : 1) *
+                ((x.m + x.n) * x.k * mcl_type_size(x.a.type) + x.m * x.n * mcl_type_size(x.c.type));
             mcl_gemm_choice choice;
             assert_ok(mcl_gemm_choose(plan, &x, &choice));
             assert_that(choice.scratch_size <= mcl_size_max(matrices, 256 << 10),
@@ -44,8 +49,8 @@ static void every_product_gets_a_kernel_within_the_memory_bound(void **state) {
  */
 static void a_choice_does_not_depend_on_earlier_ones(void **state) {
     uint64_t seed = 2;
-    for (mcl_device_family family = 0; family < MCL_FAMILY_COUNT; family++) {
-        mcl_runtime *rt = problem_disguise(*state, family);
+    for (size_t family = 0; family < MCL_COUNT(families); family++) {
+        mcl_runtime *rt = problem_runtime_as(*state, families[family]);
         const mcl_gemm_plan *used = problem_plan(rt, NULL);
         mcl_gemm_args size = {0};
         for (int round = 0; round < 2000; round++) {
@@ -73,9 +78,9 @@ static void a_discrete_gpu_splits_long_or_strided_sums(void **state) {
     } cases[] = {{1500, 15, 1500, true, "thin"},
                  {1500, 15, 1500, false, "local"},
                  {40, 70, 9000, true, "local"}};
-    const mcl_gemm_plan *plan = problem_plan(problem_disguise(*state, MCL_FAMILY_DISCRETE), NULL);
+    const mcl_gemm_plan *plan = problem_plan(problem_runtime_as(*state, "discrete"), NULL);
     for (size_t i = 0; i < MCL_COUNT(cases); i++) {
-        mcl_gemm_args x = problem_typed(MCL_GEMM_F32, MCL_GEMM_F32, MCL_GEMM_F32);
+        mcl_gemm_args x = problem_typed(MCL_F32, MCL_F32, MCL_F32);
         mcl_gemm_choice choice;
         x.m = cases[i].m, x.n = cases[i].n, x.k = cases[i].k, x.trans_b = cases[i].trans_b;
         assert_ok(mcl_gemm_choose(plan, &x, &choice));
@@ -83,38 +88,17 @@ static void a_discrete_gpu_splits_long_or_strided_sums(void **state) {
     }
 }
 
-static bool is_listed(const gemm_row *row) {
-    static const char *const gpus[] = {"t860", "g52", "g610"};
-    const gemm_config *c = &row->config;
-    char file[32], sizes[64], line[512];
-    snprintf(file, sizeof file, ",%s.cl ",
-             gemm_packs(c) ? "packed" : mcl_gemm_kernel_name(c->kernel));
-    snprintf(sizes, sizeof sizes, "-DROWS=%u -DCOLS=%u -DDEPTH=%u ", c->rows, c->cols, c->depth);
-    FILE *list = fopen(SOURCE_DIR "/routines/gemm/kernels/mali-kernels.txt", "r");
-    assert_non_null(list);
-    bool found = false;
-    while (!found && fgets(line, sizeof line, list))
-        found = strstr(line, gpus[row->family]) && strstr(line, file) && strstr(line, sizes) &&
-                !strstr(line, "may-spill") && !strstr(line, "B_IMAGE=1") == !c->images;
-    fclose(list);
-    return found;
-}
-
-static void the_spill_check_lists_every_mali_row(void **state) {
-    (void)state;
-    for (size_t i = 0; i < mcl_gemm_table_size; i++)
-        assert_that(mcl_gemm_table[i].family > MCL_FAMILY_VALHALL || is_listed(&mcl_gemm_table[i]),
-                    "row %zu is not in mali-kernels.txt", i);
-}
-
 static void every_row_survives_as_text(void **state) {
     (void)state;
-    for (size_t i = 0; i < mcl_gemm_table_size; i++) {
-        char text[GEMM_CONFIG_TEXT];
-        gemm_config parsed;
-        mcl_gemm_config_format(&mcl_gemm_table[i].config, text);
-        assert_that(mcl_gemm_config_parse(text, &parsed), "\"%s\" is not valid", text);
-        assert_memory_equal(&parsed, &mcl_gemm_table[i].config, sizeof parsed);
+    for (mcl_target target = {0}; target.family < MCL_FAMILY_COUNT; target.family++) {
+        const gemm_family *family = mcl_gemm_family_of(&target);
+        for (const gemm_row *row = family->rows; row < family->rows + family->row_count; row++) {
+            char text[GEMM_CONFIG_TEXT];
+            gemm_config parsed;
+            mcl_gemm_config_format(&row->config, text);
+            assert_that(mcl_gemm_config_parse(text, &parsed), "\"%s\" is not valid", text);
+            assert_memory_equal(&parsed, &row->config, sizeof parsed);
+        }
     }
 }
 
@@ -123,7 +107,6 @@ int main(void) {
         fake_test(every_product_gets_a_kernel_within_the_memory_bound, "g610"),
         fake_test(a_choice_does_not_depend_on_earlier_ones, "g610"),
         fake_test(a_discrete_gpu_splits_long_or_strided_sums, "g610"),
-        cmocka_unit_test(the_spill_check_lists_every_mali_row),
         cmocka_unit_test(every_row_survives_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

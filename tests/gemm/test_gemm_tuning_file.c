@@ -47,7 +47,7 @@ static void assert_has_the_fixtures_shapes(const mcl_gemm_plan *plan) {
 
 static void format_1_opens_whole(void **state) {
     const mcl_gemm_plan *plan = plan_from(example_device(state), FIXTURE);
-    mcl_gemm_args halves = problem_typed(MCL_GEMM_F16, MCL_GEMM_F16, MCL_GEMM_F16);
+    mcl_gemm_args halves = problem_typed(MCL_F16, MCL_F16, MCL_F16);
     assert_has_the_fixtures_shapes(plan);
     assert_tuned(plan, (mcl_gemm_args){.m = 750, .n = 1000, .k = 1000},
                  "packed rows=6 cols=16 group_x=4 group_y=1 depth=4 vector=8 splits=1");
@@ -57,6 +57,12 @@ static void format_1_opens_whole(void **state) {
     assert_tuned(plan, (mcl_gemm_args){.m = 1024, .n = 1024, .k = 1024, .batch = 4}, "nothing");
     halves.m = halves.n = halves.k = 1024;
     assert_tuned(plan, halves, "nothing");
+}
+
+static void format_2_gives_its_winner(void **state) {
+    assert_tuned(plan_from(example_device(state), SOURCE_DIR "/tests/tune/tuning-v2.txt"),
+                 (mcl_gemm_args){.m = 1024, .n = 1024, .k = 1024},
+                 "image rows=4 cols=8 group_x=16 group_y=4 depth=2 images=2 splits=1");
 }
 
 static void a_file_saved_on_windows_reads_the_same(void **state) {
@@ -119,6 +125,7 @@ static void the_general_tuning_file_does_not_replace_this_one(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         fake_test(format_1_opens_whole, "g610"),
+        fake_test(format_2_gives_its_winner, "g610"),
         fake_test(a_file_saved_on_windows_reads_the_same, "g610"),
         fake_test(foreign_and_newer_files_give_a_warning, "g610"),
         fake_test(a_cut_is_noticed_and_damage_is_safe, "g610"),

@@ -15,7 +15,7 @@ DEFAULT_ONLY = ("--tune", "--tune-seconds", 0.001)
 def test_the_result_is_picked_up(tmp_path):
     env = {"XDG_CONFIG_HOME": tmp_path}
     assert not run_json(SGEMM, "--size", 96, env=env)["tuned"]
-    tuned = run_json(SGEMM, "--size", 96, "--tune", "--tune-seconds", 8, env=env)
+    tuned = run_json(SGEMM, "--size", 96, "--tune", "--tune-seconds", 3, env=env)
     assert tuned["rejected"] == 0
     assert tuned["tuned_gflops"] >= tuned["default_gflops"] > 0
     assert tuned["tuning_file"].startswith(str(tmp_path))
@@ -48,6 +48,18 @@ def test_an_earlier_winner_is_timed_whatever_the_budget(tmp_path):
     default = run_json(*command)["parameters"]
     path.write_text(path.read_text().replace(default, "naive rows=1 cols=1"))
     assert run_json(*command)["candidates"] == 2
+
+
+def test_a_bad_entry_costs_only_itself_until_it_is_tuned_again(tmp_path):
+    path = tmp_path / "tuning.txt"
+    small, large = ((SGEMM, "--size", n, "--tuning-file", path) for n in (40, 96))
+    winner = run_json(*small, *DEFAULT_ONLY)["parameters"]
+    path.write_text(path.read_text().replace(winner, "tile rows=4 cols=7 depth=4"))
+    assert run_json(*large, *DEFAULT_ONLY)["tuned"]
+    assert "40x40x40 NN: tile rows=4 cols=7" in run(*large).stderr
+    assert not run_json(*small)["tuned"]
+    assert "warning" not in run(*small, *DEFAULT_ONLY).stderr
+    assert "cols=7" not in path.read_text()
 
 
 def test_an_interrupted_search_leaves_the_file(tmp_path):

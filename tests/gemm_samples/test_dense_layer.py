@@ -1,14 +1,18 @@
 """samples/dense_layer as its users run it, against NumPy's float64 and int64."""
 
 import math
+import shutil
 
 import fake_mali
 import numpy as np
 import pytest
-from programs import run, run_json
+from programs import BUILD, run, run_json
 
 SAMPLE = "samples/dense_layer"
 SMALL = ("-m", 19, "-n", 37, "-k", 45, "--repeat", 1)
+# Each type and activation is another kernel, which Oclgrind builds in a tenth of PoCL's time.
+OCLGRIND = shutil.which("oclgrind")
+SANITIZED = b"libasan" in (BUILD / SAMPLE).read_bytes()  # which allows no library before its own
 ACTIVATIONS = {
     "none": lambda x: x,
     "relu": lambda x: np.maximum(x, 0),
@@ -33,8 +37,14 @@ def save(folder, **arrays):
     return [*flags, "-o", folder / "y.npy", "--repeat", 1]
 
 
+def run_quickly(*flags, **env):
+    """Runs the sample as a G610 would, and returns its report."""
+    command = [OCLGRIND, BUILD / SAMPLE] if OCLGRIND and not SANITIZED else [SAMPLE]
+    return run_json(*command, *flags, env={"MALICL_CHOOSE_AS": "g610", "MALICL_DEVICE": "", **env})
+
+
 def layer(folder, *flags, **arrays):
-    run(SAMPLE, *save(folder, **arrays), *flags)
+    run_quickly(*save(folder, **arrays), *flags)
     return np.load(folder / "y.npy")
 
 
@@ -62,10 +72,21 @@ def test_the_table_for_people():
 def test_the_made_up_layer_is_the_same_in_every_type(tmp_path):
     results = []
     for name in ("f32", "f16", "i8"):
-        flags = ["--type", name, "--batch", 2, "--activation", "gelu", "-o", tmp_path / "y.npy"]
-        assert run_json(SAMPLE, *SMALL, *flags)["relative_error"] < 1e-2
+        flags = [
+            "--type",
+            name,
+            "-m",
+            3,
+            "--batch",
+            2,
+            "--activation",
+            "gelu",
+            "-o",
+            tmp_path / "y.npy",
+        ]
+        assert run_quickly(*SMALL, *flags)["relative_error"] < 1e-2
         results.append(np.load(tmp_path / "y.npy"))
-    assert [(y.shape, y.dtype) for y in results] == [((2, 19, 37), t) for t in ("f4", "f2", "f4")]
+    assert [(y.shape, y.dtype) for y in results] == [((2, 3, 37), t) for t in ("f4", "f2", "f4")]
     assert results[0].std() > 0.3
     np.testing.assert_allclose(results[1], results[0], atol=5e-3)
     np.testing.assert_allclose(results[2], results[0], atol=5e-2)
@@ -73,7 +94,7 @@ def test_the_made_up_layer_is_the_same_in_every_type(tmp_path):
 
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 def test_activations(tmp_path, activation):
-    x, w, bias = random((19, 45)), random((45, 37)), random((37,))
+    x, w, bias = random((7, 45)), random((45, 37)), random((37,))
     y = layer(tmp_path, "--activation", activation, x=x, w=w, bias=bias)
     assert y.dtype == np.float32
     np.testing.assert_allclose(y, ACTIVATIONS[activation](x.astype(float) @ w + bias), atol=1e-4)
@@ -81,7 +102,7 @@ def test_activations(tmp_path, activation):
 
 @pytest.mark.parametrize(("dtype", "bias_type"), [("<f2", "f2"), (">f2", "f4")])
 def test_fp16_files(tmp_path, dtype, bias_type):
-    x, w, bias = random((19, 45), dtype), random((45, 37), dtype), random((37,), bias_type)
+    x, w, bias = random((7, 45), dtype), random((45, 37), dtype), random((37,), bias_type)
     y = layer(tmp_path, x=x, w=w, bias=bias)
     assert y.dtype == np.float16
     np.testing.assert_allclose(y, x.astype(float) @ w + bias, rtol=1e-3, atol=1e-4)
@@ -90,19 +111,19 @@ def test_fp16_files(tmp_path, dtype, bias_type):
 @pytest.mark.parametrize("version", [(1, 0), (2, 0), (3, 0)])
 def test_files_as_a_framework_exports_them(tmp_path, version):
     """A Linear layer's weights are NxK, so their transpose is saved in Fortran order."""
-    arrays = {"x": random((38, 45))[::2], "w": random((37, 45)).T, "bias": random((1, 37))}
+    arrays = {"x": random((14, 45))[::2], "w": random((37, 45)).T, "bias": random((1, 37))}
     flags = save(tmp_path, **arrays)
     for name, array in arrays.items():
         with (tmp_path / f"{name}.npy").open("wb") as stream:
             np.lib.format.write_array(stream, array, version)
-    run(SAMPLE, *flags)
+    run_quickly(*flags)
     expected = arrays["x"].astype(float) @ arrays["w"] + arrays["bias"]
     np.testing.assert_allclose(np.load(tmp_path / "y.npy"), expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("x_type", ["i1", "u1"])
 def test_8_bit_files_give_exact_int32(tmp_path, x_type):
-    x, w, bias = random((19, 45), x_type), random((45, 37), "i1"), random((37,), "i4")
+    x, w, bias = random((7, 45), x_type), random((45, 37), "i1"), random((37,), "i4")
     y = layer(tmp_path, "--activation", "relu", x=x, w=w, bias=bias)
     assert y.dtype == np.int32
     np.testing.assert_array_equal(y, np.maximum(x.astype(np.int64) @ w + bias, 0))
@@ -112,30 +133,31 @@ def test_8_bit_files_give_exact_int32(tmp_path, x_type):
 @pytest.mark.parametrize(
     ("x_shape", "w_shape"),
     [
-        ((3, 19, 45), (45, 37)),
-        ((3, 19, 45), (3, 45, 37)),
-        ((19, 45), (3, 45, 37)),
-        ((1, 19, 45), (1, 45, 37)),
-        ((0, 19, 45), (45, 37)),
+        ((3, 7, 45), (45, 37)),
+        ((3, 7, 45), (3, 45, 37)),
+        ((7, 45), (3, 45, 37)),
+        ((1, 7, 45), (1, 45, 37)),
+        ((0, 7, 45), (45, 37)),
         ((0, 45), (45, 37)),
-        ((19, 45), (45, 0)),
-        ((19, 0), (0, 37)),
+        ((7, 45), (45, 0)),
+        ((7, 0), (0, 37)),
     ],
 )
 def test_shapes_follow_numpy_matmul(tmp_path, x_shape, w_shape, order):
     x, w = (np.array(random(shape), order=order) for shape in (x_shape, w_shape))
-    y, expected = layer(tmp_path, x=x, w=w), x.astype(float) @ w
+    run(SAMPLE, *save(tmp_path, x=x, w=w))
+    y, expected = np.load(tmp_path / "y.npy"), x.astype(float) @ w
     assert y.shape == expected.shape
     np.testing.assert_allclose(y, expected, atol=1e-4)
 
 
 @pytest.mark.parametrize("batch", [1, 4])
 def test_a_tuning_is_kept_for_later_runs(tmp_path, batch):
-    flags = [*SMALL, "--type", "i8", "--batch", batch]
+    flags = [*SMALL, "-m", 1, "--type", "i8", "--batch", batch]
     env = {"MALICL_SGEMM_TUNING": tmp_path / "tuning.txt"}
-    assert not run_json(SAMPLE, *flags, env=env)["tuned"]
-    run(SAMPLE, *flags, "--tune", "--tune-seconds", 0.1, env=env)
-    assert run_json(SAMPLE, *flags, env=env)["tuned"]
+    assert not run_quickly(*flags, **env)["tuned"]
+    run_quickly(*flags, "--tune", "--tune-seconds", 0.001, **env)
+    assert run_quickly(*flags, "--tuning-file", env["MALICL_SGEMM_TUNING"])["tuned"]
 
 
 X, W = random((4, 5)), random((5, 6))
@@ -153,6 +175,7 @@ X, W = random((4, 5)), random((5, 6))
         ({"x": X, "w": W, "bias": X[0]}, [], 1, "5 values, but W has 6"),
         ({"x": X.astype("i1"), "w": W.astype("i1"), "bias": W[0]}, [], 1, "not int32"),
         ({"x": X.astype("i1"), "w": W.astype("i1")}, ["--activation", "gelu"], 2, "int32"),
+        ({"x": np.ones((1, 33026), "u1"), "w": np.ones((33026, 1), "u1")}, [], 1, "overflow"),
         ({"x": X, "w": W}, ["--type", "f16"], 2, "holds float32"),
         ({"x": X, "w": W}, ["-k", 5], 2, "the files give the sizes"),
         ({"x": X}, [], 2, "go together"),

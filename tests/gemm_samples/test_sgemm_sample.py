@@ -36,6 +36,10 @@ def test_a_second_start_compiles_nothing(tmp_path):
     assert [result["programs_compiled"] for result in runs] == [1, 0]
 
 
+def test_an_alpha_of_0_clears_c():
+    assert run_json(SGEMM, "--size", 9, "--alpha", 0)["first_element"] == 0
+
+
 def test_the_ladder():
     result = run_json(SGEMM, "-m", 35, "-n", 33, "-k", 31, "--kernel", "all", "--beta", 2, *QUICK)
     speeds = {step["kernel"]: step["gflops"] for step in result["kernels"]}
@@ -122,6 +126,8 @@ def test_a_bad_file_is_named_and_nothing_is_lost(tmp_path, cause):
         (("--a", "a.npy", "--b", "b.npy", "--beta", 1), 2, "add --c"),
         (("--a", "a.npy", "--b", "b.npy", "-k", 3), 2, "the files give the sizes"),
         (("--kernel", "fast"), 2, 'no kernel "fast"'),
+        (("--size", 9, "--tune-seconds", 5), 2, "needs --tune"),
+        (("--tune", "--tune-seconds", 0), 2, "above 0"),
         (("--size", -1), 2, "whole number"),
         (("--alpha", "1e99"), 2, "out of range"),
     ],

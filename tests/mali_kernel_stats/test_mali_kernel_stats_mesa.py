@@ -131,8 +131,9 @@ def test_what_the_t860_lacks_fails_at_once_with_advice(tmp_path, value):
 
 
 def gemm_on_the_g610(options):
-    files = [SOURCE / f"routines/gemm/kernels/{name}.cl" for name in ("types", "output", "packed")]
-    options += " -DROWS=4 -DCOLS=8 -DDEPTH=4 -DA_IMAGE=0 -DB_IMAGE=1 -DROWS_FIRST=0"
+    files = [SOURCE / f"routines/core/kernels/{name}.cl" for name in ("prelude", "activation")]
+    files += [SOURCE / f"routines/gemm/kernels/{name}.cl" for name in ("types", "output", "packed")]
+    options += " -DROWS=4 -DCOLS=8 -DDEPTH=4 -DA_IMAGE=0 -DB_IMAGE=1"
     [kernel] = run_json(TOOL, "--mesa", "26.1", "--disassembly", f"--options={options}", *files)
     return kernel
 
@@ -140,8 +141,8 @@ def gemm_on_the_g610(options):
 @pytest.mark.parametrize(
     ("options", "instruction", "lanes", "share"),
     [
-        ("-DFORM=2 -DFP16=1 -DC_TYPE=1", "FMA.v2f16", 2, 0.6),
-        ("-cl-std=CL3.0 -DFORM=3 -DDOT=1 -DC_TYPE=4", "IDPADD", 4, 0.4),
+        ("-DFORM=HALF_PAIRS -DFP16=1", "FMA.v2f16", 2, 0.6),
+        ("-cl-std=CL3.0 -DFORM=BYTE_QUADS -DDOT=DOT_KHRONOS", "IDPADD", 4, 0.4),
     ],
 )
 def test_narrow_gemm_types_get_packed_instructions(options, instruction, lanes, share):

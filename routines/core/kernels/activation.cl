@@ -30,13 +30,14 @@ INLINE floats logistic(floats x) {
     return (x < 0 ? small : 1) / (1 + small);
 }
 
-/* The normal distribution up to x, within 1e-7, by Abramowitz and Stegun's formula 26.2.17. GELU is
- * x times this. */
+/* The normal distribution up to x, within 3e-7. GELU is x times this. Abramowitz and Stegun's
+ * formula 26.2.19 gives the tail as (1 + q)^-16 / 2, with no exponential, which spares a Mali's
+ * registers. The 1 is left out of the squarings, where it would round the digits of q away. */
 INLINE floats normal_below(floats x) {
-    const floats t = 1 / (1 + 0.2316419f * fabs(x));
-    const floats tail =
-        exp_of_negative(-0.5f * x * x) * t *
-        (0.127414796f +
-         t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702714f))));
+    const floats a = fabs(x);
+    floats q = 0.0032776263f + a * (0.0000380036f + a * (0.0000488906f + a * 0.0000053830f));
+    q = a * (0.0498673470f + a * (0.0211410061f + a * q));
+    q *= 2 + q, q *= 2 + q, q *= 2 + q, q *= 2 + q;
+    const floats tail = 0.5f / (1 + q);
     return x < 0 ? tail : 1 - tail;
 }

@@ -1,6 +1,6 @@
 /* What the kernels of every routine start with.
  *
- * Build option: FP16, 1 if the device has cl_khr_fp16. */
+ * Build options, where absent means 0: FP16, 1 if the device has cl_khr_fp16; DOT, an mcl_dot. */
 #if FP16
 #pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #endif
@@ -67,3 +67,29 @@ INLINE int first_index(void) {
         return bits;                                                                               \
     }
 #endif
+
+/* The values of mcl_dot. */
+#define DOT_NONE 0
+#define DOT_KHRONOS 1
+#define DOT_ARM 2
+#define DOT_ARM_ACCUMULATE 3
+
+#if DOT == DOT_ARM
+#pragma OPENCL EXTENSION cl_arm_integer_dot_product_int8 : enable
+#elif DOT == DOT_ARM_ACCUMULATE
+#pragma OPENCL EXTENSION cl_arm_integer_dot_product_accumulate_int8 : enable
+#endif
+
+/* Multiplies the four signed bytes of `a` by those of `b`, and adds the products to `sum`. */
+INLINE uint add_dot(uint a, uint b, uint sum) {
+#if DOT == DOT_KHRONOS
+    return sum + dot_4x8packed_ss_int(a, b);
+#elif DOT == DOT_ARM
+    return sum + arm_dot(as_char4(a), as_char4(b));
+#elif DOT == DOT_ARM_ACCUMULATE
+    return arm_dot_acc(as_char4(a), as_char4(b), as_int(sum));
+#else /* NVIDIA's compiler makes one instruction of this */
+    const char4 x = as_char4(a), y = as_char4(b);
+    return sum + (x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w);
+#endif
+}

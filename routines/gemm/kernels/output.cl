@@ -1,35 +1,34 @@
 /* How finished sums become elements of C, in the pass that computes them.
  *
  * Build options, where absent means 0:
- *     C_TYPE       an mcl_gemm_type
+ *     C_TYPE       an mcl_type
  *     C_ALIGNED    1 if C takes whole, aligned runs
  *     RUN          the neighbours in a row of C that are stored together: 4 (the default), 8 or 16
  *     FUSED        1 if there is a bias, an activation or a quantisation, and then:
- *     ACTIVATION   an mcl_gemm_activation, where ReLU is given as a clamp
+ *     ACTIVATION   one of the three below, as in mcl_activation; ReLU is given as a clamp
  *     HALF_BIAS    1 if the bias is fp16
  *     BY_ROW       1 if the caller's columns are the rows here, as in a column-major product */
-#ifndef RUN
-#define RUN 4
-#endif
+#define CLAMP 2
+#define GELU 3
+#define SILU 4
+
 #ifndef FUSED
 #define FUSED 0
 #endif
 #if FORM == BYTE_QUADS && !FUSED && !defined(C_TYPE)
-#define C_TYPE 4
+#define C_TYPE TYPE_I32
 #elif !defined(C_TYPE)
-#define C_TYPE 0
+#define C_TYPE TYPE_F32
 #endif
-#define OF_RUN(name) JOIN(name, RUN)
 typedef OF_RUN(TOTAL) totals;
-typedef OF_RUN(float) floats;
 
-#if C_TYPE == 0
+#if C_TYPE == TYPE_F32
 #define RESULT float
-#elif C_TYPE == 1
+#elif C_TYPE == TYPE_F16
 #define RESULT ushort
-#elif C_TYPE == 2
+#elif C_TYPE == TYPE_I8
 #define RESULT char
-#elif C_TYPE == 3
+#elif C_TYPE == TYPE_U8
 #define RESULT uchar
 #else
 #define RESULT uint
@@ -66,8 +65,10 @@ typedef results __attribute__((aligned(sizeof(result)))) stored_results;
 #define BIAS TOTAL
 #endif
 
-/* The host's epilogue_numbers. */
+/* The host's epilogue_numbers. Mesa 25.0 copies a struct to memory if a helper takes it by value,
+ * or names its first member. */
 typedef struct {
+    uint unused;
     uint bias_offset, scales_offset, zeros_offset;
     uint a_sums_offset, a_sums_stride, b_sums_offset, b_sums_stride;
     uint a_zero, b_zero, k; /* the zero points are those of the int8 values that are summed */
@@ -77,27 +78,31 @@ typedef struct {
     float a_scale, c_scale, c_zero;
 } epilogue;
 
-/* The kernels' common arguments, the same for a helper, and the list that passes them on. Absent
- * vectors are null. Oclgrind cannot run an inlined helper whose pointers are `restrict`. */
+/* The kernels' common arguments, the same for a helper, and the lists with which a kernel and a
+ * helper pass them on. Absent vectors are null. Oclgrind cannot run an inlined helper whose
+ * pointers are `restrict`. */
 #define PLAIN_ARGS(only)                                                                           \
     uint m, uint n, float alpha, float beta, global result *only c, uint c_offset, uint ldc,       \
         uint c_batch_stride
 #define PLAIN m, n, alpha, beta, c, c_offset, ldc, c_batch_stride
 #if FUSED
-#define ALL_ARGS(only)                                                                             \
-    PLAIN_ARGS(only), global const BIAS *only bias, global const float *only scales,               \
-        global const uchar *only zeros, global const uint *only a_sums,                            \
-        global const uint *only b_sums, epilogue e
-#define OUTPUT PLAIN, bias, scales, zeros, a_sums, b_sums, e
+#define VECTOR_ARGS(only)                                                                          \
+    global const BIAS *only bias, global const float *only scales, global const uchar *only zeros, \
+        global const uint *only a_sums, global const uint *only b_sums
+#define OUTPUT_ARGS PLAIN_ARGS(restrict), VECTOR_ARGS(restrict), epilogue numbers
+#define OUTPUT_PARAMETERS PLAIN_ARGS(), VECTOR_ARGS(), const epilogue *e
+#define OUTPUT PLAIN, bias, scales, zeros, a_sums, b_sums, &numbers
+#define PASSED_ON PLAIN, bias, scales, zeros, a_sums, b_sums, e
 #else
-#define ALL_ARGS PLAIN_ARGS
+#define OUTPUT_ARGS PLAIN_ARGS(restrict)
+#define OUTPUT_PARAMETERS PLAIN_ARGS()
 #define OUTPUT PLAIN
+#define PASSED_ON PLAIN
 #endif
-#define OUTPUT_ARGS ALL_ARGS(restrict)
-#define OUTPUT_PARAMETERS ALL_ARGS()
 
-#if C_TYPE == 1 || HALF_BIAS
+#if C_TYPE == TYPE_F16 || HALF_BIAS
 FROM_HALVES(from_halves, RUN)
+TO_HALVES(to_halves, RUN)
 #endif
 
 /* Reads a run of C, or only the `room` elements that are left in its row. */
@@ -130,13 +135,13 @@ INLINE void write_run(global result *to, int room, results values) {
 /* alpha * sums + beta * C. With beta 0 the old value is not read, as BLAS requires: 0 * NaN would
  * be NaN. Integers have a beta only where one part of k is added to the parts before it. */
 INLINE totals blend(global const result *old, int room, totals sums, float alpha, float beta) {
-#if FORM == BYTE_QUADS && C_TYPE == 4
+#if FORM == BYTE_QUADS && C_TYPE == TYPE_I32
     return beta == 0 ? sums : sums + read_run(old, room);
 #elif FORM == BYTE_QUADS
     return sums;
 #else
     floats product = alpha * sums;
-#if C_TYPE == 1
+#if C_TYPE == TYPE_F16
     if (beta != 0)
         product += beta * from_halves(read_run(old, room));
 #else
@@ -148,13 +153,9 @@ INLINE totals blend(global const result *old, int room, totals sums, float alpha
 }
 
 INLINE results narrow(floats y) {
-#if C_TYPE == 1 && FP16
-    return OF_RUN(as_ushort)(OF_RUN(convert_half)(y));
-#elif C_TYPE == 1
-    results bits;
-    JOIN(OF_RUN(vstore_half), _rte)(y, 0, (half *)&bits);
-    return bits;
-#elif C_TYPE == 0
+#if C_TYPE == TYPE_F16
+    return to_halves(y);
+#elif C_TYPE == TYPE_F32
     return y;
 #else
     return JOIN(JOIN(convert_, OF_RUN(RESULT)), _sat)(y);
@@ -179,32 +180,14 @@ RUN_READER(read_bias, BIAS)
 #define BY_ROW 0
 #endif
 
-/* e to the power of x, for an x of at most 0, within 3e-7 of itself. The built-in exp needs more
- * registers than a Mali has left here, and native_exp can be far less accurate. */
-INLINE floats exp_of_negative(floats x) {
-    const floats rounded = x * M_LOG2E_F + 0x1.8p23f, twos = rounded - 0x1.8p23f;
-    const floats r = (x - twos * 0.693359375f) + twos * 2.12194440e-4f; /* log(2), in two parts */
-    const floats series =
-        1 + r * (1 + r * (0.5f +
-                          r * (1.0f / 6 + r * (1.0f / 24 + r * (1.0f / 120 + r * (1.0f / 720))))));
-    const floats scale = OF_RUN(as_float)((OF_RUN(as_uint)(rounded) + 127) << 23);
-    return x < -87 ? 0 : series * scale;
-}
-
+/* `x` counts steps of `step`, and so does the result. */
 INLINE floats activate(floats x, float low, float high, float step) {
-#if ACTIVATION == 2 /* unlike clamp(), this keeps a NaN */
-    return x < low ? low : x > high ? high : x;
-#elif ACTIVATION == 3
-    /* The normal distribution's tail, within 1e-7, by Abramowitz and Stegun's formula 26.2.17. */
-    const floats real = x * step, t = 1 / (1 + 0.2316419f * fabs(real));
-    const floats tail =
-        exp_of_negative(-0.5f * real * real) * t *
-        (0.127414796f +
-         t * (-0.142248368f + t * (0.710706871f + t * (-0.726576014f + t * 0.530702714f))));
-    return x * (x < 0 ? tail : 1 - tail);
-#elif ACTIVATION == 4
-    const floats small = exp_of_negative(-fabs(x * step));
-    return x * (x < 0 ? small : 1) / (1 + small);
+#if ACTIVATION == CLAMP
+    return hold_between(x, low, high);
+#elif ACTIVATION == GELU
+    return x * normal_below(x * step);
+#elif ACTIVATION == SILU
+    return x * logistic(x * step);
 #else
     return x;
 #endif
@@ -218,47 +201,52 @@ RUN_READER(read_scales, float)
 /* The sum of (a - za)(b - zb) is that of ab, less zb times that of a, less za times that of b - zb.
  * So the main loop never sees a zero point. */
 INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals sums) {
-    totals b_zero = e.b_zero;
+    totals b_zero = e->b_zero;
     if (zeros) {
-        const uint top = e.zeros_unsigned ? 0 : 0x80;
-        b_zero = OF_RUN(convert_uint)(read_zeros(zeros + e.zeros_offset, BY_ROW, row, col, room));
+        const uint top = e->zeros_unsigned ? 0 : 0x80;
+        b_zero = OF_RUN(convert_uint)(read_zeros(zeros + e->zeros_offset, BY_ROW, row, col, room));
         b_zero = (b_zero ^ top) - 128;
     }
     if (a_sums)
-        sums -= b_zero * read_bias(a_sums + (e.a_sums_offset + batch * e.a_sums_stride), !BY_ROW,
+        sums -= b_zero * read_bias(a_sums + (e->a_sums_offset + batch * e->a_sums_stride), !BY_ROW,
                                    row, col, room);
     if (b_sums)
-        sums -= e.a_zero * (read_bias(b_sums + (e.b_sums_offset + batch * e.b_sums_stride), BY_ROW,
-                                      row, col, room) -
-                            e.k * b_zero);
+        sums -= e->a_zero * (read_bias(b_sums + (e->b_sums_offset + batch * e->b_sums_stride),
+                                       BY_ROW, row, col, room) -
+                             e->k * b_zero);
+    typedef OF_RUN(int) ints;
+    const ints sum = OF_RUN(as_int)(sums);
+    ints offset = 0;
     if (bias)
-        sums += read_bias(bias + e.bias_offset, BY_ROW, row, col, room);
-#if C_TYPE == 4
-    return OF_RUN(as_uint)(
-        clamp(OF_RUN(as_int)(sums), (OF_RUN(int))e.int_low, (OF_RUN(int))e.int_high));
+        offset = OF_RUN(as_int)(read_bias(bias + e->bias_offset, BY_ROW, row, col, room));
+#if C_TYPE == TYPE_I32
+    return OF_RUN(as_uint)(clamp(add_sat(sum, offset), (ints)e->int_low, (ints)e->int_high));
 #else
+    /* The host sees that the sum fits in 32 bits, but the bias can take it past them. Each of these
+     * two parts is exact as a float, so the total is rounded only once. */
+    const floats x = 256 * OF_RUN(convert_float)((sum >> 8) + (offset >> 8)) +
+                     OF_RUN(convert_float)((sum & 255) + (offset & 255));
     floats scale = alpha;
     if (scales)
-        scale =
-            e.a_scale * read_scales(scales + e.scales_offset, BY_ROW, row, col, room) / e.c_scale;
-    const floats y =
-        activate(OF_RUN(convert_float)(OF_RUN(as_int)(sums)) * scale, e.low, e.high, e.c_scale);
-    return narrow(sizeof(result) == 1 ? rint(y) + e.c_zero : y);
+        scale = e->a_scale * read_scales(scales + e->scales_offset, BY_ROW, row, col, room) /
+                e->c_scale;
+    const floats y = activate(x * scale, e->low, e->high, e->c_scale);
+    return narrow(sizeof(result) == 1 ? rint(y) + e->c_zero : y);
 #endif
 }
 #else
 INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals values) {
 #if FUSED && HALF_BIAS
     if (bias)
-        values += from_halves(read_bias(bias + e.bias_offset, BY_ROW, row, col, room));
+        values += from_halves(read_bias(bias + e->bias_offset, BY_ROW, row, col, room));
 #elif FUSED
     if (bias)
-        values += read_bias(bias + e.bias_offset, BY_ROW, row, col, room);
+        values += read_bias(bias + e->bias_offset, BY_ROW, row, col, room);
 #endif
 #if FORM == BYTE_QUADS
     return values;
 #elif FUSED
-    return narrow(activate(values, e.low, e.high, 1));
+    return narrow(activate(values, e->low, e->high, 1));
 #else
     return narrow(values);
 #endif
@@ -268,19 +256,27 @@ INLINE results finish(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int roo
 /* Stores `room` neighbours in a row of C, or a whole run if there is room for one. */
 INLINE void store_some(OUTPUT_PARAMETERS, uint batch, uint row, uint col, int room, totals sums) {
     global result *to = c + (c_offset + batch * c_batch_stride + row * ldc + col);
-    write_run(to, room, finish(OUTPUT, batch, row, col, room, blend(to, room, sums, alpha, beta)));
+    write_run(to, room,
+              finish(PASSED_ON, batch, row, col, room, blend(to, room, sums, alpha, beta)));
 }
 
 /* Stores as much of a run as lies inside C. */
 INLINE void store(OUTPUT_PARAMETERS, uint batch, uint row, uint col, totals sums) {
     if (row < m && col < n)
-        store_some(OUTPUT, batch, row, col, n - col, sums);
+        store_some(PASSED_ON, batch, row, col, n - col, sums);
 }
 
 /* Stores a work-item's tile of ROWS rows of `runs` runs, whose corner lies inside C. `sums` gives
  * run v of row r. With much to do for each run, a loop that takes them from a queue needs fewer
- * registers than unrolled code, and compiles several times faster. */
-#if FUSED || C_TYPE == 1
+ * registers than unrolled code, and compiles several times faster, unless the tile is tiny. */
+#if (FUSED || C_TYPE == TYPE_F16) && ROWS * COLS <= 2 * RUN
+#define STORE_TILE(runs, r, v, sums)                                                               \
+    UNROLL                                                                                         \
+    for (uint i = 0; i < ROWS * (runs); i++) {                                                     \
+        const uint r = i / (runs), v = i % (runs);                                                 \
+        store(OUTPUT, batch, row + r, col + v * RUN, sums);                                        \
+    }
+#elif FUSED || C_TYPE == TYPE_F16
 #define STORE_TILE(runs, r, v, sums)                                                               \
     totals waiting[ROWS * (runs) + 1];                                                             \
     waiting[ROWS * (runs)] = 0;                                                                    \

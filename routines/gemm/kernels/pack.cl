@@ -5,36 +5,45 @@
  * In an image, WIDTH is 4: the pixel (x, y) holds word y of lines 4x to 4x + 3.
  * The panels of a batch follow one another.
  *
- * Build options: WIDTH; TO_IMAGE; STEPS, the words of each line that a work-item moves. */
+ * Build options: WIDTH and TO_IMAGE. */
 #if TO_IMAGE
 #define TARGET write_only image2d_t
 #else
 #define TARGET global raw *
 #endif
 
-/* Moves one word of each line of a panel. Only `lines` lines and `count` elements of each exist. */
-INLINE void move(global const element *from, uint line_stride, uint k_stride, int lines, int count,
-                 TARGET to, uint panel, uint step, uint steps) {
+/* Each work-item moves one word of each line of a panel. */
+KERNEL NAMED(pack)(uint all_lines, uint depth, uint panels, OPERAND_ARGS(a), TARGET to) {
+    /* Neighbouring work-items read neighbouring memory. */
+    const uint panel = a_k_stride == 1 ? get_global_id(1) : get_global_id(0);
+    const uint step = a_k_stride == 1 ? get_global_id(0) : get_global_id(1);
+    const uint batch = get_global_id(2), line = panel * WIDTH, place = batch * panels + panel;
+    const uint steps = DIV_UP(depth, 4 * PER_WORD) * 4;
+    if (panel >= panels || step >= steps)
+        return;
+    a += a_offset + batch * a_batch_stride + line * a_line_stride + step * PER_WORD * a_k_stride;
+
+    const int lines = all_lines - line, count = depth - step * PER_WORD; /* that are left */
     raw words[WIDTH];
-    if (WIDTH % 4 == 0 && line_stride == 1 && lines >= WIDTH && count > 0) {
+    if (WIDTH % 4 == 0 && a_line_stride == 1 && lines >= WIDTH && count > 0) {
         UNROLL
         for (uint i = 0; i < WIDTH / 4; i++) {
-            const rawv four = load_across(from + 4 * i, k_stride, count, A_FLIP);
+            const rawv four = load_across(a + 4 * i, a_k_stride, count, A_FLIP);
             SPREAD4(words + 4 * i, four);
         }
     } else {
         UNROLL
-        for (int i = 0; i < WIDTH; i++, from += line_stride)
-            words[i] = load_word(from, k_stride, i < lines ? count : 0, A_FLIP);
+        for (int i = 0; i < WIDTH; i++, a += a_line_stride)
+            words[i] = load_word(a, a_k_stride, i < lines ? count : 0, A_FLIP);
     }
 
 #if TO_IMAGE && PER_WORD == 1
-    write_imagef(to, (int2)(panel, step), widen((rawv)(LANES(words))));
+    write_imagef(to, (int2)(place, step), widen((rawv)(LANES(words))));
 #elif TO_IMAGE
-    write_imageui(to, (int2)(panel, step), (rawv)(LANES(words)));
+    write_imageui(to, (int2)(place, step), (rawv)(LANES(words)));
 #else
     typedef rawv __attribute__((aligned(sizeof(raw)))) loose;
-    to += (panel * steps + step) * WIDTH;
+    to += (place * steps + step) * WIDTH;
     UNROLL
     for (uint i = 0; i + 4 <= WIDTH; i += 4)
         *(global loose *)(to + i) = (rawv)(LIST4(words, i));
@@ -42,25 +51,4 @@ INLINE void move(global const element *from, uint line_stride, uint k_stride, in
     for (uint i = WIDTH / 4 * 4; i < WIDTH; i++)
         to[i] = words[i];
 #endif
-}
-
-KERNEL NAMED(pack)(uint lines, uint depth, uint panels, OPERAND_ARGS(a), TARGET to) {
-    /* Neighbouring work-items read neighbouring memory. */
-    const uint panel = a_k_stride == 1 ? get_global_id(1) : get_global_id(0);
-    const uint first = (a_k_stride == 1 ? get_global_id(0) : get_global_id(1)) * STEPS;
-    const uint batch = get_global_id(2), line = panel * WIDTH, place = batch * panels + panel;
-    const uint steps = (depth + 4 * PER_WORD - 1) / (4 * PER_WORD) * 4;
-    if (panel >= panels || first >= steps)
-        return;
-    const uint step_stride = PER_WORD * a_k_stride;
-    a += a_offset + batch * a_batch_stride + line * a_line_stride + first * step_stride;
-
-    if (STEPS > 1 && line + WIDTH <= lines && (first + STEPS) * PER_WORD <= depth) { /* no edge */
-        for (uint i = 0; i < STEPS; i++, a += step_stride)
-            move(a, a_line_stride, a_k_stride, WIDTH, PER_WORD, to, place, first + i, steps);
-        return;
-    }
-    for (uint i = 0; i < STEPS && first + i < steps; i++, a += step_stride)
-        move(a, a_line_stride, a_k_stride, lines - line, depth - (first + i) * PER_WORD, to, place,
-             first + i, steps);
 }

@@ -4,8 +4,8 @@
  * On Mali that loop is bound by the load/store pipe, not by arithmetic. The texture pipe beside it
  * is idle, so reading an operand from an image takes its loads off the busy pipe.
  *
- * Build options: ROWS and COLS; DEPTH, the unrolling (1, 2 or 4); A_IMAGE and B_IMAGE;
- * ROWS_FIRST, 1 if dimension 0 runs down the rows. RUN equals VECTOR. */
+ * Build options: ROWS and COLS; DEPTH, the unrolling (1, 2 or 4); A_IMAGE and B_IMAGE.
+ * RUN equals VECTOR. */
 #define VECTORS (COLS / VECTOR)
 
 #if A_IMAGE || B_IMAGE
@@ -35,7 +35,7 @@ constant sampler_t exact = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_NONE | CLK_
 
 /* `a_lines` and `b_lines` lead from one matrix of a batch to the next, in padded lines. */
 KERNEL NAMED(packed)(OUTPUT_ARGS, uint depth, A_PANELS a, uint a_lines, B_PANELS b, uint b_lines) {
-    const uint row = get_global_id(!ROWS_FIRST) * ROWS, col = get_global_id(ROWS_FIRST) * COLS;
+    const uint row = get_global_id(1) * ROWS, col = get_global_id(0) * COLS;
     const uint batch = get_global_id(2);
     if (row >= m || col >= n)
         return;

@@ -36,9 +36,10 @@ INLINE void load_step(a_words *from_a, wordv *from_b, global const element *a, c
 #define add_products multiply_add
 
 INLINE total lane_total(const partial *sums, uint col) {
-    word lanes[VECTOR];
-    spread(lanes, sums[col / VECTOR]);
-    return total_of1(lanes[col % VECTOR]);
+    word picked = 0;
+#define PICK_LANE(s) picked = LANE_NUMBER(s) == col % VECTOR ? sums[col / VECTOR].s : picked
+    EACH_LANE(PICK_LANE);
+    return total_of1(picked);
 }
 #else
 /* A step is a vector of words along k. A vector unit keeps a sum for each of its lanes. */
@@ -92,12 +93,9 @@ INLINE void load_step(a_words *from_a, wordv *from_b, global const element *a, c
 
 INLINE total lane_total(const partial *sums, uint col) {
 #if SIMD
-    word lanes[VECTOR];
     total sum = 0;
-    spread(lanes, sums[col]);
-    UNROLL
-    for (uint i = 0; i < VECTOR; i++)
-        sum += total_of1(lanes[i]);
+#define ADD_TOTAL(s) sum += total_of1(sums[col].s)
+    EACH_LANE(ADD_TOTAL);
     return sum;
 #else
     return total_of1(sums[col]);

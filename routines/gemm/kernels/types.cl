@@ -1,4 +1,5 @@
-/* The element types. The host puts this text, and then output.cl, before each kernel.
+/* The element types. Before each kernel the host puts routines/core's prelude.cl and
+ * activation.cl, then this text, and then output.cl.
  *
  * Every kernel sees a row-major product. A "line" is a row of op(A) or a column of op(B): the k
  * elements that meet in one dot product. Element (line, k) of an operand is at
@@ -11,8 +12,7 @@
  *
  * Build options, where absent means 0:
  *     FORM         one of the four forms below
- *     DOT          the dot product for bytes: 0 plain C, 1 Khronos's, 2 Arm's
- *     FP16         1 if the device has cl_khr_fp16
+ *     DOT          the dot product for bytes, an mcl_dot
  *     SIMD         1 where a work-item runs on a vector unit: on CPUs and Midgard
  *     VECTOR       the words in a vector: 4 (the default), 8 or 16
  *     SMALL_GROUPS 1 if the work-groups of a KERNEL are 8 by 8
@@ -43,37 +43,13 @@
 #define B_FLIP 0
 #endif
 
-#if FP16 || FORM == HALF_PAIRS
-#pragma OPENCL EXTENSION cl_khr_fp16 : enable
-#endif
 #if FORM == HALF_PAIRS && !FP16 /* NVIDIA's compiler has the arithmetic, but not this built-in */
+#pragma OPENCL EXTENSION cl_khr_fp16 : enable
 #define as_half2(bits) __builtin_astype(bits, half2)
 #define bits_of_pair(pair) __builtin_astype(pair, uint)
 #else
 #define bits_of_pair as_uint
 #endif
-#if DOT == 2
-#pragma OPENCL EXTENSION cl_arm_integer_dot_product_accumulate_int8 : enable
-#endif
-
-/* Every loop of fixed length asks to be unrolled, and every helper to be inlined: only then do
- * Arm's older compilers keep the arrays in registers. */
-#define UNROLL _Pragma("unroll")
-#define ROLLED _Pragma("unroll 1")
-#define INLINE static inline __attribute__((always_inline))
-#define JOIN_(a, b) a##b
-#define JOIN(a, b) JOIN_(a, b)
-#define MIN(a, b) ((a) < (b) ? (a) : (b))
-#define MAX(a, b) ((a) > (b) ? (a) : (b))
-#define DIV_UP(a, b) (((a) + (b)-1) / (b))
-
-/* Mesa 25.0 moves a private array to memory if its first element is named by a plain 0, which
- * passing the array to a helper does too. A 0 that it learns only by inlining does no harm. */
-INLINE int first_index(void) {
-    return 0;
-}
-#define FIRST first_index()
-#define ELEMENTS(array) (&(array)[FIRST])
 
 /* Mesa gives a Midgard kernel twice the registers if it knows that the work-groups are small. */
 #if SMALL_GROUPS
@@ -110,7 +86,7 @@ INLINE int first_index(void) {
 #define ELEMENT uchar
 #define RAW     uint
 #define WORD    uint
-#define TOTAL   uint /* unsigned, so that a sum past 32 bits wraps around */
+#define TOTAL   uint /* unsigned, since it may wrap around before zero points are taken off */
 #define PER_WORD 4
 #define NAMED(name) igemm_##name
 #endif
@@ -127,38 +103,13 @@ typedef JOIN(TOTAL, VECTOR) totalv;
     global const element *restrict x, uint x##_offset, uint x##_line_stride, uint x##_k_stride,    \
         uint x##_batch_stride
 
-/* A vector from an array, and back. Unrolled loops can index the array. */
-#define LIST4(a, i) (a)[FIRST + (i)], (a)[(i) + 1], (a)[(i) + 2], (a)[(i) + 3]
-#define LIST8(a, i) LIST4(a, i), LIST4(a, (i) + 4)
-#define LIST16(a, i) LIST8(a, i), LIST8(a, (i) + 8)
 #define LANES(array) JOIN(LIST, VECTOR)(array, 0)
-#define SPREAD4(a, v) ((a)[FIRST] = (v).s0, (a)[1] = (v).s1, (a)[2] = (v).s2, (a)[3] = (v).s3)
-#define SPREAD8(a, v) (SPREAD4(a, (v).lo), SPREAD4((a) + 4, (v).hi))
-#define SPREAD16(a, v) (SPREAD8(a, (v).lo), SPREAD8((a) + 8, (v).hi))
-
-/* A list of f(s0), f(s1) and so on. */
-#define EACH4(f) f(s0), f(s1), f(s2), f(s3)
-#define EACH8(f) EACH4(f), f(s4), f(s5), f(s6), f(s7)
-#define EACH16(f) EACH8(f), f(s8), f(s9), f(sa), f(sb), f(sc), f(sd), f(se), f(sf)
 #define EACH_LANE JOIN(EACH, VECTOR)
+#define LANE_NUMBER(s) ((int16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15)).s
 
 INLINE void spread_into(word *to, wordv words) {
     JOIN(SPREAD, VECTOR)(to, words);
 }
-#define spread(array, words) spread_into(ELEMENTS(array), words)
-
-/* Defines a function that turns the bits of `n` halves into floats. */
-#if FP16
-#define FROM_HALVES(name, n)                                                                       \
-    INLINE JOIN(float, n) name(JOIN(ushort, n) bits) {                                             \
-        return JOIN(convert_float, n)(JOIN(as_half, n)(bits));                                     \
-    }
-#else
-#define FROM_HALVES(name, n)                                                                       \
-    INLINE JOIN(float, n) name(JOIN(ushort, n) bits) {                                             \
-        return JOIN(vload_half, n)(0, (const half *)&bits);                                        \
-    }
-#endif
 
 #if FORM == HALVES
 FROM_HALVES(widen1, )
@@ -203,11 +154,10 @@ INLINE rawv load_along(global const element *from, uint k_stride, bool along_k, 
                        uint flip) {
     if (along_k && count >= VECTOR * PER_WORD)
         return FLIPPED(*(global const loose_words *)from, flip);
-    raw words[VECTOR];
-    UNROLL
-    for (int i = 0; i < VECTOR; i++)
-        words[i] = load_word(from + i * PER_WORD * k_stride, k_stride, count - i * PER_WORD, flip);
-    return (rawv)(LANES(words));
+#define WORD_AT(s)                                                                                 \
+    load_word(from + LANE_NUMBER(s) * PER_WORD * k_stride, k_stride,                               \
+              count - LANE_NUMBER(s) * PER_WORD, flip)
+    return (rawv)(EACH_LANE(WORD_AT));
 }
 
 /* One word of each of VECTOR neighbouring lines, of which `count` elements, 1 or more, are left. */
@@ -229,13 +179,8 @@ INLINE rawv load_across(global const element *from, uint k_stride, int count, ui
 INLINE word multiply_add1(word a, word b, word sum) {
 #if FORM == HALF_PAIRS
     return bits_of_pair(as_half2(sum) + as_half2(a) * as_half2(b));
-#elif FORM == BYTE_QUADS && DOT == 1
-    return sum + dot_4x8packed_ss_int(a, b);
-#elif FORM == BYTE_QUADS && DOT == 2
-    return arm_dot_acc(as_char4(a), as_char4(b), as_int(sum));
-#elif FORM == BYTE_QUADS /* NVIDIA's compiler makes one instruction of this */
-    const char4 x = as_char4(a), y = as_char4(b);
-    return sum + (x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w);
+#elif FORM == BYTE_QUADS
+    return add_dot(a, b, sum);
 #else
     return sum + a * b;
 #endif
@@ -247,7 +192,7 @@ INLINE wordv multiply_add(wordv a, wordv b, wordv sums) {
     return sums + a * b;
 #elif FORM == HALF_PAIRS && SIMD && FP16 && VECTOR == 4
     return as_uint4(as_half8(sums) + as_half8(a) * as_half8(b));
-#elif FORM == BYTE_QUADS && SIMD && !DOT
+#elif FORM == BYTE_QUADS && SIMD && DOT == DOT_NONE
 #define BYTE(v, i) (JOIN(as_int, VECTOR)((v) << 8 * (3 - (i))) >> 24)
     return sums + JOIN(as_uint, VECTOR)((BYTE(a, 0) * BYTE(b, 0) + BYTE(a, 1) * BYTE(b, 1)) +
                                         (BYTE(a, 2) * BYTE(b, 2) + BYTE(a, 3) * BYTE(b, 3)));

@@ -1,14 +1,41 @@
-#include "config.h"
+/* The kernels and families by name, and a config as text. */
+#include "kernel.h"
 
 #include <stdlib.h>
 #include <string.h>
 
-enum {
-    MAX_TILE = 512,
-    MAX_GROUP = 1024,
-    MAX_BLOCK = 32768,
-    MAX_CHUNK = 4096
+static const struct {
+    const char *name;
+    const gemm_kernel *kernel;
+} kernels[] = {
+    [MCL_GEMM_AUTO] = {"auto", NULL},
+    [MCL_GEMM_NAIVE] = {"naive", &mcl_gemm_naive},
+    [MCL_GEMM_TILE] = {"tile", &mcl_gemm_tile},
+    [MCL_GEMM_PACKED] = {"packed", &mcl_gemm_panel},
+    [MCL_GEMM_IMAGE] = {"image", &mcl_gemm_image},
+    [MCL_GEMM_THIN] = {"thin", &mcl_gemm_thin},
+    [MCL_GEMM_LOCAL] = {"local", &mcl_gemm_local},
+    [MCL_GEMM_BLOCK] = {"block", &mcl_gemm_block},
+    [MCL_GEMM_STREAM] = {"stream", &mcl_gemm_stream},
 };
+
+const char *mcl_gemm_kernel_name(mcl_gemm_kernel kernel) {
+    return (size_t)kernel < MCL_COUNT(kernels) ? kernels[kernel].name : NULL;
+}
+
+const gemm_kernel *mcl_gemm_kernel_of(const gemm_config *config) {
+    return kernels[config->kernel].kernel;
+}
+
+const gemm_family *mcl_gemm_family_of(const mcl_target *target) {
+    static const gemm_family *const families[MCL_FAMILY_COUNT] = {
+        [MCL_FAMILY_MIDGARD] = &mcl_gemm_midgard,
+        [MCL_FAMILY_BIFROST] = &mcl_gemm_later_mali,
+        [MCL_FAMILY_VALHALL] = &mcl_gemm_later_mali,
+        [MCL_FAMILY_DISCRETE] = &mcl_gemm_discrete,
+        [MCL_FAMILY_CPU] = &mcl_gemm_cpu};
+    return families[target->family];
+}
 
 static const struct {
     const char *name;
@@ -24,72 +51,11 @@ static unsigned *parameter(gemm_config *config, size_t index) {
     return (unsigned *)((char *)config + parameters[index].offset);
 }
 
-const char *mcl_gemm_kernel_name(mcl_gemm_kernel kernel) {
-    static const char *const names[] = {"auto",  "naive", "tile",  "packed", "image",
-                                        "local", "thin",  "block", "stream"};
-    return (size_t)kernel < MCL_COUNT(names) ? names[kernel] : NULL;
-}
-
-static bool power_of_two(unsigned value, unsigned low, unsigned high) {
-    return value >= low && value <= high && (value & (value - 1)) == 0;
-}
-
-unsigned mcl_gemm_copied_lines(unsigned lines) {
-    unsigned copied = 16;
-    while (copied < lines)
-        copied *= 2;
-    return copied;
-}
-
-/* The group copies a slab in equal shares, one word at a time if need be. */
-static bool valid_local_side(unsigned tile, unsigned group, unsigned items) {
-    return tile % 4 == 0 && tile <= 20 && power_of_two(group, 1, 64) && tile * group <= 512 &&
-           items <= 8 * mcl_gemm_copied_lines(tile * group);
-}
-
-static bool valid_local(const gemm_config *c) {
-    const unsigned items = c->group_x * c->group_y;
-    return items >= 32 && c->group_x >= 4 && power_of_two(c->depth, 8, 64) && !c->vector &&
-           valid_local_side(c->rows, c->group_y, items) &&
-           valid_local_side(c->cols, c->group_x, items);
-}
-
-static bool has_whole_vectors(const gemm_config *c) {
-    return power_of_two(c->vector, 4, 16) && c->cols % c->vector == 0;
-}
-
-bool mcl_gemm_config_valid(const gemm_config *c) {
-    if (c->rows < 1 || c->rows > 20 || c->cols < 1 || c->cols > 128 ||
-        c->rows * c->cols > MAX_TILE || c->splits > GEMM_MAX_SPLITS || c->group_x > MAX_GROUP ||
-        c->group_y > MAX_GROUP || !c->group_x != !c->group_y ||
-        (c->images && c->kernel != MCL_GEMM_IMAGE))
-        return false;
-    const unsigned items = c->group_x * c->group_y;
-    if (c->kernel < MCL_GEMM_BLOCK && (items > MAX_GROUP || items * c->rows * c->cols > MAX_BLOCK))
-        return false;
-
-    switch (c->kernel) {
-    case MCL_GEMM_NAIVE:
-        return c->rows == 1 && c->cols == 1 && !c->depth && !c->vector;
-    case MCL_GEMM_TILE:
-        return c->cols % 4 == 0 && (c->depth == 1 || c->depth == 4) && !c->vector;
-    case MCL_GEMM_PACKED:
-        return power_of_two(c->depth, 1, 4) && has_whole_vectors(c);
-    case MCL_GEMM_IMAGE:
-        return power_of_two(c->depth, 1, 4) && !c->vector && c->cols % 4 == 0 &&
-               (c->images == 1 || (c->images == 2 && c->rows % 4 == 0));
-    case MCL_GEMM_LOCAL:
-        return valid_local(c);
-    case MCL_GEMM_THIN:
-        return items && c->cols <= 16 && power_of_two(c->depth, 1, 16) &&
-               power_of_two(c->vector, 4, 16);
-    case MCL_GEMM_BLOCK:
-        return items && power_of_two(c->depth, 16, MAX_CHUNK) && has_whole_vectors(c);
-    case MCL_GEMM_STREAM:
-        return c->group_y == 1 && power_of_two(c->depth, 1, MAX_CHUNK) && has_whole_vectors(c);
-    default:
-        return false;
-    }
+static bool is_valid(const gemm_config *c) {
+    return c->kernel != MCL_GEMM_AUTO && c->rows >= 1 && c->rows <= 20 && c->cols >= 1 &&
+           c->cols <= 128 && c->rows * c->cols <= 512 && c->splits <= GEMM_MAX_SPLITS &&
+           c->group_x <= 1024 && c->group_y <= 1024 && !c->group_x == !c->group_y &&
+           mcl_gemm_kernel_of(c)->valid(c);
 }
 
 void mcl_gemm_config_format(const gemm_config *config, char text[GEMM_CONFIG_TEXT]) {
@@ -121,5 +87,5 @@ bool mcl_gemm_config_parse(const char *text, gemm_config *config) {
             return false;
         *parameter(config, i) = (unsigned)strtoul(digits, NULL, 10);
     }
-    return text[strspn(text, " \t")] == '\0' && mcl_gemm_config_valid(config);
+    return text[strspn(text, " \t")] == '\0' && is_valid(config);
 }

@@ -1,38 +1,17 @@
-/* What follows from a config, a product and a device: the parts of k, the scratch memory, and
- * whether the device can run it so. */
+/* What follows from a job: its parts of k, its scratch memory, and whether the device can run it.
+ */
 #ifndef MALICL_GEMM_LAYOUT_H
 #define MALICL_GEMM_LAYOUT_H
 
-#include "config.h"
-#include "product.h"
+#include "kernel.h"
 
-/* The dot product for bytes: DOT in types.cl. */
-typedef enum gemm_dot {
-    GEMM_DOT_PLAIN,
-    GEMM_DOT_KHRONOS,
-    GEMM_DOT_ARM
-} gemm_dot;
-
-/* All that a choice depends on, beside the product. */
-typedef struct gemm_target {
-    const mcl_device_info *device;
-    mcl_device_family family;
-    gemm_dot dot;
-    bool half_arithmetic;
-} gemm_target;
-
-static inline size_t gemm_units(const gemm_target *target) {
-    return mcl_size_max(target->device->compute_units, 1);
-}
-
-/* The thin and stream kernels take the operand with fewer lines as their A. */
+/* The operands as the kernel takes them. */
 typedef struct gemm_sides {
-    gemm_operand few, many;
+    gemm_operand a, b;
     bool swapped;
 } gemm_sides;
 
-/* For the other kernels, `few` is A and `many` is B. */
-gemm_sides mcl_gemm_sides_of(const gemm_config *config, const gemm_product *product);
+gemm_sides mcl_gemm_sides_of(const gemm_job *job);
 
 /* The scratch memory of one operand: an image of count x steps, or else a buffer. */
 typedef struct gemm_panels {
@@ -43,8 +22,7 @@ typedef struct gemm_panels {
     size_t size;  /* bytes; 0 if there is nothing to pack */
 } gemm_panels;
 
-gemm_panels mcl_gemm_panels_of(const gemm_config *config, const gemm_product *product,
-                               const gemm_operand *operand);
+gemm_panels mcl_gemm_panels_of(const gemm_job *job, const gemm_operand *operand);
 
 /* How k is split. */
 typedef struct gemm_parts {
@@ -53,31 +31,30 @@ typedef struct gemm_parts {
     size_t size; /* their bytes, for the whole batch */
 } gemm_parts;
 
-gemm_parts mcl_gemm_parts_of(const gemm_config *config, const gemm_product *product);
+gemm_parts mcl_gemm_parts_of(const gemm_job *job);
 
-/* The work-groups that one part of k takes, for a kernel that requires their size. */
-size_t mcl_gemm_group_count(const gemm_config *config, const gemm_product *product);
+/* The work-groups that one part of k takes. */
+size_t mcl_gemm_group_count(const gemm_job *job);
 
-/* Whether the block kernel keeps running sums in local memory, because C cannot hold them. */
-bool mcl_gemm_holds_sums(const gemm_product *product);
+size_t mcl_gemm_scratch_size(const gemm_job *job);
 
-/* The bytes of local memory that a work-group needs. */
-size_t mcl_gemm_local_size(const gemm_config *config, const gemm_product *product);
+/* What one result costs for one value of k, in the operations that mcl_budget_flops counts. */
+double mcl_gemm_result_flops(const gemm_config *config);
 
-size_t mcl_gemm_scratch_size(const gemm_config *config, const gemm_product *product);
-
-/* Whether the scratch memory stays within the size of A, B and C together. */
-bool mcl_gemm_is_thrifty(const gemm_config *config, const gemm_product *product);
-
-/* What one work-item spends on one value of k, in the operations that mcl_budget_flops counts. */
-double mcl_gemm_item_flops(const gemm_config *config);
-
-/* Returns why the device cannot run this product so, or NULL if it can. */
-const char *mcl_gemm_obstacle(const gemm_target *target, const gemm_config *config,
-                              const gemm_product *product);
+/* Returns why the device cannot run the job, or NULL if it can. */
+const char *mcl_gemm_obstacle(const gemm_job *job);
 
 /* The same as a status, with a message. */
-cl_int mcl_gemm_config_check(const gemm_target *target, const gemm_config *config,
-                             const gemm_product *product);
+cl_int mcl_gemm_job_check(const gemm_job *job);
+
+/* Whether the device can run it, with no more scratch memory than A, B and C take together. */
+bool mcl_gemm_is_usable(const gemm_job *job);
+
+/* Fits the config to the device, and works out `splits` if that is left open. Every compute unit
+ * then has an even share, panels stay small, and no work-group runs into a Mali's job time-out. */
+void mcl_gemm_complete(gemm_job *job);
+
+/* Adds parts, until there are `groups` work-groups or the parts would be under `depth` words. */
+void mcl_gemm_split_to_fill(gemm_job *job, size_t groups, size_t depth);
 
 #endif

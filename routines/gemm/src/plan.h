@@ -6,15 +6,13 @@
 
 struct mcl_gemm_plan {
     mcl_plan base;
-    gemm_target target;
     gemm_wishes wishes;
     gemm_answer answers[GEMM_ANSWERS];
-    const char *warning;
 };
 
 struct mcl_gemm_packed {
     mcl_runtime *rt; /* nested in the plan's */
-    const mcl_gemm_plan *plan;
+    mcl_gemm_plan *plan;
     size_t n, k;
     bool column_major;
     gemm_form form;
@@ -24,10 +22,10 @@ struct mcl_gemm_packed {
 };
 
 /* Describes the product, with any packed B in its place, and chooses its recipe. */
-cl_int mcl_gemm_prepare(const mcl_gemm_plan *plan, const mcl_gemm_args *args, gemm_product *product,
-                        gemm_recipe *recipe);
+cl_int mcl_gemm_plan_recipe(const mcl_gemm_plan *plan, const mcl_gemm_args *args,
+                            gemm_product *product, gemm_recipe *recipe);
 
 /* Begins the commands of a call, which follows the plan's earlier calls. */
-cl_int mcl_gemm_call_begin(mcl_gemm_plan *plan, const mcl_gemm_args *args, gemm_call *call);
+cl_int mcl_gemm_plan_begin(mcl_gemm_plan *plan, const mcl_gemm_args *args, mcl_sequence *sequence);
 
 #endif

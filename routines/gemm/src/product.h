@@ -22,7 +22,7 @@ static inline size_t gemm_per_word(gemm_form form) {
 /* op(A) or op(B) as lines of k elements: the rows of one, the columns of the other. */
 typedef struct gemm_operand {
     cl_mem buffer; /* the caller's buffer, or panels if `packed` */
-    mcl_gemm_type type;
+    mcl_type type;
     size_t lines, offset, ld;
     size_t stride; /* to the next matrix of the batch, or 0 if all share this one */
     bool along_k;  /* a line is contiguous; otherwise neighbouring lines are */
@@ -33,7 +33,7 @@ typedef struct gemm_operand {
 /* C, or a vector with a value for each row or column of it. A vector has no `ld`. */
 typedef struct gemm_array {
     cl_mem buffer;
-    mcl_gemm_type type;
+    mcl_type type;
     size_t offset, ld, stride;
 } gemm_array;
 
@@ -45,7 +45,7 @@ typedef struct gemm_epilogue {
     gemm_array a_sums, b_sums; /* of each line, where the other's zero point needs them */
     int32_t a_zero, b_zero;    /* of the signed bytes that the kernels sum */
     size_t k;
-    mcl_gemm_activation activation; /* ReLU is given as a clamp */
+    mcl_activation activation; /* ReLU is given as a clamp */
     float low, high, a_scale, c_scale, c_zero;
 } gemm_epilogue;
 
@@ -65,14 +65,21 @@ cl_int mcl_gemm_describe(const mcl_gemm_args *args, bool half_arithmetic, gemm_p
 /* Whether the call reads A and B at all. */
 bool mcl_gemm_multiplies(const mcl_gemm_args *args);
 
-/* Checks that the buffer of matrix 'A', 'B' or 'C' holds all of it. */
-cl_int mcl_gemm_check_matrix(const mcl_runtime *rt, const mcl_gemm_args *args, char name);
-
-/* Checks every buffer that the call uses. */
+/* Checks every buffer that the call uses, and that C overlaps none of the others. */
 cl_int mcl_gemm_check_buffers(const mcl_runtime *rt, const mcl_gemm_args *args);
 
-/* The type in which the product's sums are finished: F32 or I32. */
-mcl_gemm_type mcl_gemm_sum_type(const gemm_product *product);
+/* Checks the buffer of B alone. */
+cl_int mcl_gemm_check_b(const mcl_runtime *rt, const mcl_gemm_args *args);
+
+/* The type in which the product's sums are finished. */
+static inline mcl_type gemm_sum_type(const gemm_product *product) {
+    return product->form == GEMM_BYTE_QUADS ? MCL_I32 : MCL_F32;
+}
+
+/* Whether C cannot hold running sums. */
+static inline bool gemm_c_is_narrow(const gemm_product *product) {
+    return product->c.type != gemm_sum_type(product);
+}
 
 /* A rectangle of C. */
 typedef struct gemm_window {

@@ -5,7 +5,7 @@
 #include "table.h"
 #include "tuning.h"
 
-/* The table's recent answers. Its model takes longer than a small product does on a large GPU. */
+/* The table's recent answers. A model takes longer than a small product does on a large GPU. */
 typedef struct gemm_answer {
     size_t question[5];
     gemm_config config;
@@ -33,14 +33,14 @@ typedef struct gemm_recipe {
     gemm_window band;           /* as much of the body as is computed at once */
     gemm_config a_sums, b_sums; /* for the line sums that zero points need; otherwise AUTO */
     size_t b_sums_offset, sums_size; /* in scratch memory: elements, and bytes in all */
-    bool tuned;
+    gemm_tuned *tuned;               /* the entry that the body's config comes from, if any */
 } gemm_recipe;
 
-cl_int mcl_gemm_recipe_for(const gemm_target *target, const gemm_wishes *wishes,
+cl_int mcl_gemm_recipe_for(const mcl_target *target, const gemm_wishes *wishes,
                            const gemm_product *product, gemm_recipe *recipe);
 
 /* The config that sums each line of `operand`. */
-cl_int mcl_gemm_sums_config(const gemm_target *target, const gemm_product *product,
+cl_int mcl_gemm_sums_config(const mcl_target *target, const gemm_product *product,
                             const gemm_operand *operand, gemm_config *config);
 
 #endif

@@ -5,13 +5,14 @@
 #include "recipe.h"
 #include "steps.h"
 
-cl_int mcl_gemm_run(gemm_call *call, const gemm_recipe *recipe, const gemm_product *product);
+cl_int mcl_gemm_run(const gemm_call *call, const gemm_recipe *recipe, const gemm_product *product);
 
 /* Finishes C as if every sum were 0, with neither A nor B touched. */
-cl_int mcl_gemm_run_empty(gemm_call *call, const gemm_product *product);
+cl_int mcl_gemm_run_empty(const gemm_call *call, const gemm_product *product);
 
 /* Writes the sum of each line of `operand` to `sums`, whose stride it sets. */
-cl_int mcl_gemm_run_sums(gemm_call *call, const gemm_config *config, const gemm_product *product,
-                         const gemm_operand *operand, gemm_array *sums);
+cl_int mcl_gemm_run_sums(const gemm_call *call, const gemm_config *config,
+                         const gemm_product *product, const gemm_operand *operand,
+                         gemm_array *sums);
 
 #endif

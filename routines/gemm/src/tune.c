@@ -47,15 +47,15 @@ typedef struct tuner {
 
 static cl_int make_random(mcl_runtime *rt, size_t count, uint32_t state, mcl_gemm_matrix *matrix) {
     mcl_mapping mapping;
-    const mcl_buffer_desc desc = {.size = mcl_size_mul(count, mcl_gemm_type_size(matrix->type))};
+    const mcl_buffer_desc desc = {.size = mcl_size_mul(count, mcl_type_size(matrix->type))};
     MCL_TRY(mcl_buffer_create(rt, &desc, &matrix->buffer));
     MCL_TRY(mcl_map(rt, matrix->buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
     for (size_t i = 0; i < count; i++) {
         state = state * 1664525 + 1013904223;
         const float value = (float)(state >> 8) / (1 << 23) - 1;
-        if (matrix->type == MCL_GEMM_F16)
+        if (matrix->type == MCL_F16)
             ((cl_half *)mapping.data)[i] = cl_half_from_float(value, CL_HALF_RTE);
-        else if (matrix->type == MCL_GEMM_I8)
+        else if (matrix->type == MCL_I8)
             ((cl_uchar *)mapping.data)[i] = (cl_uchar)(state >> 24);
         else
             ((float *)mapping.data)[i] = value;
@@ -72,7 +72,7 @@ static cl_int make_problem(mcl_runtime *rt, problem *p) {
 }
 
 static void describe_problems(const mcl_gemm_tune_desc *desc, tuner *t) {
-    const mcl_gemm_type type = desc->type == MCL_GEMM_U8 ? MCL_GEMM_I8 : desc->type;
+    const mcl_type type = desc->type == MCL_U8 ? MCL_I8 : desc->type;
     mcl_gemm_args *full = &t->full.args, *probe = &t->probe.args;
     *full = (mcl_gemm_args){.m = desc->m ? desc->m : DEFAULT_SIZE,
                             .n = desc->n ? desc->n : DEFAULT_SIZE,
@@ -87,7 +87,7 @@ static void describe_problems(const mcl_gemm_tune_desc *desc, tuner *t) {
                             .a.shared = desc->shared_a,
                             .b.type = type,
                             .b.shared = desc->shared_b,
-                            .c.type = type == MCL_GEMM_I8 ? MCL_GEMM_I32 : type};
+                            .c.type = type == MCL_I8 ? MCL_I32 : type};
     *probe = *full;
     probe->m = mcl_size_min(full->m, 251);
     probe->n = mcl_size_min(full->n, 509);
@@ -99,14 +99,16 @@ static bool config_of(const mcl_tune_variant *variant, gemm_config *config) {
     return mcl_gemm_config_parse(variant->parameters + strlen(KERNEL), config);
 }
 
+static gemm_job job_of(const tuner *t) {
+    return (gemm_job){.target = &t->plan->base.target, .product = &t->product};
+}
+
 static bool allow(const mcl_tune_variant *variant, void *user) {
-    const tuner *t = user;
-    gemm_config config;
-    if (!config_of(variant, &config))
+    gemm_job job = job_of(user);
+    if (!config_of(variant, &job.config))
         return false;
-    mcl_gemm_balance(&t->plan->target, &t->product, &config);
-    return mcl_gemm_is_thrifty(&config, &t->product) &&
-           !mcl_gemm_obstacle(&t->plan->target, &config, &t->product);
+    mcl_gemm_complete(&job);
+    return mcl_gemm_is_usable(&job);
 }
 
 static problem *problem_of(const mcl_tune_trial *trial, tuner *t) {
@@ -117,7 +119,7 @@ static problem *problem_of(const mcl_tune_trial *trial, tuner *t) {
 static cl_int spoil(const mcl_tune_trial *trial, void *user) {
     const mcl_gemm_args *args = &problem_of(trial, user)->args;
     const cl_uchar poison = 0x7F;
-    const size_t size = args->m * args->n * args->batch * mcl_gemm_type_size(args->c.type);
+    const size_t size = args->m * args->n * args->batch * mcl_type_size(args->c.type);
     if (trial->checked)
         MCL_TRY_CL(clEnqueueFillBuffer(trial->rt->queue, args->c.buffer, &poison, 1, 0, size, 0,
                                        NULL, NULL));
@@ -136,8 +138,6 @@ static cl_int check(const mcl_tune_trial *trial, void *user) {
 
 /* A seed names every parameter, since those that it leaves out would be the default's. */
 static void add_seed(tuner *t, const gemm_config *c) {
-    if (t->seed_count == MAX_SEEDS)
-        return;
     t->seeds[t->seed_count] = t->texts[t->seed_count];
     snprintf(t->texts[t->seed_count++], sizeof t->texts[0],
              KERNEL
@@ -150,8 +150,8 @@ static cl_int search(tuner *t, const mcl_gemm_tune_desc *options, const char *pa
                      mcl_tune_report *report) {
     gemm_recipe recipe;
     gemm_tuning stored;
-    gemm_config earlier;
-    MCL_TRY(mcl_gemm_prepare(t->plan, &t->full.args, &t->product, &recipe));
+    gemm_config earlier, rows[MAX_SEEDS];
+    MCL_TRY(mcl_gemm_plan_recipe(t->plan, &t->full.args, &t->product, &recipe));
     MCL_TRY(make_problem(t->rt, &t->probe));
     MCL_TRY(make_problem(t->rt, &t->full));
 
@@ -161,9 +161,9 @@ static cl_int search(tuner *t, const mcl_gemm_tune_desc *options, const char *pa
         mcl_gemm_tuning_find(&stored, &t->product, &earlier))
         add_seed(t, &earlier);
     const size_t incumbents = t->seed_count;
-    for (const gemm_row *row = mcl_gemm_table; row < mcl_gemm_table + mcl_gemm_table_size; row++)
-        if (mcl_gemm_row_is_promising(row, &t->plan->target, &t->product))
-            add_seed(t, &row->config);
+    const size_t row_count = mcl_gemm_table_seeds(job_of(t), rows, MAX_SEEDS - incumbents);
+    for (size_t i = 0; i < row_count; i++)
+        add_seed(t, &rows[i]);
 
     const mcl_tune_space space = {.parameters = parameters,
                                   .parameter_count = MCL_COUNT(parameters),
@@ -202,18 +202,19 @@ static cl_int tune(mcl_runtime *rt, const mcl_gemm_tune_desc *desc, mcl_gemm_tun
     MCL_TRY(mcl_gemm_plan_create(rt, &(mcl_gemm_desc){.no_tuning = true}, &t->plan));
 
     mcl_tune_report found;
-    gemm_config winner;
+    gemm_job winner = job_of(t);
     MCL_TRY(search(t, desc, path, &found));
-    config_of(&found.best, &winner);
-    mcl_gemm_balance(&t->plan->target, &t->product, &winner);
+    config_of(&found.best, &winner.config);
+    mcl_gemm_complete(&winner);
     const mcl_gemm_args *args = &t->full.args;
     const double megaflop = 2e-6 * (double)(args->m * args->n * args->batch) * (double)args->k;
     *report = (mcl_gemm_tune_report){.gflops = megaflop / found.best_ms,
                                      .default_gflops = megaflop / found.default_ms,
                                      .tried = found.tried,
                                      .rejected = found.rejected};
-    mcl_gemm_config_format(&winner, report->parameters);
-    return mcl_gemm_tuning_store(&rt->device, path, &t->product, &winner, &report->set_aside);
+    mcl_gemm_config_format(&winner.config, report->parameters);
+    return mcl_gemm_tuning_store(&rt->device, path, &t->product, &winner.config,
+                                 &report->set_aside);
 }
 
 cl_int mcl_gemm_tune(mcl_runtime *rt, const mcl_gemm_tune_desc *desc,

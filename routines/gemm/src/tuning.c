@@ -1,3 +1,4 @@
+#define _GNU_SOURCE
 #include "tuning.h"
 
 #include <malicl/gemm_tune.h>
@@ -30,10 +31,21 @@ static bool parse_shape(const char *text, gemm_tuned *tuned) {
     return tuned->m && tuned->n && tuned->k && tuned->batch;
 }
 
+cl_int mcl_gemm_tuning_warn(mcl_scope *scope, gemm_tuning *tuning, const char *outcome) {
+    const char *old = tuning->warning ? tuning->warning : "";
+    char *text;
+    if (asprintf(&text, "%s%s%s; %s", old, *old ? "\n" : "", mcl_error_message(), outcome) < 0)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    MCL_TRY(mcl_scope_own(scope, text, free));
+    tuning->warning = text;
+    return CL_SUCCESS;
+}
+
 cl_int mcl_gemm_tuning_load(mcl_scope *scope, const mcl_device_info *device, const char *path,
                             gemm_tuning *tuning) {
     mcl_tuning_entry *entries;
-    size_t entry_count, count = 0;
+    const mcl_tuning_entry *bad = NULL;
+    size_t entry_count, count = 0, bad_count = 0;
     *tuning = (gemm_tuning){0};
     MCL_TRY(mcl_tuning_read(scope, device, path, &entries, &entry_count));
     gemm_tuned *shapes = mcl_scope_alloc(scope, entry_count + 1, sizeof *shapes);
@@ -45,15 +57,19 @@ cl_int mcl_gemm_tuning_load(mcl_scope *scope, const mcl_device_info *device, con
             tuned.form++;
         if (tuned.form == GEMM_FORMS)
             continue;
-        if (!parse_shape(entry->workload, &tuned) ||
-            !mcl_gemm_config_parse(entry->parameters, &tuned.config))
-            return MCL_FAIL(MCL_ERROR_BAD_DATA,
-                            "%s: \"%s: %s\" is not a shape with valid parameters", path,
-                            entry->workload ? entry->workload : "", entry->parameters);
-        shapes[count++] = tuned;
+        if (parse_shape(entry->workload, &tuned) &&
+            mcl_gemm_config_parse(entry->parameters, &tuned.config))
+            shapes[count++] = tuned;
+        else if (bad_count++ == 0)
+            bad = entry;
     }
-    *tuning = (gemm_tuning){shapes, count};
-    return CL_SUCCESS;
+    *tuning = (gemm_tuning){shapes, count, NULL};
+    if (!bad)
+        return CL_SUCCESS;
+    mcl_error_set("%s: \"%s: %s\" is not a shape with valid parameters%s", path,
+                  bad->workload ? bad->workload : "", bad->parameters,
+                  bad_count > 1 ? ", nor are some later entries" : "");
+    return mcl_gemm_tuning_warn(scope, tuning, "tune that shape again, or delete its line");
 }
 
 cl_int mcl_gemm_tuning_store(const mcl_device_info *device, const char *path,
@@ -85,17 +101,19 @@ static double distance(const gemm_tuned *tuned, const gemm_product *product) {
     return m * n * k * batch;
 }
 
-bool mcl_gemm_tuning_find(const gemm_tuning *tuning, const gemm_product *product,
-                          gemm_config *config) {
-    double nearest = 0;
+gemm_tuned *mcl_gemm_tuning_find(const gemm_tuning *tuning, const gemm_product *product,
+                                 gemm_config *config) {
+    gemm_tuned *nearest = NULL;
+    double least = 0;
     for (size_t i = 0; i < tuning->count; i++) {
         const double away = distance(&tuning->shapes[i], product);
-        if (away > 0 && (nearest == 0 || away < nearest)) {
-            nearest = away;
-            *config = tuning->shapes[i].config;
+        if (away > 0 && (!nearest || away < least)) {
+            nearest = &tuning->shapes[i];
+            least = away;
+            *config = nearest->config;
             if (away > 1) /* the best split depends on the exact shape */
                 config->splits = 0;
         }
     }
-    return nearest > 0;
+    return nearest;
 }

@@ -39,17 +39,17 @@ typedef struct inputs {
     mcl_mapping a, b, c, bias, scales, zeros;
 } inputs;
 
-static double number(const mcl_mapping *mapping, mcl_gemm_type type, size_t i) {
+static double number(const mcl_mapping *mapping, mcl_type type, size_t i) {
     if (!mapping->data)
         return NAN; /* no result can then pass */
     switch (type) {
-    case MCL_GEMM_F32:
+    case MCL_F32:
         return ((const float *)mapping->data)[i];
-    case MCL_GEMM_F16:
+    case MCL_F16:
         return mcl_half_to_float(((const cl_half *)mapping->data)[i]);
-    case MCL_GEMM_I8:
+    case MCL_I8:
         return ((const cl_char *)mapping->data)[i];
-    case MCL_GEMM_U8:
+    case MCL_U8:
         return ((const cl_uchar *)mapping->data)[i];
     default:
         return ((const cl_int *)mapping->data)[i];
@@ -176,9 +176,8 @@ static void blend(const gemm_product *p, const inputs *in, expectation *e) {
 
 static void scale(const gemm_product *p, const mcl_gemm_quantization *q, const inputs *in,
                   expectation *e) {
-    const double sum = e->value + of_column(p, &p->epilogue.bias, &in->bias, e, 0);
-    e->value = (int32_t)(uint32_t)(int64_t)sum; /* a sum past 32 bits wraps around */
-    if (p->c.type == MCL_GEMM_I32)
+    e->value += of_column(p, &p->epilogue.bias, &in->bias, e, 0);
+    if (p->c.type == MCL_I32)
         return;
     e->value *= p->epilogue.a_scale *
                 of_column(p, &p->epilogue.scales, &in->scales, e, q->b_scale == 0 ? 1 : q->b_scale);
@@ -188,25 +187,24 @@ static void scale(const gemm_product *p, const mcl_gemm_quantization *q, const i
 static void activate(const gemm_product *p, expectation *e) {
     const gemm_epilogue *how = &p->epilogue;
     const double x = e->value;
-    if (how->activation == MCL_GEMM_CLAMP) {
+    if (how->activation == MCL_CLAMP) {
         e->value = x < how->low ? how->low : x > how->high ? how->high : x;
-        e->bound += p->c.type == MCL_GEMM_I32 ? 0 : 4 * FLOAT_ROUNDING * fabs(e->value);
-    } else if (how->activation != MCL_GEMM_IDENTITY) {
-        e->value =
-            how->activation == MCL_GEMM_GELU ? x * erfc(-x / sqrt(2)) / 2 : x / (1 + exp(-x));
+        e->bound += p->c.type == MCL_I32 ? 0 : 4 * FLOAT_ROUNDING * fabs(e->value);
+    } else if (how->activation != MCL_IDENTITY) {
+        e->value = how->activation == MCL_GELU ? x * erfc(-x / sqrt(2)) / 2 : x / (1 + exp(-x));
         e->bound = STEEPEST * e->bound + 32 * FLOAT_ROUNDING * fabs(x);
     }
 }
 
 static void round_to_type(const gemm_product *p, expectation *e) {
-    if (p->c.type == MCL_GEMM_I32) {
-        e->value = rint(e->value);
-    } else if (p->c.type == MCL_GEMM_F16) {
+    if (p->c.type == MCL_I32) {
+        e->value = fmin(fmax(rint(e->value), INT32_MIN), INT32_MAX);
+    } else if (p->c.type == MCL_F16) {
         e->bound += (fabs(e->value) + e->bound) * HALF_ROUNDING + CL_HALF_MIN;
         if (fabs(e->value) + e->bound > CL_HALF_MAX)
             e->bound = INFINITY;
-    } else if (p->c.type != MCL_GEMM_F32) {
-        const double lowest = p->c.type == MCL_GEMM_I8 ? INT8_MIN : 0;
+    } else if (p->c.type != MCL_F32) {
+        const double lowest = p->c.type == MCL_I8 ? INT8_MIN : 0;
         const double steps = e->value / p->epilogue.c_scale + p->epilogue.c_zero;
         e->value = fmin(fmax(steps, lowest), lowest + UINT8_MAX);
         e->bound = 0.5 + e->bound / p->epilogue.c_scale;
@@ -251,7 +249,10 @@ static cl_int open_reference(mcl_runtime *rt, mcl_gemm_args args, mcl_gemm_refer
     if (!reference)
         return CL_OUT_OF_HOST_MEMORY;
     *reference = (mcl_gemm_reference){.rt = rt, .m = args.m, .batch = args.batch};
-    args.b.shared |= args.packed_b != NULL;
+    if (args.packed_b) {
+        args.b.shared = true;
+        args.b.stride = 0;
+    }
     args.packed_b = NULL;
     MCL_TRY(mcl_gemm_describe(&args, true, &reference->product));
     if (args.m > 0 && args.n > 0) {
@@ -259,6 +260,8 @@ static cl_int open_reference(mcl_runtime *rt, mcl_gemm_args args, mcl_gemm_refer
         MCL_TRY(mcl_runtime_nest(rt, &mapper));
         MCL_TRY(compute(mapper, reference, &args));
         mcl_runtime_destroy(mapper);
+        MCL_TRY_CL(clRetainMemObject(args.c.buffer));
+        MCL_TRY(mcl_scope_own_mem(rt->scope, args.c.buffer));
         MCL_TRY_CL(clFinish(rt->queue));
     }
     *opened = reference;

@@ -101,6 +101,11 @@ static cl_int reply_optional(cl_device_info name, size_t size, void *value, size
         REQUIRE(has_extension("cl_arm_scheduling_controls"), CL_INVALID_VALUE);
         REPLY(cl_bitfield, CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_ARM |
                                CL_DEVICE_SCHEDULING_WORKGROUP_BATCH_SIZE_MODIFIER_ARM);
+    case 0x1075: /* CL_DEVICE_INTEGER_DOT_PRODUCT_ACCELERATION_PROPERTIES_4x8BIT_PACKED_KHR */ {
+        const cl_bool accelerated[6] = {!STATE.emulates_dot};
+        REQUIRE(has_extension("cl_khr_integer_dot_product"), CL_INVALID_VALUE);
+        REPLY_BYTES(accelerated, sizeof accelerated);
+    }
     case CL_DEVICE_SVM_CAPABILITIES:
     case CL_DEVICE_QUEUE_ON_DEVICE_PROPERTIES:
         REQUIRE(version >= MCL_VERSION(2, 0, 0), CL_INVALID_VALUE);

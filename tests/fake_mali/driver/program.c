@@ -13,15 +13,15 @@ static void destroy_program(void *self) {
         backend.cl->clReleaseProgram(((object *)self)->real);
 }
 
-/* The back end lacks Arm's built-in, so it is defined here as its specification describes it. */
-static const char arm_dot_acc[] =
+/* The back end lacks Arm's built-ins, so they are defined here as their specification has them. */
+static const char arm_dots[] =
     "#define ARM_DOT_ACC(sum, bytes) \\\n"
     "    sum __attribute__((overloadable)) fake_dot_acc(bytes a, bytes b, sum acc) { \\\n"
     "        const sum##4 x = convert_##sum##4(a), y = convert_##sum##4(b); \\\n"
     "        return as_##sum(as_uint(acc) + (x.x * y.x + x.y * y.y + x.z * y.z + x.w * y.w)); }\n"
-    "ARM_DOT_ACC(int, char4) ARM_DOT_ACC(uint, uchar4)\n"
-    "#define arm_dot_acc fake_dot_acc\n"
-    "#line 1\n";
+    "ARM_DOT_ACC(int, char4) ARM_DOT_ACC(uint, uchar4)\n";
+static const char arm_dot[] = "#define arm_dot(a, b) fake_dot_acc(a, b, 0)\n";
+static const char arm_dot_acc[] = "#define arm_dot_acc fake_dot_acc\n";
 
 static char *join(cl_uint count, const char **texts, const size_t *lengths) {
     char *joined = NULL;
@@ -42,12 +42,15 @@ static cl_int from_source(cl_context context, cl_uint count, const char **texts,
     char *source = join(count, texts, lengths);
     REQUIRE(source, CL_OUT_OF_HOST_MEMORY);
     const bool prints = strstr(source, "printf(");
-    const bool dots = strstr(source, "arm_dot_acc(") &&
-                      has_extension("cl_arm_integer_dot_product_accumulate_int8");
-    const char *parts[] = {arm_dot_acc, source};
-    cl_program real = backend.cl ? backend.cl->clCreateProgramWithSource(
-                                       backend.context, 1 + dots, parts + !dots, NULL, &status)
-                                 : NULL;
+    const bool dot = has_extension("cl_arm_integer_dot_product_int8");
+    const bool dot_acc = has_extension("cl_arm_integer_dot_product_accumulate_int8");
+    const char *parts[] = {arm_dots, dot ? arm_dot : "\n", dot_acc ? arm_dot_acc : "\n",
+                           "#line 1\n", source};
+    const cl_uint first = (dot || dot_acc) && strstr(source, "arm_dot") ? 0 : MCL_COUNT(parts) - 1;
+    cl_program real =
+        backend.cl ? backend.cl->clCreateProgramWithSource(
+                         backend.context, MCL_COUNT(parts) - first, parts + first, NULL, &status)
+                   : NULL;
     free(source);
     TRY(status);
     cl_program program = *made = object_create(KIND_PROGRAM, context, real, destroy_program);

@@ -45,6 +45,7 @@ __attribute__((constructor)) static void read_settings(void) {
     STATE.discrete = number_setting("FAKE_MALI_DISCRETE");
     STATE.no_images = number_setting("FAKE_MALI_NO_IMAGES");
     STATE.no_profiling = number_setting("FAKE_MALI_NO_PROFILING");
+    STATE.emulates_dot = number_setting("FAKE_MALI_EMULATES_DOT");
     STATE.fail_call = (size_t)number_setting("FAKE_MALI_FAIL_CALL");
     STATE.fail_name = text_setting("FAKE_MALI_FAIL_NAME");
     STATE.fail_status = (cl_int)number_setting("FAKE_MALI_FAIL_STATUS");

@@ -14,7 +14,7 @@ typedef struct fake_mali_state {
     const char *device_name, *device_version, *driver_version, *extensions;
     size_t group_limit; /* larger work-groups get CL_OUT_OF_RESOURCES */
     cl_uint import_version;
-    bool discrete, no_images, no_profiling;
+    bool discrete, no_images, no_profiling, emulates_dot;
     size_t fail_call;      /* this call fails, counting from 1... */
     const char *fail_name; /* ...among the calls of this function, if it is set */
     cl_int fail_status;

@@ -4,7 +4,9 @@
  *     C = activation(alpha * op(A) * op(B) + beta * C + bias)
  * where op() transposes a matrix or leaves it as it is. For 8-bit matrices it computes the exact
  *     sum = (op(A) - a_zero) * (op(B) - b_zero) + bias
- * and stores that as int32, or scales it to another type as mcl_gemm_quantization describes. */
+ * and stores that as int32, or scales it to another type as mcl_gemm_quantization describes.
+ *
+ * A member that is set, and that the call would not use, is an error whose message names it. */
 #ifndef MALICL_GEMM_H
 #define MALICL_GEMM_H
 
@@ -16,33 +18,26 @@ MCL_BEGIN_DECLS
  * elements of the start of its buffer. */
 #define MCL_GEMM_MAX_ELEMENTS ((size_t)INT32_MAX)
 
-/* The type of a matrix's elements. These combinations are allowed:
+/* These combinations of types are allowed:
  *     A and B                 C                              bias
  *     F32                     F32                            F32
  *     F16                     F16 or F32                     F16 or F32
  *     I8 or U8, in any mix    I32, I8, U8, F16 or F32        I32
  * Every device takes all of them, whether or not it has fp16 arithmetic or dot products. */
-typedef enum mcl_gemm_type {
-    MCL_GEMM_F32,
-    MCL_GEMM_F16, /* cl_half; <malicl/half.h> converts to and from float on the host */
-    MCL_GEMM_I8,
-    MCL_GEMM_U8,
-    MCL_GEMM_I32
-} mcl_gemm_type;
+typedef mcl_type mcl_gemm_type;
+#define MCL_GEMM_F32 MCL_F32
+#define MCL_GEMM_F16 MCL_F16
+#define MCL_GEMM_I8 MCL_I8
+#define MCL_GEMM_U8 MCL_U8
+#define MCL_GEMM_I32 MCL_I32
 
-/* Returns "f32", "f16", "i8", "u8" or "i32", or NULL for a value past the last. */
-const char *mcl_gemm_type_name(mcl_gemm_type type);
-
-/* Returns the bytes in one element, or 0 for a value past the last. */
-size_t mcl_gemm_type_size(mcl_gemm_type type);
-
-typedef enum mcl_gemm_activation {
-    MCL_GEMM_IDENTITY,
-    MCL_GEMM_RELU,  /* max(x, 0) */
-    MCL_GEMM_CLAMP, /* x, held between clamp_min and clamp_max; ReLU6 is 0 and 6 */
-    MCL_GEMM_GELU,  /* x * (1 + erf(x / sqrt(2))) / 2; not for an I32 result */
-    MCL_GEMM_SILU   /* x / (1 + exp(-x)); not for an I32 result */
-} mcl_gemm_activation;
+/* A product takes these activations, though an I32 result takes neither GELU nor SiLU. */
+typedef mcl_activation mcl_gemm_activation;
+#define MCL_GEMM_IDENTITY MCL_IDENTITY
+#define MCL_GEMM_RELU MCL_RELU
+#define MCL_GEMM_CLAMP MCL_CLAMP
+#define MCL_GEMM_GELU MCL_GELU
+#define MCL_GEMM_SILU MCL_SILU
 
 /* The ways to compute a product. Later releases may add more. */
 typedef enum mcl_gemm_kernel {
@@ -51,8 +46,8 @@ typedef enum mcl_gemm_kernel {
     MCL_GEMM_TILE,   /* each work-item keeps a tile of results in registers */
     MCL_GEMM_PACKED, /* the same, from operands that are first copied into panels */
     MCL_GEMM_IMAGE,  /* the same, with B packed into an image */
-    MCL_GEMM_LOCAL,  /* the operands go through local memory, which suits discrete GPUs */
     MCL_GEMM_THIN,   /* work-items share each sum, for matrix-vector products and their like */
+    MCL_GEMM_LOCAL,  /* the operands go through local memory, which suits discrete GPUs */
     MCL_GEMM_BLOCK,  /* each work-item computes a cache-sized block, which suits CPUs */
     MCL_GEMM_STREAM  /* a CPU's way with a few rows or columns: it reads the long matrix in order */
 } mcl_gemm_kernel;
@@ -61,7 +56,8 @@ typedef enum mcl_gemm_kernel {
 const char *mcl_gemm_kernel_name(mcl_gemm_kernel kernel);
 
 /* A plan owns compiled kernels and scratch memory, which it makes on first need and then reuses.
- * One plan serves every type and shape. Use it from one thread at a time. */
+ * One plan serves every type and shape. While one thread is in a call on it, a call from another
+ * fails with CL_INVALID_OPERATION. */
 typedef struct mcl_gemm_plan mcl_gemm_plan;
 
 /* A constant B, such as a layer's weights, already in the form that the kernel reads. */
@@ -78,7 +74,7 @@ typedef struct mcl_gemm_desc {
 /* Offsets and strides count elements, not bytes. */
 typedef struct mcl_gemm_matrix {
     cl_mem buffer;
-    mcl_gemm_type type;
+    mcl_type type;
     bool shared;   /* every product of a batch uses this one matrix; for A and B only */
     size_t offset; /* of the first element */
     size_t ld;     /* from row to row as stored, or from column to column; default: no padding */
@@ -88,7 +84,7 @@ typedef struct mcl_gemm_matrix {
 /* One value for each of the n columns of C. Without a buffer, the vector is absent. */
 typedef struct mcl_gemm_vector {
     cl_mem buffer;
-    mcl_gemm_type type;
+    mcl_type type;
     size_t offset; /* elements before the first */
 } mcl_gemm_vector;
 
@@ -96,7 +92,11 @@ typedef struct mcl_gemm_vector {
  * QLinearMatMul. An I32 result uses the zero points of A and B, and no scale. Any other result is
  *     y = activation(a_scale * b_scale * sum)
  * which F32 and F16 store as it is. I8 and U8 store round(y / c_scale) + c_zero, rounding ties to
- * even and saturating. A scale of 0 stands for 1. */
+ * even and saturating. A scale of 0 stands for 1.
+ *
+ * A k at which the sum could overflow is MCL_ERROR_TOO_LARGE. The limit is 131,071 for I8 matrices
+ * with zero points of 0, and 33,025 at the least. An I32 result saturates if its bias takes it past
+ * 32 bits. */
 typedef struct mcl_gemm_quantization {
     int32_t a_zero, b_zero, c_zero; /* each within the range of its matrix's type */
     float a_scale, b_scale, c_scale;
@@ -112,21 +112,20 @@ typedef struct mcl_gemm_args {
 
     /* By default fp16 products are summed in float32. With `half_sums` they are summed in fp16,
      * which is up to twice as fast, but loses accuracy as k grows and overflows past 65504.
-     * A device without fp16 arithmetic ignores the request, and so do other types. */
+     * A device without fp16 arithmetic still sums in float32, as mcl_gemm_choose tells. */
     bool half_sums;
 
-    /* As in BLAS, alpha has no default, so set it: with 0, A and B are not read. With a beta of 0,
-     * C's old values are not read, so NaNs in it vanish. Kernels may still add up sums in C, so do
-     * not make it CL_MEM_WRITE_ONLY. For 8-bit matrices, alpha may be 1 or left unset, and beta
-     * must be 0. */
+    /* As in BLAS, alpha has no default, and with 0, A and B are not read. With a beta of 0, C's old
+     * values are not read, so NaNs in it vanish. Giving A and B with both at 0 is an error: to
+     * clear C, pass k = 0. For 8-bit matrices, alpha is 1 or left unset, and beta is 0. */
     float alpha, beta;
 
     mcl_gemm_matrix a, b, c;
     const mcl_gemm_packed *packed_b; /* optional: stands in for `b` and `trans_b`, and is shared */
 
     mcl_gemm_vector bias; /* optional: added to every row of every C */
-    mcl_gemm_activation activation;
-    float clamp_min, clamp_max;         /* for MCL_GEMM_CLAMP */
+    mcl_activation activation;
+    float clamp_min, clamp_max;         /* for MCL_CLAMP, which needs at least one of them */
     mcl_gemm_quantization quantization; /* for 8-bit matrices */
 
     const cl_event *wait_list;
@@ -142,13 +141,19 @@ cl_int mcl_gemm_plan_create(mcl_runtime *rt, const mcl_gemm_desc *desc, mcl_gemm
 /* Releases a plan before its runtime does. Work that is enqueued still runs. Accepts NULL. */
 void mcl_gemm_plan_destroy(mcl_gemm_plan *plan);
 
-/* Says why the plan passed over its tuning file, or returns NULL if it did not. The plan owns the
- * text. */
+/* Says why the plan passed over its tuning file or an entry of it, or returns NULL if it did not.
+ * The plan owns the text. */
 const char *mcl_gemm_plan_warning(const mcl_gemm_plan *plan);
 
-/* Enqueues the product and returns without waiting. C must not overlap anything that the call
- * reads. The same call, on the same device and with the same tuning, gives the same bits every
- * time. If an event in `wait_list` has already failed, it returns -14 and enqueues nothing. */
+/* Compiles now whatever mcl_gemm_enqueue needs for these arguments, so that it will not stop to.
+ * Nothing is enqueued. A, B and C need no buffers yet, but the rest should be as in the real call.
+ */
+cl_int mcl_gemm_prepare(mcl_gemm_plan *plan, const mcl_gemm_args *args);
+
+/* Enqueues the product and returns without waiting for it. The same call, on the same device and
+ * with the same tuning, gives the same bits every time. If C overlaps anything that the call reads,
+ * it returns CL_MEM_COPY_OVERLAP. If an event in `wait_list` has already failed, it returns -14. In
+ * both cases it enqueues nothing. */
 cl_int mcl_gemm_enqueue(mcl_gemm_plan *plan, const mcl_gemm_args *args);
 
 /* Enqueues the packing of the one matrix B in `args`. The result serves later products with the
@@ -166,7 +171,8 @@ typedef struct mcl_gemm_choice {
     mcl_gemm_kernel kernel;
     char parameters[128];   /* the kernel and its sizes, such as "tile rows=4 cols=4 depth=4" */
     const char *arithmetic; /* a static text: "float sums", "half sums", or for 8-bit matrices
-                               "cl_khr_integer_dot_product", "arm_dot_acc" or "plain C" */
+                               "arm_dot_acc", "arm_dot", "cl_khr_integer_dot_product" or
+                               "plain C" */
     bool tuned;             /* the choice comes from the tuning file */
     size_t scratch_size;    /* bytes of device memory that it needs beside A, B and C */
 } mcl_gemm_choice;

@@ -11,7 +11,7 @@ typedef struct mcl_gemm_tune_desc {
     size_t batch;   /* 0 stands for 1 */
     bool column_major, trans_a, trans_b;
     bool half_sums;
-    mcl_gemm_type type;       /* of A and B; one tuning serves both I8 and U8, and any type of C */
+    mcl_type type;            /* of A and B; one tuning serves both I8 and U8, and any type of C */
     double seconds;           /* the budget; the default is 60 */
     const char *tuning_path;  /* default: the file that mcl_gemm_tuning_path names */
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */

@@ -12,7 +12,7 @@ typedef struct mcl_gemm_reference mcl_gemm_reference;
 /* Call this before the product, since it reads the old C. It waits for the queue, and maps the
  * buffers in `args`, among them `b` even if `packed_b` is set. It works out every element of a
  * small product. Of a large one it takes some rows and columns, with the first and the last.
- * `rt` owns the result, and C's buffer must last until the check. */
+ * `rt` owns the result, which retains C's buffer. */
 cl_int mcl_gemm_reference_create(mcl_runtime *rt, const mcl_gemm_args *args,
                                  mcl_gemm_reference **reference);
 

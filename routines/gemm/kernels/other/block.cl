@@ -9,7 +9,7 @@
  * GROUP_Y, the most down it if the sums are held; DEPTH; A_ALONG_K and B_ALONG_K, 1 if k_stride
  * is 1. RUN equals VECTOR. */
 #define VECTORS (COLS / VECTOR)
-#if C_TYPE == (FORM == BYTE_QUADS ? 4 : 0)
+#if C_TYPE == (FORM == BYTE_QUADS ? TYPE_I32 : TYPE_F32)
 #define HOLDS_SUMS 0
 #else
 #define HOLDS_SUMS 1
@@ -138,7 +138,7 @@ INLINE void store_tile(OUTPUT_PARAMETERS, uint batch, uint row, uint col, wordv 
                 continue;
             }
 #endif
-            write_run(to, room, finish(OUTPUT, batch, row + r, col + v * VECTOR, room, values));
+            write_run(to, room, finish(PASSED_ON, batch, row + r, col + v * VECTOR, room, values));
         }
     }
 }

@@ -8,7 +8,7 @@
  *
  * Build options: ROWS and COLS, multiples of 4; GROUP_X and GROUP_Y; DEPTH, a multiple of 8;
  * A_ALONG_K and B_ALONG_K, 1 if k_stride is 1; A_WIDTH and B_WIDTH, the words in one load
- * (1 or 4). */
+ * (1 or 4); FLAT_PATCH, 1 if storing C is most of the work. */
 #define ITEMS (GROUP_X * GROUP_Y)
 #define BLOCK_ROWS (GROUP_Y * ROWS)
 #define BLOCK_COLS (GROUP_X * COLS)
@@ -30,6 +30,16 @@
 #define SLAB_DEPTH (DEPTH * PER_WORD)
 #define MAX_PIECES (MAX(A_LINES, B_LINES) * DEPTH / ITEMS)
 
+/* Words on their way from memory. NVIDIA's compiler would unpack a vector of halves at once, and so
+ * wait for the load. */
+#if FORM == HALVES
+typedef uint2 in_flight;
+#define LANDED as_ushort4
+#else
+typedef rawv in_flight;
+#define LANDED
+#endif
+
 /* One work-item's share of copying one operand. */
 typedef struct {
     uint lines, width, along_k, flip; /* constants, once the functions below are inlined */
@@ -37,7 +47,7 @@ typedef struct {
     uint line, k;               /* of its first piece, within the slab */
     global const element *from; /* the next slab */
     uint offsets[MAX_PIECES];   /* of each piece, from there */
-    rawv held[MAX_PIECES];
+    in_flight held[MAX_PIECES];
 } copier;
 
 /* Work-items lie side by side in runs along the operand's contiguous direction. */
@@ -83,7 +93,7 @@ INLINE void aim(copier *x, uint first_line, uint end_line, uint line_stride) {
 }
 
 /* Four words as they lie in memory. Nothing looks at them yet, which would wait for the load. */
-INLINE rawv fetch_four(const copier *x, global const element *from, int count) {
+INLINE in_flight fetch_four(const copier *x, global const element *from, int count) {
 #if PER_WORD > 1
 #define ROW(type, i) ((i) < count ? *(global const type *)(from + (i)*x->k_stride) : (type)x->flip)
     if (!x->along_k)
@@ -93,7 +103,7 @@ INLINE rawv fetch_four(const copier *x, global const element *from, int count) {
         return (rawv)(ROW(uint, 0), ROW(uint, 1), ROW(uint, 2), ROW(uint, 3));
 #endif
 #endif
-    return *(global const rawv *)from;
+    return *(global const in_flight *)from;
 }
 
 INLINE wordv words_of(const copier *x, rawv four) {
@@ -114,7 +124,7 @@ INLINE void fetch(copier *x, uint count) {
         x->held[i] = x->width == 4 ? (raw)x->flip : 0;
         if (has_piece(x, i) && left > 0)
             x->held[i] = x->width == 4 ? fetch_four(x, from, left)
-                                       : (rawv)load_word(from, x->k_stride, left, x->flip);
+                                       : (in_flight)load_word(from, x->k_stride, left, x->flip);
     }
     x->from += count * x->k_stride;
 }
@@ -127,9 +137,9 @@ INLINE void deposit(const copier *x, local word *slab) {
         if (!has_piece(x, i))
             continue;
         local word *to = slab + (piece_k(x, i) * pitch + piece_line(x, i));
-        const wordv words = words_of(x, x->held[i]);
+        const wordv words = words_of(x, LANDED(x->held[i]));
         if (x->width == 1) {
-            to[0] = widen1(x->held[i].x);
+            to[0] = widen1((raw)x->held[i].x);
         } else if (x->along_k) {
             to[0] = words.x;
             to[pitch] = words.y;
@@ -155,15 +165,18 @@ INLINE void read_lines(word *a, word *b, local const word *slab, uint k, uint x,
 }
 
 /* Down one column and up the next: each multiply-add shares an operand with the one before, which
- * the GPU need not read from its register file again. */
+ * the GPU need not read from its register file again. The order of the columns changes only how the
+ * compiler deals out registers, where the widest tile gains 3% by starting from the right. */
+#if COLS > 8 && C_ALIGNED && FORM != HALVES
+#define NTH_COLUMN(i) (COLS - 1 - (i))
+#else
+#define NTH_COLUMN(i) (i)
+#endif
 INLINE void multiply(word sums[ROWS][COLS], const word *a, const word *b) {
     UNROLL
-    for (uint col = 0; col < COLS; col++) {
-        UNROLL
-        for (uint i = 0; i < ROWS; i++) {
-            const uint row = col % 2 ? ROWS - 1 - i : i;
-            sums[row][col] = multiply_add1(a[row], b[col], sums[row][col]);
-        }
+    for (uint i = 0; i < ROWS * COLS; i++) {
+        const uint col = NTH_COLUMN(i / ROWS), row = i / ROWS % 2 ? ROWS - 1 - i % ROWS : i % ROWS;
+        sums[row][col] = multiply_add1(a[row], b[col], sums[row][col]);
     }
 }
 
@@ -178,9 +191,13 @@ NAMED(local)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint par
     const uint part = z % part_count, first_k = part * part_depth;
     depth = min(depth - first_k, part_depth);
 
-    /* Each 32 work-items form a patch, mostly 4 across and 8 down, which reads the fewest distinct
-     * values. */
+    /* Each 32 work-items form a patch. One of 4 across and 8 down reads the fewest distinct values,
+     * and a flat one stores to the fewest cache lines. */
+#if FLAT_PATCH
+    const uint across = MIN(GROUP_X, 32), down = 32 / across;
+#else
     const uint down = MIN(GROUP_Y, 8), across = 32 / down;
+#endif
     const uint lane = (uint)get_local_id(0) % 32, patch = (uint)get_local_id(0) / 32;
     const uint x = patch % (GROUP_X / across) * across + lane % across;
     const uint y = patch / (GROUP_X / across) * down + lane / across;
@@ -211,7 +228,8 @@ NAMED(local)(OUTPUT_ARGS, uint depth, OPERAND_ARGS(a), OPERAND_ARGS(b), uint par
     for (; slabs > 0; slabs--) {
         UNROLL
         for (uint k = 0; k < DEPTH; k++) {
-            if (k == DEPTH - 4) { /* early enough to have landed by the barrier */
+            /* Early enough to have landed by the barrier. For halves, a branch is faster. */
+            if (k == DEPTH - 4 && (FORM != HALVES || slabs > 1)) {
                 deposit(&from_a, buffers + (current ^ SLAB));
                 deposit(&from_b, buffers + (current ^ SLAB) + A_SLAB);
             }
