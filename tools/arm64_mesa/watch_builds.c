@@ -5,6 +5,7 @@
 #define _GNU_SOURCE
 #define CL_TARGET_OPENCL_VERSION 300
 #include <CL/cl_layer.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -18,7 +19,8 @@ static const cl_icd_dispatch *next;
 static pthread_mutex_t one_build = PTHREAD_MUTEX_INITIALIZER;
 
 /* Mesa prints nothing for code that is in its cache, even under another kernel's name. So once a
- * build has loaded the built-in functions, a plain file takes the cache's place. */
+ * build has loaded the built-in functions, a plain file takes the cache's place. The two are
+ * swapped in one step, or a thread of Mesa's could make the folder again in between. */
 static void close_cache(cl_context context) {
     const char *source = "kernel void loads_the_built_in_functions(void) {}";
     const char *cache = getenv("MESA_SHADER_CACHE_DIR");
@@ -27,8 +29,8 @@ static void close_cache(cl_context context) {
     next->clReleaseProgram(program);
     char *used;
     FILE *file;
-    if (!cache || asprintf(&used, "%s.used", cache) < 0 || rename(cache, used) != 0 ||
-        !(file = fopen(cache, "w"))) {
+    if (!cache || asprintf(&used, "%s.used", cache) < 0 || !(file = fopen(used, "w")) ||
+        renameat2(AT_FDCWD, used, AT_FDCWD, cache, RENAME_EXCHANGE) != 0) {
         perror("cannot close Mesa's cache");
         exit(EXIT_FAILURE);
     }

@@ -73,6 +73,16 @@ def describe_loop(gpu: Gpu, steps: list[machine_code.Step]) -> Loop:
     )
 
 
+def pick_inner_loop(loops: list[Loop], spills: bool) -> Loop | None:
+    """The loop with the most multiply-adds. One that gathers sums goes before one that stores."""
+
+    def rank(loop: Loop) -> tuple[bool, int, int]:
+        gathers = loop.mix["multiply_add"] > 0 and not loop.mix["store"] and not spills
+        return gathers, loop.mix["multiply_add"], loop.instructions
+
+    return max(loops, key=rank, default=None)
+
+
 def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
     name = re.search(r"^decl_function (?:__wrapped_)?(\S+) .*\(entrypoint\)", dump, re.M)
     spills = re.search(r"(\d+):(\d+) spills:fills", summary)
@@ -96,7 +106,7 @@ def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
         spills=int(spills[1]),
         fills=int(spills[2]),
         stack_bytes=int(stack[1]) if stack else 0,
-        inner_loop=max(loops, key=lambda x: (x.mix["multiply_add"], x.instructions), default=None),
+        inner_loop=pick_inner_loop(loops, int(spills[1]) > 0),
         loops=loops,
         disassembly=machine_code.disassembly(dump),
     )
