@@ -28,7 +28,7 @@ static mcl_variant variant_of(const conv_layer *layer, const conv_config *config
     mcl_variant_define(&variant, "VECTOR", w->vector);
     mcl_variant_define(&variant, "ITEMS", items);
     mcl_variant_define(&variant, "FIXED_GROUP", fixed);
-    mcl_variant_define(&variant, "NATIVE_CURVES", target->family == MCL_FAMILY_DISCRETE);
+    mcl_variant_define(&variant, "NATIVE_CURVES", target->exact_natives);
     mcl_variant_define(&variant, "ALIGNED", target->family != MCL_FAMILY_CPU && is_aligned(layer));
     mcl_variant_define(&variant, "PIXELS", config->pixels);
     config->kernel->define(config, layer, &variant);

@@ -1,7 +1,7 @@
 /* An activation that is an argument and not a build option, so that a network needs few programs.
  * Every work-item takes the same branch, which costs next to nothing. This follows activation.cl.
  *
- * Build option: NATIVE_CURVES, 1 where native_exp is accurate, as on discrete GPUs. */
+ * Build option: NATIVE_CURVES, 1 where native_exp and native_recip are accurate. */
 
 /* The values of mcl_curve_kind. */
 #define CURVE_CLAMP 0

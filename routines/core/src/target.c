@@ -33,11 +33,13 @@ static mcl_dot dot_of(const mcl_device_info *device) {
 }
 
 mcl_target mcl_target_of(const mcl_device_info *device) {
+    const bool nvidia = strstr(device->vendor, "NVIDIA");
     return (mcl_target){
         .device = device,
         .family = mcl_device_family_of(device),
         .units = mcl_size_max(device->compute_units, 1),
         /* NVIDIA's driver does not list cl_khr_fp16, but its compiler has the arithmetic. */
-        .half_arithmetic = device->fp16 || strstr(device->vendor, "NVIDIA"),
+        .half_arithmetic = device->fp16 || nvidia,
+        .exact_natives = nvidia && device->choose_as.arch == MCL_MALI_NONE,
         .dot = dot_of(device)};
 }

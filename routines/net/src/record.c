@@ -30,7 +30,7 @@ static cl_int record_kernel(mcl_net_plan *plan, const char *kernel, size_t items
     mcl_variant_define(&variant, "RUN", group == 1 ? 8 : 4);
     mcl_variant_define(&variant, "ITEMS", group);
     mcl_variant_define(&variant, "FIXED_GROUP", fixed);
-    mcl_variant_define(&variant, "NATIVE_CURVES", target->family == MCL_FAMILY_DISCRETE);
+    mcl_variant_define(&variant, "NATIVE_CURVES", target->exact_natives);
     const size_t most =
         mcl_budget_items(target->device, 4 * (accesses + 8) * MCL_BUDGET_FLOPS_PER_ACCESS);
     const mcl_launch_desc launch = {.global = {mcl_size_round_up(items, group)},

@@ -19,6 +19,7 @@ typedef struct mcl_target {
     mcl_device_family family;
     size_t units;         /* compute units, at least 1 */
     bool half_arithmetic; /* kernels can compute in fp16, even if `device->fp16` is false */
+    bool exact_natives;   /* native_exp and native_recip are known to be within a few ulps */
     mcl_dot dot;
 } mcl_target;
 
