@@ -86,10 +86,12 @@ inline std::string errorNumberToString(cl_int errorNumber) {
     return mcl_error_name(errorNumber);
 }
 
+/* A name such as "CL_RGBA". */
 inline std::string imageChannelOrderToString(cl_channel_order channelOrder) {
     return mcl_channel_order_name(channelOrder);
 }
 
+/* A name such as "CL_UNORM_INT8". */
 inline std::string imageChannelDataTypeToString(cl_channel_type channelDataType) {
     return mcl_channel_type_name(channelDataType);
 }

@@ -60,6 +60,7 @@ inline bool RGBToLuminance(const unsigned char *rgb, unsigned char *luminance, i
     return true;
 }
 
+/* Repeats each value in all three channels. */
 inline bool luminanceToRGB(const unsigned char *luminance, unsigned char *rgb, int width,
                            int height) {
     if (!malicl_compat::convertible(luminance, rgb, width, height))

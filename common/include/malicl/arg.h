@@ -11,6 +11,7 @@
 
 MCL_BEGIN_DECLS
 
+/* What an argument holds. */
 typedef enum mcl_arg_kind {
     MCL_ARG_SCALAR,  /* `size` bytes held in `value` */
     MCL_ARG_BYTES,   /* `size` bytes at `value.bytes`: a vector or a struct */
@@ -33,6 +34,7 @@ typedef struct mcl_arg {
     } value;
 } mcl_arg;
 
+/* Each of these makes an argument of its type. Local memory takes a size in bytes. */
 mcl_arg mcl_arg_mem(cl_mem mem);
 mcl_arg mcl_arg_sampler(cl_sampler sampler);
 mcl_arg mcl_arg_queue(cl_command_queue queue);

@@ -33,21 +33,24 @@
 #endif
 /* clang-format on */
 
+/* Has the compiler check a function's arguments against its format. */
 #define MCL_PRINTF(format_index, first_index)                                                      \
     __attribute__((format(printf, format_index, first_index)))
 
+/* The number of elements in an array. */
 #define MCL_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 /* Packs a version into one number that can be compared, in the way that OpenCL 3.0 does. */
 #define MCL_VERSION(major, minor, patch)                                                           \
     (((cl_uint)(major) << 22) | ((cl_uint)(minor) << 12) | (cl_uint)(patch))
 
-/* These two functions return SIZE_MAX if the result does not fit a size_t. Every allocation refuses
+/* Returns a + b, or SIZE_MAX if that does not fit a size_t. Every allocation refuses
  * that size, so you can compute a whole expression first and check it once. */
 static inline size_t mcl_size_add(size_t a, size_t b) {
     return a > SIZE_MAX - b ? SIZE_MAX : a + b;
 }
 
+/* Returns a * b, or SIZE_MAX in the same way. */
 static inline size_t mcl_size_mul(size_t a, size_t b) {
     return b != 0 && a > SIZE_MAX / b ? SIZE_MAX : a * b;
 }
@@ -63,10 +66,12 @@ static inline size_t mcl_size_round_up(size_t size, size_t step) {
     return mcl_size_mul(mcl_size_div_up(size, step), step == 0 ? 1 : step);
 }
 
+/* Returns the lesser of two sizes. */
 static inline size_t mcl_size_min(size_t a, size_t b) {
     return a < b ? a : b;
 }
 
+/* Returns the greater of two sizes. */
 static inline size_t mcl_size_max(size_t a, size_t b) {
     return a > b ? a : b;
 }

@@ -10,6 +10,7 @@
 
 MCL_BEGIN_DECLS
 
+/* What a file's header says. */
 typedef struct mcl_bmp_info {
     size_t width, height;
     bool alpha; /* whether the file can have transparent pixels */

@@ -7,6 +7,7 @@
 
 MCL_BEGIN_DECLS
 
+/* The options of mcl_buffer_create. */
 typedef struct mcl_buffer_desc {
     size_t size;         /* in bytes */
     cl_mem_flags access; /* what kernels do with it; the default is CL_MEM_READ_WRITE */

@@ -17,7 +17,7 @@
 
 MCL_BEGIN_DECLS
 
-typedef struct mcl_deferred_launch mcl_deferred_launch;
+typedef struct mcl_deferred_launch mcl_deferred_launch; /* a launch, held or dispatched */
 
 /* Records a launch as mcl_recorded_launch_create does, and holds it. `rt` owns the launch.
  *

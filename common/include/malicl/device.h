@@ -8,6 +8,7 @@
 
 MCL_BEGIN_DECLS
 
+/* What a device is, and what it can do. */
 typedef struct mcl_device_info {
     cl_platform_id platform;
     cl_device_id id;

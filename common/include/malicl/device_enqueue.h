@@ -8,6 +8,7 @@
 
 MCL_BEGIN_DECLS
 
+/* A device's limits for kernels that enqueue. */
 typedef struct mcl_device_enqueue_info {
     const char *options; /* a static string to build with: "-cl-std=CL2.0" or "-cl-std=CL3.0" */
     cl_uint max_queues;  /* how many queues a context can have, with the default one */
@@ -19,6 +20,7 @@ typedef struct mcl_device_enqueue_info {
  * and the message gives the reason. */
 cl_int mcl_device_enqueue_query(const mcl_device_info *device, mcl_device_enqueue_info *info);
 
+/* The options of mcl_device_queue_create. */
 typedef struct mcl_device_queue_desc {
     size_t size;    /* in bytes; the default is the device's preferred size */
     bool secondary; /* make a queue for mcl_arg_queue, instead of the default queue */

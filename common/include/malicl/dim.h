@@ -31,6 +31,7 @@ mcl_thread_dim mcl_thread_dim_normalize(mcl_thread_dim dim);
 mcl_block_dim mcl_block_dim_normalize(mcl_block_dim dim);
 mcl_cluster_dim mcl_cluster_dim_normalize(mcl_cluster_dim dim);
 
+/* These compare dimensions. An axis of 0 is equal to one of 1. */
 bool mcl_thread_dim_equal(mcl_thread_dim a, mcl_thread_dim b);
 bool mcl_block_dim_equal(mcl_block_dim a, mcl_block_dim b);
 bool mcl_cluster_dim_equal(mcl_cluster_dim a, mcl_cluster_dim b);

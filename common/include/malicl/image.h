@@ -7,6 +7,7 @@
 
 MCL_BEGIN_DECLS
 
+/* The shape of an image, and where its pixels come from. */
 typedef struct mcl_image_desc {
     size_t width, height;
     cl_image_format format; /* the defaults are CL_RGBA and CL_UNORM_INT8 */

@@ -18,6 +18,7 @@ MCL_BEGIN_DECLS
 
 #define MCL_IMPORT_ALIGNMENT 64 /* bytes: a cache line */
 
+/* The options of both kinds of import. */
 typedef struct mcl_import_desc {
     size_t size;         /* in bytes; for a dma_buf, the default is its whole size */
     cl_mem_flags access; /* what kernels do with it; the default is all that the memory allows */

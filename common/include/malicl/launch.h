@@ -16,6 +16,7 @@ MCL_BEGIN_DECLS
  * return MCL_FAIL(...). */
 typedef cl_int (*mcl_progress_fn)(double fraction, void *user);
 
+/* The range of a launch, its slices and its events. */
 typedef struct mcl_launch_desc {
     /* The number of work-items along each axis. A launch of none succeeds and runs nothing. */
     size_t global[3];

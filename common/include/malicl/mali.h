@@ -6,6 +6,7 @@
 
 MCL_BEGIN_DECLS
 
+/* Arm's generations of GPUs. */
 typedef enum mcl_mali_arch {
     MCL_MALI_NONE,    /* not a Mali */
     MCL_MALI_UNKNOWN, /* a Mali that this release does not know */
@@ -15,6 +16,7 @@ typedef enum mcl_mali_arch {
     MCL_MALI_5TH_GEN
 } mcl_mali_arch;
 
+/* Which Mali a device is, if it is one. */
 typedef struct mcl_mali_info {
     mcl_mali_arch arch;
     char model[16]; /* such as "G610" or "T860"; empty if the device is not a Mali */

@@ -13,6 +13,7 @@
 
 MCL_BEGIN_DECLS
 
+/* The host's view of a mapped buffer or image. */
 typedef struct mcl_mapping {
     void *data;           /* valid until the unmap; the next map may give another address */
     size_t size;          /* in bytes, from `data` to the end of the last row's pixels */

@@ -17,6 +17,7 @@ typedef struct mcl_build_report {
     const char *log;   /* the compiler's whole log, or NULL if it has none; the runtime owns it */
 } mcl_build_report;
 
+/* What to build, and how. */
 typedef struct mcl_program_desc {
     const char *source;       /* the OpenCL C text; give either this or `path` */
     const char *path;         /* a file that holds the text */
@@ -32,6 +33,7 @@ typedef struct mcl_program_desc {
  * MALICL_CHECK=1 adds that option to every build. */
 cl_int mcl_program_create(mcl_runtime *rt, const mcl_program_desc *desc, cl_program *program);
 
+/* Which kernel to create, and from what. */
 typedef struct mcl_kernel_desc {
     const char *name;
     cl_program program; /* a built program; give either this or the next three */

@@ -9,6 +9,7 @@
 
 MCL_BEGIN_DECLS
 
+/* The work-groups that one kernel can have on one device. */
 typedef struct mcl_group_limits {
     size_t max_items;    /* the most in a work-group, for both the kernel and the device */
     size_t max_sizes[3]; /* the most along each axis */

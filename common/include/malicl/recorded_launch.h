@@ -32,6 +32,7 @@ cl_int mcl_recorded_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_l
                                   const mcl_arg *args, size_t arg_count,
                                   mcl_recorded_launch **launch);
 
+/* What differs from one replay to the next. */
 typedef struct mcl_recorded_launch_replay_desc {
     const cl_event *wait_list; /* events to wait for, besides the recorded ones */
     cl_uint wait_count;

@@ -22,9 +22,9 @@
 
 MCL_BEGIN_DECLS
 
-#define MCL_RING_MAX_DEPTH 64
+#define MCL_RING_MAX_DEPTH 64 /* the most frames in flight */
 
-typedef struct mcl_ring mcl_ring;
+typedef struct mcl_ring mcl_ring; /* the frames and their memory */
 
 /* One place in the ring. The ring owns it, and it is read-only for you. */
 typedef struct mcl_ring_frame {
@@ -38,6 +38,7 @@ typedef struct mcl_ring_frame {
 /* To report a failure, return MCL_FAIL(...). The ring's call then returns that status. */
 typedef cl_int (*mcl_ring_fn)(const mcl_ring_frame *frame, void *user);
 
+/* A ring's memory, and your two functions. */
 typedef struct mcl_ring_desc {
     /* How many frames can be in flight. The default of 2 is enough for overlap, and more absorb
      * uneven frame times. With 1, the CPU and the GPU take turns. */

@@ -17,6 +17,7 @@ MCL_BEGIN_DECLS
 typedef void(CL_CALLBACK *mcl_printf_fn)(const char *text, size_t length, size_t complete,
                                          void *user);
 
+/* The options of mcl_runtime_create. */
 typedef struct mcl_runtime_desc {
     const char *device; /* as for mcl_device_find; the default is MALICL_DEVICE, then the best */
 

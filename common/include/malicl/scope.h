@@ -7,8 +7,8 @@
 
 MCL_BEGIN_DECLS
 
-typedef struct mcl_scope mcl_scope;
-typedef void (*mcl_release_fn)(void *object);
+typedef struct mcl_scope mcl_scope;           /* an owner of objects */
+typedef void (*mcl_release_fn)(void *object); /* frees one of them */
 
 /* Creates a scope that `parent` owns. If `parent` is NULL, you own the scope. */
 cl_int mcl_scope_create(mcl_scope *parent, mcl_scope **scope);

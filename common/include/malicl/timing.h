@@ -21,6 +21,7 @@ const char *mcl_clock_name(mcl_clock clock);
 /* Finds the clock that times the commands of a queue. */
 cl_int mcl_queue_clock(cl_command_queue queue, mcl_clock *clock);
 
+/* When a command was queued, submitted and run. */
 typedef struct mcl_event_times {
     cl_ulong queued_ns, submitted_ns, started_ns, ended_ns; /* timestamps on `clock` */
     double queued_ms;    /* how long the command stayed in the host's queue */

@@ -47,6 +47,7 @@ cl_int mcl_picture_open_memory(mcl_scope *scope, const void *data, size_t size, 
  * MCL_ERROR_BAD_DATA, and may have written a part of `pixels`. */
 cl_int mcl_picture_decode(const mcl_picture *picture, const mcl_pixels *pixels);
 
+/* The options of mcl_picture_write. */
 typedef struct mcl_picture_write_desc {
     /* The picture that the pixels were made from, or NULL. The new file gets its colour profile or
      * gamma. If that picture is grey and the pixels still are, a PNG is written as grey too. */

@@ -24,8 +24,8 @@ cl_int mcl_test_run_range(mcl_runtime *rt, const mcl_kernel_desc *kernel,
                           const mcl_launch_desc *launch, void *results, size_t size,
                           const mcl_arg *args, size_t arg_count);
 
-#define MCL_TEST_MAX_INPUTS 8
-#define MCL_TEST_MAX_ARGS 64 /* the limit for arguments of all kinds together */
+#define MCL_TEST_MAX_INPUTS 8 /* of one case */
+#define MCL_TEST_MAX_ARGS 64  /* the limit for arguments of all kinds together */
 
 /* A buffer for the kernel to read. */
 typedef struct mcl_test_input {
@@ -43,7 +43,7 @@ typedef struct mcl_test_needs {
     bool device_enqueue; /* also makes the default on-device queue, and sets -cl-std */
 } mcl_test_needs;
 
-typedef struct mcl_test_case mcl_test_case;
+typedef struct mcl_test_case mcl_test_case; /* one row of a table of tests */
 
 /* A running case, as your functions see it. Everything in it is released when the case ends. */
 typedef struct mcl_test_state {
@@ -56,8 +56,10 @@ typedef struct mcl_test_state {
     struct mcl_test_args *args;              /* private */
 } mcl_test_state;
 
+/* A case's `prepare` or `check`. To fail the case, return MCL_FAIL(...). */
 typedef cl_int (*mcl_test_fn)(mcl_test_state *state);
 
+/* A kernel, its inputs and what it should give. */
 struct mcl_test_case {
     const char *name;         /* default: the kernel's */
     const char *source;       /* the OpenCL C text; give either this or `lines` */

@@ -9,9 +9,10 @@
 
 MCL_BEGIN_DECLS
 
-#define MCL_TUNE_MAX_PARAMETERS 32
-#define MCL_TUNE_MAX_VALUES 1024 /* of one parameter */
+#define MCL_TUNE_MAX_PARAMETERS 32 /* of one space */
+#define MCL_TUNE_MAX_VALUES 1024   /* of one parameter */
 
+/* One choice that a search can make. */
 typedef struct mcl_tune_parameter {
     const char *name; /* an identifier, which the kernel gets as -DNAME=VALUE */
     /* The values, with commas between them, such as "1,2,4,8". List them in order of size, since
@@ -34,6 +35,7 @@ typedef struct mcl_tune_variant {
 /* Returns a parameter's value as a whole number, or 0 if it is not one. */
 long mcl_tune_value(const mcl_tune_variant *variant, const char *name);
 
+/* A kernel's variants, and where their winner is kept. */
 typedef struct mcl_tune_space {
     const char *source;  /* OpenCL C text; a stored winner is used only with the same text */
     const char *kernel;  /* the kernel to build from it; NULL if you build each variant yourself */
@@ -78,8 +80,10 @@ typedef struct mcl_tune_trial {
     bool probe;   /* run the small problem: see `has_probe` */
 } mcl_tune_trial;
 
+/* A search's `reset`, `run` or `check`. */
 typedef cl_int (*mcl_tune_fn)(const mcl_tune_trial *trial, void *user);
 
+/* Whether a variant was timed, or why it was not. */
 typedef enum mcl_tune_verdict {
     MCL_TUNE_TIMED,
     MCL_TUNE_NOT_BUILT, /* the compiler rejected it */
@@ -97,11 +101,13 @@ typedef struct mcl_tune_outcome {
     double fraction;     /* of the time budget that is spent */
 } mcl_tune_outcome;
 
+/* A function of yours that is told of each variant. */
 typedef void (*mcl_tune_observe_fn)(const mcl_tune_outcome *outcome, void *user);
 
 /* An observer that prints one line for each variant. `stream` is a FILE *, or NULL for stderr. */
 void mcl_tune_print(const mcl_tune_outcome *outcome, void *stream);
 
+/* How a search runs and checks a variant, and for how long. */
 typedef struct mcl_tune_desc {
     /* `reset` is called before every run, outside the timing. At least before a checked run, it
      * restores any input that the kernel changes, and spoils all of the output. Leave it out only
@@ -136,6 +142,7 @@ typedef struct mcl_tune_desc {
     void *observe_user;
 } mcl_tune_desc;
 
+/* What a search found. */
 typedef struct mcl_tune_report {
     mcl_tune_variant best;      /* the default unless a variant beat it; its kernel is not built */
     double best_ms, default_ms; /* medians, from timing the two in turns */

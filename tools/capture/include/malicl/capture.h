@@ -8,8 +8,9 @@ MCL_BEGIN_DECLS
 
 #define MCL_CAPTURE_VERSION 1                            /* that is written, and the newest read */
 #define MCL_CAPTURE_MAX_PROGRAM_SIZE ((size_t)255 << 20) /* bytes of source, options and binary */
-#define MCL_CAPTURE_MAX_ARGS 4096
+#define MCL_CAPTURE_MAX_ARGS 4096                        /* of one launch */
 
+/* The options of mcl_capture_save. */
 typedef struct mcl_capture_save_desc {
     const char *source; /* the program's, which it has lost if it came from the program cache */
 } mcl_capture_save_desc;
@@ -21,6 +22,7 @@ typedef struct mcl_capture_save_desc {
 cl_int mcl_capture_save(const char *path, const mcl_recorded_launch *launch,
                         const mcl_capture_save_desc *desc);
 
+/* What an argument holds. */
 typedef enum mcl_capture_arg_kind {
     MCL_CAPTURE_ARG_VALUE,       /* `size` bytes at `value` */
     MCL_CAPTURE_ARG_LOCAL,       /* `size` bytes of local memory */
@@ -30,6 +32,7 @@ typedef enum mcl_capture_arg_kind {
     MCL_CAPTURE_ARG_IMAGE        /* the same, laid out as `image` says */
 } mcl_capture_arg_kind;
 
+/* One argument of the captured launch. Its `kind` says which members apply. */
 typedef struct mcl_capture_arg {
     mcl_capture_arg_kind kind;
     const char *name, *type; /* as the kernel declares them; empty if the driver would not tell */
@@ -47,6 +50,7 @@ typedef struct mcl_capture_arg {
     } sampler;
 } mcl_capture_arg;
 
+/* Returns whether the argument lies in a block. */
 static inline bool mcl_capture_arg_is_memory(const mcl_capture_arg *arg) {
     return arg->kind == MCL_CAPTURE_ARG_BUFFER || arg->kind == MCL_CAPTURE_ARG_IMAGE;
 }
@@ -93,6 +97,7 @@ cl_int mcl_capture_open(mcl_scope *scope, const char *path, mcl_capture **captur
 /* Releases a capture before its scope does. Accepts NULL. */
 void mcl_capture_close(mcl_capture *capture);
 
+/* The two moments at which a block's contents are saved. */
 typedef enum mcl_capture_stage {
     MCL_CAPTURE_BEFORE,
     MCL_CAPTURE_AFTER

@@ -7,8 +7,9 @@
 
 MCL_BEGIN_DECLS
 
-#define MCL_REPLAY_MAX_REPEAT 1000000
+#define MCL_REPLAY_MAX_REPEAT 1000000 /* the most timed runs */
 
+/* What a replay changes, and how it compares and times. */
 typedef struct mcl_replay_desc {
     /* These change the launch. A member that is left at zero keeps what was captured. */
     const char *source;         /* OpenCL C text to build in place of the captured source */
@@ -32,6 +33,7 @@ typedef struct mcl_replay_desc {
     bool round_up;
 } mcl_replay_desc;
 
+/* What a replay found. */
 typedef struct mcl_replay_report {
     bool from_binary; /* the captured binary ran, because the source is absent or did not build */
     bool compared;    /* false if the captured launch failed, or an edit had no write to repeat */

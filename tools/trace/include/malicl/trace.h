@@ -23,13 +23,15 @@ MCL_BEGIN_DECLS
 #define MCL_TRACE_MAX_LINE (16 << 20) /* bytes in a line of an .atp file */
 #define MCL_TRACE_MAX_TEXT (1 << 16)  /* bytes in a name, or in any JSON string */
 
-typedef struct mcl_trace mcl_trace;
+typedef struct mcl_trace mcl_trace; /* an open file */
 
+/* The kinds of file that the reader takes. */
 typedef enum mcl_trace_format {
     MCL_TRACE_JSON,
     MCL_TRACE_ATP
 } mcl_trace_format;
 
+/* The interface that the traced program called. */
 typedef enum mcl_trace_api {
     MCL_TRACE_OPENCL,
     MCL_TRACE_HSA
@@ -59,6 +61,7 @@ typedef struct mcl_trace_call {
     uint64_t digest;  /* equal for two builds with the same source, options and devices */
 } mcl_trace_call;
 
+/* The memory that a call allocates or moves. */
 typedef struct mcl_trace_memory {
     uint64_t size;      /* the bytes that were allocated, or that a transfer moved */
     cl_mem_flags flags; /* the flags of an OpenCL allocation */
