@@ -1,20 +1,10 @@
 #include "arg_check.h"
 
-enum {
-    CLASS_BYTE = sizeof((mcl_arg *)NULL)->value.scalar - 1
-};
-
 static mcl_arg scalar(const void *value, size_t size, mcl_scalar_class class) {
     mcl_arg arg = {.kind = MCL_ARG_SCALAR, .size = size};
     memcpy(arg.value.scalar, value, size);
-    arg.value.scalar[CLASS_BYTE] = (unsigned char)class;
+    arg.value.scalar[MCL_CLASS_BYTE] = (unsigned char)class;
     return arg;
-}
-
-mcl_scalar_class mcl_scalar_class_of(const mcl_arg *arg) {
-    const bool has_class = arg->kind == MCL_ARG_SCALAR && arg->size <= CLASS_BYTE &&
-                           arg->value.scalar[CLASS_BYTE] <= MCL_SCALAR_FLOAT;
-    return has_class ? (mcl_scalar_class)arg->value.scalar[CLASS_BYTE] : MCL_SCALAR_UNKNOWN;
 }
 
 mcl_arg mcl_arg_mem(cl_mem mem) {

@@ -12,8 +12,10 @@ typedef struct number_type {
     bool is_float, is_vector;
 } number_type;
 
-bool mcl_checks_are_on(void) {
-    return mcl_setting_is_on("MALICL_CHECK");
+static mcl_scalar_class class_of(const mcl_arg *arg) {
+    const bool has_class = arg->kind == MCL_ARG_SCALAR && arg->size <= MCL_CLASS_BYTE &&
+                           arg->value.scalar[MCL_CLASS_BYTE] <= MCL_SCALAR_FLOAT;
+    return has_class ? (mcl_scalar_class)arg->value.scalar[MCL_CLASS_BYTE] : MCL_SCALAR_UNKNOWN;
 }
 
 /* False if the program was not built with -cl-kernel-arg-info. */
@@ -68,9 +70,9 @@ static const char *describe(const mcl_arg *arg) {
     case MCL_ARG_QUEUE:
         return "a queue";
     default:
-        return mcl_scalar_class_of(arg) == MCL_SCALAR_FLOAT     ? "a float"
-               : mcl_scalar_class_of(arg) == MCL_SCALAR_INTEGER ? "an integer"
-                                                                : "plain data";
+        return class_of(arg) == MCL_SCALAR_FLOAT     ? "a float"
+               : class_of(arg) == MCL_SCALAR_INTEGER ? "an integer"
+                                                     : "plain data";
     }
 }
 
@@ -92,7 +94,7 @@ static const char *unmet_kind(const parameter *p, const mcl_arg *arg) {
     const number_type number = read_number_type(p->type);
     if (!number.size) /* a typedef could even stand for a sampler */
         return arg->kind == MCL_ARG_MEM || arg->kind == MCL_ARG_LOCAL ? "a value" : NULL;
-    const mcl_scalar_class given = mcl_scalar_class_of(arg);
+    const mcl_scalar_class given = class_of(arg);
     const bool fits =
         (arg->kind == MCL_ARG_SCALAR || arg->kind == MCL_ARG_BYTES) &&
         (!given || (!number.is_vector && number.is_float == (given == MCL_SCALAR_FLOAT)));

@@ -11,9 +11,7 @@ typedef enum mcl_scalar_class {
     MCL_SCALAR_FLOAT
 } mcl_scalar_class;
 
-mcl_scalar_class mcl_scalar_class_of(const mcl_arg *arg);
-
-bool mcl_checks_are_on(void);
+#define MCL_CLASS_BYTE (sizeof((mcl_arg *)NULL)->value.scalar - 1)
 
 /* These leave a message that names neither the kernel nor, for the first, the argument. */
 cl_int mcl_arg_check(cl_kernel kernel, cl_uint index, const mcl_arg *arg);

@@ -146,3 +146,10 @@ void mcl_error_set_call(cl_int status, const char *call) {
     mcl_error_set("%.*s failed with %s (%d)%s%s", (int)strcspn(call, "("), call,
                   mcl_error_name(status), status, cause ? ": " : "", cause ? cause : "");
 }
+
+mcl_kernel_label mcl_kernel_label_of(cl_kernel kernel) {
+    mcl_kernel_label label;
+    if (clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof label.text, label.text, NULL))
+        return (mcl_kernel_label){"?"};
+    return label;
+}

@@ -50,6 +50,10 @@ static inline bool mcl_setting_is_on(const char *name) {
     return value && strcmp(value, "0") != 0;
 }
 
+static inline bool mcl_checks_are_on(void) {
+    return mcl_setting_is_on("MALICL_CHECK");
+}
+
 /* A text property of a device, of any length. The caller frees it. */
 cl_int mcl_device_text(cl_device_id device, cl_device_info property, char **text);
 

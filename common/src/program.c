@@ -1,6 +1,5 @@
 #include "internal.h"
 
-#include "arg_check.h"
 #include "cache.h"
 
 static cl_int read_source(mcl_scope *scope, const mcl_program_desc *desc, const char **source) {
@@ -116,13 +115,6 @@ cl_int mcl_kernel_create(mcl_runtime *rt, const mcl_kernel_desc *desc, cl_kernel
     MCL_TRY(mcl_scope_own_kernel(rt->scope, created));
     *kernel = created;
     return CL_SUCCESS;
-}
-
-mcl_kernel_label mcl_kernel_label_of(cl_kernel kernel) {
-    mcl_kernel_label label;
-    if (clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof label.text, label.text, NULL))
-        return (mcl_kernel_label){"?"};
-    return label;
 }
 
 void mcl_kernel_set_label(const mcl_runtime *rt, cl_kernel kernel, const char *label) {
