@@ -42,14 +42,10 @@ BENCHMARKS = {
     "resize_peers": ("Scaling beside Pillow and OpenCV, if installed", "bench/resize.py --build ."),
     "frame": ("Camera frames to pictures and tensors", "bench/frame --repeat 5"),
     "frame_peers": ("Frames beside OpenCV, if installed", "bench/frame.py --build ."),
-    "mandelbrot": ("Mandelbrot", "bench/mandelbrot"),
     "zero_copy": ("Copying against mapping", "samples/zero_copy"),
     "ring": ("A frame loop", "bench/ring"),
     "dma_buf": ("Importing a dma_buf, if the driver can", "samples/dma_buf_import"),
     "device_enqueue": ("Device-side enqueue, if the driver has it", "samples/device_enqueue"),
-    "growth": ("Growth with picture size", "bench/growth.py --build . --megapixels 5 20"),
-    "trace": ("The cost of tracing", "bench/trace.py --build . --calls 100000"),
-    "capture": ("The cost of a capture", "bench/capture.py --build . --size-mb 100"),
 }
 
 # What every program prints about its own run, which says nothing about the device.

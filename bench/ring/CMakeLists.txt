@@ -1,2 +1,1 @@
-malicl_add_program(bench_ring bench ring SOURCES main.c plain.c KERNELS stir.cl
-    LIBRARIES sample_support)
+malicl_add_program(bench_ring bench ring SOURCES main.c KERNELS stir.cl LIBRARIES sample_support)

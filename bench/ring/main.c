@@ -1,7 +1,6 @@
-/* One frame loop, written three ways: with mcl_map, with mcl_ring, and in plain OpenCL. The host
+/* One frame loop, written two ways: with mcl_map and with mcl_ring. The host
  * fills each frame and checks its result, and a kernel works on it in between. */
 #define _GNU_SOURCE
-#include "loop.h"
 #include "sample.h"
 #include "stir.cl.h"
 
@@ -16,19 +15,28 @@ typedef struct settings {
     size_t size[2], frames, device_rounds, host_rounds;
 } settings;
 
+typedef struct loop {
+    mcl_runtime *rt;
+    cl_kernel kernel;
+    size_t frames, bytes;
+    cl_uint device_rounds, host_rounds;
+    cl_mem input, output; /* for the loop that has no ring */
+    mcl_ring *ring;
+} loop;
+
 static cl_uint stir(cl_uint word, cl_uint rounds) {
     for (cl_uint i = 0; i < rounds; i++)
         word = (word ^ (word >> 15)) * 2246822519U + 1;
     return word;
 }
 
-void loop_fill(const loop *l, uint64_t number, cl_uint *words) {
+static void loop_fill(const loop *l, uint64_t number, cl_uint *words) {
     const size_t count = l->bytes / sizeof *words;
     for (size_t i = 0; i < count; i++)
         words[i] = stir((cl_uint)(i + number), l->host_rounds);
 }
 
-cl_int loop_check(const loop *l, uint64_t number, const cl_uint *words) {
+static cl_int loop_check(const loop *l, uint64_t number, const cl_uint *words) {
     for (size_t i = 0; i < l->bytes / sizeof *words; i += CHECK_STEP)
         if (words[i] != stir((cl_uint)(i + number), l->host_rounds + l->device_rounds))
             return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "word %zu of frame %llu is wrong", i,
@@ -47,11 +55,11 @@ static cl_int launch(const loop *l, cl_mem input, cl_mem output, double *ms) {
 static cl_int loop_with_blocking_maps(loop *l) {
     for (size_t number = 0; number < l->frames; number++) {
         mcl_mapping mapping;
-        MCL_TRY(mcl_map(l->rt, l->inputs[0], CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
+        MCL_TRY(mcl_map(l->rt, l->input, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
         loop_fill(l, number, mapping.data);
         MCL_TRY(mcl_unmap(l->rt, &mapping));
-        MCL_TRY(launch(l, l->inputs[0], l->outputs[0], NULL));
-        MCL_TRY(mcl_map(l->rt, l->outputs[0], CL_MAP_READ, &mapping));
+        MCL_TRY(launch(l, l->input, l->output, NULL));
+        MCL_TRY(mcl_map(l->rt, l->output, CL_MAP_READ, &mapping));
         MCL_TRY(loop_check(l, number, mapping.data));
         MCL_TRY(mcl_unmap(l->rt, &mapping));
     }
@@ -79,12 +87,9 @@ static cl_int loop_with_the_ring(loop *l) {
 static cl_int prepare(loop *l) {
     MCL_TRY(mcl_kernel_create(l->rt, &(mcl_kernel_desc){.source = stir_cl, .name = "stir"},
                               &l->kernel));
-    for (size_t i = 0; i < DEPTH; i++) {
-        MCL_TRY(mcl_buffer_create(l->rt, &(mcl_buffer_desc){.size = l->bytes}, &l->inputs[i]));
-        MCL_TRY(mcl_buffer_create(l->rt, &(mcl_buffer_desc){.size = l->bytes}, &l->outputs[i]));
-    }
-    const mcl_ring_desc ring = {.depth = DEPTH,
-                                .input_size = l->bytes,
+    MCL_TRY(mcl_buffer_create(l->rt, &(mcl_buffer_desc){.size = l->bytes}, &l->input));
+    MCL_TRY(mcl_buffer_create(l->rt, &(mcl_buffer_desc){.size = l->bytes}, &l->output));
+    const mcl_ring_desc ring = {.input_size = l->bytes,
                                 .output_size = l->bytes,
                                 .process = process,
                                 .consume = consume,
@@ -96,9 +101,7 @@ static cl_int run(sample *s, void *user) {
     static const struct {
         const char *key;
         cl_int (*run)(loop *l);
-    } ways[] = {{"blocking_ms", loop_with_blocking_maps},
-                {"ring_ms", loop_with_the_ring},
-                {"plain_opencl_ms", loop_in_plain_opencl}};
+    } ways[] = {{"blocking_ms", loop_with_blocking_maps}, {"ring_ms", loop_with_the_ring}};
     const settings *o = user;
     const size_t bytes = mcl_size_mul(mcl_size_mul(o->size[0], o->size[1]), 4);
     loop l = {.rt = s->rt,
@@ -122,13 +125,9 @@ static cl_int run(sample *s, void *user) {
             times[way * runs + i] = (mcl_clock_ms() - start) / (double)l.frames;
         }
     }
-    double medians[MCL_COUNT(ways)];
-    for (size_t way = 0; way < MCL_COUNT(ways); way++) {
-        medians[way] = sample_median(&times[way * runs + 1], s->repeat);
-        report_number(s->out, ways[way].key, medians[way]);
-    }
-    report_number(s->out, "ring_over_plain", medians[1] / medians[2]);
-    return launch(&l, l.inputs[0], l.outputs[0], &s->kernel_ms);
+    for (size_t way = 0; way < MCL_COUNT(ways); way++)
+        report_number(s->out, ways[way].key, sample_median(&times[way * runs + 1], s->repeat));
+    return launch(&l, l.input, l.output, &s->kernel_ms);
 }
 
 int main(int argc, char **argv) {
@@ -143,8 +142,8 @@ int main(int argc, char **argv) {
     /* On PoCL, one core stands for the GPU, so that another is free to be the host. */
     setenv("POCL_MAX_PTHREAD_COUNT", "1", 0);
     const sample_desc desc = {.name = "bench/ring",
-                              .summary = "Times a frame of a loop with blocking maps, with "
-                                         "mcl_ring, and in plain OpenCL.",
+                              .summary =
+                                  "Times a frame of a loop with blocking maps, and with mcl_ring.",
                               .options = options,
                               .repeat = 9,
                               .settings = &o,

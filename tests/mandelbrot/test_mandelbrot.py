@@ -140,10 +140,3 @@ def test_refusals(tmp_path, options, status, message):
 def test_views_that_overflow_a_float_are_outside_the_set(tmp_path, options):
     run(SAMPLE, "--size", "18x6", *options, cwd=tmp_path)
     assert np.asarray(Image.open(tmp_path / "mandelbrot.png")).any(axis=2).all()
-
-
-@pytest.mark.skipif(not (BUILD / "bench/mandelbrot").exists(), reason="the benchmarks are off")
-def test_the_benchmark_verifies_both_kernels():
-    result = run_json("bench/mandelbrot", "--size", "48x32", "--repeat", 1)
-    assert result["verified"]
-    assert len(result["results"]) == 4

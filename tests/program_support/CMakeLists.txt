@@ -2,4 +2,3 @@
 if(TARGET support_cli)
     malicl_add_test(program_support LIBRARIES support_cli LABELS host)
 endif()
-malicl_add_python_test(sample_clocks NEEDS sample_hello_world fake_mali)
