@@ -7,7 +7,7 @@ source scripts/sysroot.sh
 
 usage() {
     cat <<'END'
-Usage: ./quickstart.sh [test|build|arm64|armhf] [-DCMAKE_OPTION=VALUE]... [-- CTEST_OPTION...]
+Usage: ./quickstart.sh [test|build|arm64|armhf|toolchain] [-DCMAKE_OPTION=VALUE]... [-- CTEST_OPTION...]
 
 Installs what is missing, builds in ./build, and runs sgemm. With `test` it runs the tests, and
 with `build` it builds them and runs nothing.
@@ -16,6 +16,9 @@ PoCL is installed only if there is no OpenCL device. A vendor's libOpenCL is nev
 With `arm64` or `armhf`, it cross-compiles everything into build-arm64/deploy or
 build-armhf/deploy, to copy to a board. The programs run on Debian 11, Ubuntu 20.04 and later.
 MALICL_DEBIAN_RELEASE or -DCMAKE_SYSROOT=FOLDER chooses other libraries to build against.
+
+With `toolchain`, it only fetches the arm64 compiler, the sysroot and the emulator, for a project
+of your own.
 END
 }
 
@@ -51,13 +54,18 @@ set_up_opencl() {
     fi
 }
 
+# install_cross_compiler ARCH TRIPLE [PACKAGE]...
+install_cross_compiler() {
+    install_packages cmake ninja-build pkg-config opencl-c-headers "gcc-$2" "libc6-dev-$1-cross" \
+        mmdebstrap debian-archive-keyring "${@:3}"
+}
+
 # build_for_board ARCH [CMAKE OPTION]...
 build_for_board() {
     local arch=$1 folder=build-$1 triple=aarch64-linux-gnu
     shift
     [[ $arch == arm64 ]] || triple=arm-linux-gnueabihf
-    install_packages cmake ninja-build pkg-config opencl-c-headers protobuf-c-compiler \
-        "gcc-$triple" "libc6-dev-$arch-cross" mmdebstrap debian-archive-keyring
+    install_cross_compiler "$arch" "$triple" protobuf-c-compiler
 
     # A build folder keeps its sysroot, unless the user names another.
     local sysroot kept option
@@ -84,6 +92,11 @@ case ${1:-} in
 test | build) mode=$1 && shift ;;
 arm64 | armhf)
     build_for_board "$@"
+    exit
+    ;;
+toolchain)
+    install_cross_compiler arm64 aarch64-linux-gnu qemu-user python3
+    make_default_sysroot arm64
     exit
     ;;
 -h | --help) usage && exit 0 ;;

@@ -199,6 +199,12 @@ def test_a_build_for_a_board_gets_a_compiler_and_a_sysroot_but_no_driver(machine
     assert re.fullmatch(rf"cmake --build build-{arch} .*--target deploy", build)
 
 
+def test_the_toolchain_alone_builds_nothing(machine):
+    machine.quickstart("toolchain")
+    assert {"gcc-aarch64-linux-gnu", "qemu-user"} <= machine.installed()
+    assert machine.calls("make-sysroot") and not machine.calls("cmake")
+
+
 def test_a_build_folder_keeps_its_sysroot_until_another_is_named(machine):
     cache = "sdk/build-arm64/CMakeCache.txt"
     machine.write(cache, f"CMAKE_SYSROOT:PATH={machine.folder}/lib")

@@ -94,6 +94,20 @@ static void noise_seldom_wins(void **state) {
     assert_in_range(wins, 0, 5); /* without the final, nearly every search has a lucky winner */
 }
 
+static void the_final_says_why_the_default_stays(void **state) {
+    mcl_runtime *rt = *state;
+    model m = flat_model(1);
+    const mcl_tune_space space = model_space(rt);
+    mcl_tune_desc desc = model_desc(&m);
+    char log[4096] = "";
+    m.ms[3][3] = 0.99;
+    desc.observe = mcl_tune_print, desc.observe_user = fmemopen(log, sizeof log, "w");
+    assert_ok(mcl_tune_search(rt, &space, &desc, NULL));
+    fclose(desc.observe_user);
+    assert_non_null(strstr(log, "100%  X=3 Y=3: timed again in turns with the default"));
+    assert_non_null(strstr(log, "less than 2% faster, so the default stays.\n"));
+}
+
 static void assert_loads(mcl_runtime *rt, mcl_tune_space space, const char *options, bool tuned,
                          const char *warning) {
     mcl_tune_variant variant;
@@ -288,6 +302,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(a_small_space_is_searched_whole_and_its_best_wins),
         device_test(noise_seldom_wins),
+        device_test(the_final_says_why_the_default_stays),
         device_test(the_winner_is_loaded_only_where_it_belongs),
         device_test(a_spent_budget_still_keeps_the_stored_winner),
         device_test(a_slow_probe_spares_the_full_problem),

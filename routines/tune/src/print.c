@@ -9,9 +9,11 @@ void mcl_tune_print(const mcl_tune_outcome *outcome, void *stream) {
                                            [MCL_TUNE_TOO_SLOW] = "too slow"};
     FILE *out = stream ? stream : stderr;
     fprintf(out, "%3.0f%%  %s: ", 100 * outcome->fraction, outcome->variant->parameters);
-    if (outcome->verdict == MCL_TUNE_TIMED)
+    if (outcome->is_final)
+        fprintf(out, "%s\n", outcome->message);
+    else if (outcome->verdict == MCL_TUNE_TIMED)
         fprintf(out, "%.4g ms%s\n", outcome->ms,
-                outcome->ms <= outcome->best_ms ? ", the best so far" : "");
+                outcome->ms <= outcome->best_ms ? ", the fastest so far" : "");
     else
         fprintf(out, "%s (%.*s)\n", verdicts[outcome->verdict],
                 (int)strcspn(outcome->message, "\n"), outcome->message);

@@ -125,8 +125,17 @@ static cl_int play_final(search *s, mcl_scope *report_owner) {
             mcl_tune_grid_variant(&s->grid, &visits[p]->point, s->grid.scope, &players[p].variant));
         MCL_TRY(mcl_tune_build(&s->bench, &players[p]));
     }
-    if (visits[1] != visits[0])
+    if (visits[1] != visits[0]) {
         MCL_TRY(mcl_tune_duel(&s->bench, players, &s->report.improved));
+        const mcl_tune_outcome outcome = {.variant = &players[1].variant,
+                                          .ms = players[1].ms,
+                                          .best_ms = players[s->report.improved].ms,
+                                          .message = mcl_error_message(),
+                                          .fraction = 1,
+                                          .is_final = true};
+        if (s->desc->observe)
+            s->desc->observe(&outcome, s->desc->observe_user);
+    }
     s->report.default_ms = players[0].ms;
     s->report.best_ms = players[s->report.improved].ms;
     s->report.clock = s->bench.clock;

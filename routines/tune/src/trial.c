@@ -195,5 +195,11 @@ cl_int mcl_tune_duel(tune_bench *bench, tune_player players[2], bool *challenger
     /* A sign test: an equal variant wins this many turns by chance less than 1 time in 30. */
     const double needed = round((double)turns / 2 + 1.3 * sqrt((double)turns));
     *challenger_wins = (double)wins >= needed && players[1].ms < MARGIN * players[0].ms;
+    mcl_error_set("timed again in turns with the default, it took %.4g ms against %.4g ms, and won "
+                  "%zu of %zu turns. %s",
+                  players[1].ms, players[0].ms, wins, turns,
+                  *challenger_wins        ? "It is the winner."
+                  : (double)wins < needed ? "That could be noise, so the default stays."
+                                          : "That is less than 2% faster, so the default stays.");
     return CL_SUCCESS;
 }

@@ -34,7 +34,8 @@ cl_int mcl_tune_test_check(tune_bench *bench, const tune_player *player);
 /* How long mcl_tune_duel takes at the most. */
 double mcl_tune_duel_ms(double default_ms);
 
-/* Times the default (the first) and a challenger in turns, and sets their `ms` to the medians. */
+/* Times the default (the first) and a challenger in turns, and sets their `ms` to the medians.
+ * It leaves a message that gives the outcome and its reason. */
 cl_int mcl_tune_duel(tune_bench *bench, tune_player players[2], bool *challenger_wins);
 
 #endif

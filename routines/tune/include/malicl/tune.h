@@ -99,6 +99,7 @@ typedef struct mcl_tune_outcome {
     double ms, best_ms;  /* its own time if it was timed, and the best so far */
     const char *message; /* why it was rejected, or NULL */
     double fraction;     /* of the time budget that is spent */
+    bool is_final;       /* the fastest has met the default, and `message` says which one stays */
 } mcl_tune_outcome;
 
 /* A function of yours that is told of each variant. */
@@ -138,7 +139,7 @@ typedef struct mcl_tune_desc {
 
     mcl_progress_fn progress; /* optional; stopping the search leaves the file as it was */
     void *progress_user;
-    mcl_tune_observe_fn observe; /* optional; called after each variant */
+    mcl_tune_observe_fn observe; /* optional; called after each variant, and after any final */
     void *observe_user;
 } mcl_tune_desc;
 
