@@ -5,7 +5,7 @@ source scripts/sysroot.sh
 
 cross_packages=(qemu-user mmdebstrap debian-archive-keyring python3-pytest
     gcc-aarch64-linux-gnu libc6-dev-arm64-cross gcc-arm-linux-gnueabihf libc6-dev-armhf-cross)
-lint_packages=(clang-format clang-tidy shellcheck python3-venv)
+lint_packages=(clang-format clang-tidy doxygen shellcheck python3-venv)
 intel_prefix=${MALICL_INTEL_RUNTIME:-$PWD/build-intel}
 torch_prefix=${MALICL_TORCH:-$PWD/build-torch}
 models_folder=$PWD/build-models
@@ -87,6 +87,14 @@ fetch_intel_runtime() {
     if can_have_intel_runtime && [[ ! -d $intel_prefix/etc/OpenCL/vendors ]]; then
         micromamba create -y -q -p "$intel_prefix" --override-channels -c conda-forge intel-opencl-rt
     fi
+}
+
+# build_tests FOLDER LABEL [TARGET]... builds the C tests that have the label, and those targets.
+build_tests() {
+    local tests
+    mapfile -t tests < <(comm -12 <(ninja -C "$1" -t targets all | cut -d: -f1 | sort -u) \
+        <(ctest --test-dir "$1" -N -L "^$2\$" 2>/dev/null | sed -n 's/^ *Test *#[0-9]*: /test_/p' | sort))
+    cmake --build "$1" --target "${tests[@]}" "${@:3}"
 }
 
 # run_tests PLACE FOLDER [CTEST OPTION]... also fails if a test skips what PLACE should not skip.

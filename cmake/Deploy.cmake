@@ -27,8 +27,8 @@ function(malicl_add_deploy)
         VERBATIM)
 endfunction()
 
-# The SDK's own two targets: `programs` builds the samples and the tools, and `deploy` packs them
-# with the benchmarks.
+# The SDK's own targets: `libraries` builds those, `programs` builds the samples and the tools, and
+# `deploy` packs the programs with the benchmarks.
 function(malicl_add_sdk_targets)
     get_property(samples GLOBAL PROPERTY MALICL_PROGRAMS_samples)
     get_property(tools GLOBAL PROPERTY MALICL_PROGRAMS_tools)
@@ -36,6 +36,9 @@ function(malicl_add_sdk_targets)
     get_property(modules GLOBAL PROPERTY MALICL_MODULES)
     get_property(scripts GLOBAL PROPERTY MALICL_SCRIPTS)
 
+    get_property(libraries GLOBAL PROPERTY MALICL_LIBRARIES)
+    add_custom_target(libraries)
+    add_dependencies(libraries ${libraries})
     add_custom_target(programs)
     foreach(target IN LISTS samples tools modules)
         add_dependencies(programs ${target})

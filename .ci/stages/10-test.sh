@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
-# The README's test command, with warnings as errors.
+# The README's test command, with warnings as errors, and with the whole sweep of failures.
 set -euo pipefail
 source .ci/common.sh
 fetch build
-./quickstart.sh test "${strict_options[@]}" -- "${results_options[@]}"
+MALICL_SWEEP_STEP=1 ./quickstart.sh test "${strict_options[@]}" -- "${results_options[@]}"
 /usr/bin/python3 .ci/check_skips.py pocl build/results.xml

@@ -6,5 +6,5 @@ source .ci/common.sh
 fetch build # for the packages that it installs
 cmake -S . -B build-shared -G Ninja -DBUILD_SHARED_LIBS=ON -DMALICL_WERROR=ON \
     -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS_DEBUG=-O0
-cmake --build build-shared
+build_tests build-shared shared libraries deploy use_common
 run_tests pocl build-shared -L '^shared$'

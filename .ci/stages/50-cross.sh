@@ -17,7 +17,7 @@ for arch in arm64 armhf; do
 done
 
 echo "--- the armhf tests"
-cmake --build build-armhf
+build_tests build-armhf host
 run_tests armhf build-armhf -L '^host$'
 
 echo "--- a project made from the template, for arm64 with nothing but the compiler"

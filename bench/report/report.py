@@ -155,6 +155,7 @@ def main() -> None:
     parser.add_argument("--device", help="as for the samples")
     parser.add_argument("--only", action="append", choices=BENCHMARKS, help="may be repeated")
     parser.add_argument("--shapes", help="for bench/sgemm, such as 256,1024")
+    parser.add_argument("--without", help="peers that bench/sgemm leaves out, such as clblast")
     args = parser.parse_args()
     if args.device:
         os.environ["MALICL_DEVICE"] = args.device
@@ -163,6 +164,10 @@ def main() -> None:
     if args.shapes:
         title, command = BENCHMARKS["sgemm"]
         BENCHMARKS["sgemm"] = (title, f"{command} --shapes {''.join(args.shapes.split())}")
+
+    for name, (title, command) in BENCHMARKS.items():
+        if args.without and command.startswith("bench/sgemm "):
+            BENCHMARKS[name] = (title, f"{command} --without {''.join(args.without.split())}")
 
     # The temporary folder comes first, so that a bad path fails before the long wait.
     try:

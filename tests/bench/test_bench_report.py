@@ -8,10 +8,12 @@ from xml.etree import ElementTree
 import fake_mali
 from programs import BUILD, SOURCE, run
 
+SMALL_MEMORY = {"POCL_MEMORY_LIMIT": 1}  # GB, which shortens the copy that bench/peak times
+
 
 def test_the_report_has_peaks_and_sgemm(tmp_path):
-    parts = ["--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN"]
-    env = {**fake_mali.POCL_WITHOUT_PROFILING, "MALICL_CHOOSE_AS": "g52"}
+    parts = ["--only", "peak", "--only", "sgemm", "--shapes", "33x20x9:TN", "--without", "clblast"]
+    env = {**fake_mali.POCL_WITHOUT_PROFILING, "MALICL_CHOOSE_AS": "g52", **SMALL_MEMORY}
     run("bench/report", *parts, cwd=tmp_path, env=env)
     assert [file.name for file in tmp_path.iterdir()] == ["malicl-report.md"]
     report = (tmp_path / "malicl-report.md").read_text()

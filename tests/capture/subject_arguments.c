@@ -198,20 +198,27 @@ static cl_int cloned(subject *s) {
 }
 
 /* The argument is the source, which has a step_up. */
+/* With this option, neither the capture nor a replay has to build a source again. */
+#define WITH_TYPES "-cl-kernel-arg-info"
+
 static cl_int own_source(subject *s) {
-    MCL_TRY(mcl_program_create(s->rt, &(mcl_program_desc){.source = s->argument}, &s->program));
+    const mcl_program_desc desc = {.source = s->argument, .options = WITH_TYPES};
+    MCL_TRY(mcl_program_create(s->rt, &desc, &s->program));
     return subject_step(s, 1, NULL, NULL);
 }
 
-/* Launches the argument's kernel `pair` twice, on the main buffer and one like it. */
+/* Launches the kernel `pair` twice, on the main buffer and one like it. The argument is a digit for
+ * the kernel, and then its source. */
 static cl_int twice(subject *s) {
+    const mcl_kernel_desc desc = {"pair", .source = s->argument + 1, .options = WITH_TYPES};
     cl_kernel kernel;
     cl_mem other;
-    MCL_TRY(mcl_kernel_create(s->rt, &(mcl_kernel_desc){"pair", .source = s->argument}, &kernel));
+    MCL_TRY(mcl_kernel_create(s->rt, &desc, &kernel));
     MCL_TRY(subject_buffer(s, WORDS, &other));
     for (int pass = 0; pass < 2; pass++)
-        MCL_TRY(mcl_launch(s->rt, kernel, &(mcl_launch_desc){.global = {WORDS - 1}},
-                           MCL_ARGS(mcl_arg_mem(s->data), mcl_arg_mem(other))));
+        MCL_TRY(mcl_launch(
+            s->rt, kernel, &(mcl_launch_desc){.global = {WORDS - 1}},
+            MCL_ARGS(mcl_arg_mem(s->data), mcl_arg_mem(other), mcl_arg_int(*s->argument - '0'))));
     return CL_SUCCESS;
 }
 

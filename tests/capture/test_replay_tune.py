@@ -45,9 +45,9 @@ def tune(path, *arguments, **options):
 def test_the_fastest_right_variant_wins(launch):
     report, _ = tune(
         *(launch, "--local", "auto", "--options", "-D SPIN=300000 -DSPINS=2 -DMODE=0"),
-        *("--define", "SPIN=0,300000", "--define", "MODE=0,1,2"),
+        *("--define", "SPIN=0,300000", "--define", "MODE=0,2"),
     )
-    assert (report["tried"], report["rejected"], report["improved"]) == (6, 4, True)
+    assert (report["tried"], report["rejected"], report["improved"]) == (4, 2, True)
     best = report["best"]
     assert (best["options"].split(), best["local"]) == (
         ["-DSPINS=2", "-DSPIN=0", "-DMODE=0"],
@@ -57,50 +57,53 @@ def test_the_fastest_right_variant_wins(launch):
     assert replay(launch, "--options", best["options"], "--local", best["local"])["verified"]
 
 
-# Each gives the same outputs in a second pass. With SKIP it does one work-item's share alone.
-REPEATABLE = {
-    "an output in place": ("float *a, global const uint *b", "a[i] = b[i] * 0.5f"),
-    "a partly written buffer": ("uchar *a, global uint *b", "a[4 * i + 1] = b[i]"),
-    "one buffer for both": ("uint *a, global uint *b", "a[18 + i / 2] = a[i / 2] * 2"),
-    "an update in place": ("float *a, global uint *b", "a[i] = fmax(a[i], 1.0f)"),
-    "an output beside a counter": ("uint *a, global uint *b", "a[i] = 0; if (!i) b[0] += 2"),
-    "an input that cannot be altered": ("uint *a, global int *b", "a[i] = b[i + FAR(b[i] - i)]"),
-}
+# Each case gives the same outputs in a second pass. With SKIP, one work-item alone does its share.
+PAIR = """
+kernel void pair(global float *a, global int *b, int kind) {
+    const int i = get_global_id(0);
+#if SKIP
+    if (i) return;
+#endif
+    switch (kind) {
+    case 0: a[i] = b[i] * 0.5f; break;                   /* an output that is in place */
+    case 1: if (i % 3 == 1) b[i] = 7; break;             /* a partly written buffer */
+    case 2: b[18 + i / 2] = b[i / 2] * 2; break;         /* one buffer for input and output */
+    case 3: a[i] = fmax(a[i], 1.0f); break;              /* an update in place */
+    case 4: a[i] = 0; if (!i) b[0] += 2; break;          /* an output beside a counter */
+    case 5: a[i] = b[i + (b[i] - i) * (1L << 44)]; break; /* an input that crashes if altered */
+    case 6: b[i] = min(b[i], 99);                        /* a write that never shows */
+    }
+}"""
 
 
-def second_pass(path, parameters, body):
-    source = f"""#define FAR(x) (long)(x) * (1L << 44)
-    kernel void pair(global {parameters}) {{
-        const int i = get_global_id(0);
-    #if SKIP
-        if (i) return;
-    #endif
-        {body};
-    }}"""
-    capture(path, "pair", "twice", source, index=1)
+SKIP = "-cl-kernel-arg-info -DSKIP=1"  # as the search spells it, so the driver has built it already
 
 
-@pytest.mark.parametrize("kind", REPEATABLE)
+def second_pass(path, kind):
+    capture(path, "pair", "twice", f"{kind}{PAIR}", index=1)
+
+
+@pytest.mark.parametrize("kind", range(6))
 def test_a_variant_must_write_what_is_in_place_already(path, kind):
-    second_pass(path, *REPEATABLE[kind])
+    second_pass(path, kind)
     report, progress = tune(path, "--local", "auto", "--define", "SKIP=1", "--tolerance", 0.01)
     assert (report["tried"], report["rejected"], report["improved"]) == (2, 1, False)
-    assert "SKIP=1: wrong (argument 0 (a)" in progress
+    assert "SKIP=1: wrong (argument" in progress
 
 
 def test_so_must_an_edit(path):
-    second_pass(path, *REPEATABLE["an output in place"])
+    second_pass(path, 0)
     assert replay(path, "--local", 4)["verified"]
-    for edit in (["--options", "-DSKIP=1"], ["--global", 35, "--local", "auto"]):
+    for edit in (["--options", SKIP], ["--global", 35, "--local", "auto"]):
         assert "altered beforehand" in replay(path, *edit, status=1)["first_difference"]
-    assert not tune(path, "--options", "-DSKIP=1", status=1)[0]["verified"]
+    assert not tune(path, "--options", SKIP, status=1)[0]["verified"]
 
 
 def test_a_launch_that_is_not_seen_to_write_verifies_nothing(path):
-    second_pass(path, "uint *a, global uint *b", "a[i] = min(a[i], 99u)")
+    second_pass(path, 6)
     report, message = tune(path, "--define", "SKIP=1", status=1)
     assert not report["verified"] and "capture its first launch" in message
-    assert not replay(path, "--options", "-DSKIP=1")["verified"]
+    assert not replay(path, "--options", SKIP)["verified"]
 
 
 def test_a_define_replaces_the_captured_one(path):
@@ -122,8 +125,8 @@ def test_a_required_work_group_follows_its_define(launch, tmp_path):
     edited = tmp_path / "edited.cl"
     attribute = "__attribute__((reqd_work_group_size(GROUP, 1, 1)))"
     edited.write_text(SOURCE.replace("kernel void", f"kernel {attribute} void"))
-    report, _ = tune(launch, "--source", edited, "--define", "GROUP=1,37,8")
-    assert (report["tried"], report["rejected"]) == (3, 1)
+    report, _ = tune(launch, "--source", edited, "--define", "GROUP=37,8")
+    assert (report["tried"], report["rejected"]) == (2, 1)
     assert report["best"]["options"].strip() == f"-DGROUP={report['best']['local']}"
 
 

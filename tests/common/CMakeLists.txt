@@ -16,7 +16,7 @@ endforeach()
 malicl_add_test(real_device)
 malicl_add_test(first_call LIBRARIES pthread)
 
-malicl_add_python_test(headers ENVIRONMENT "CC=${CMAKE_C_COMPILER}")
+malicl_add_python_test(headers LABELS slow ENVIRONMENT "CC=${CMAKE_C_COMPILER}")
 malicl_add_python_test(hello_world NEEDS sample_hello_world)
 malicl_add_test(version LABELS host shared)
 target_compile_definitions(test_version PRIVATE PROJECT_VERSION="${PROJECT_VERSION}")

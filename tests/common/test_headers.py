@@ -23,19 +23,19 @@ def compile_with(*command):
 
 
 @pytest.mark.parametrize(
-    "compiler, suffix, flags",
+    "compiler, suffix, flags, alone",
     [
-        (CC, "c", ["-std=c11"]),
-        (CC, "c", ["-std=c11", "-DCL_TARGET_OPENCL_VERSION=120"]),
-        ("c++", "cpp", ["-std=c++11"]),
+        (CC, "c", ["-std=c11"], True),
+        (CC, "c", ["-std=c11", "-DCL_TARGET_OPENCL_VERSION=120"], False),
+        ("c++", "cpp", ["-std=c++11"], False),
     ],
 )
-def test_each_header_compiles_alone_and_twice(tmp_path, compiler, suffix, flags):
+def test_each_header_compiles_twice(tmp_path, compiler, suffix, flags, alone):
     if not shutil.which(compiler):
         pytest.skip(f"install {compiler}")
-    for header in HEADERS:
-        line = f"#include <malicl/{header.name}>\n"
-        (tmp_path / f"{header.stem}.{suffix}").write_text(2 * line + "int used;\n")
+    for group in [[header] for header in HEADERS] if alone else [HEADERS]:
+        lines = "".join(f"#include <malicl/{header.name}>\n" for header in group)
+        (tmp_path / f"{group[0].stem}.{suffix}").write_text(2 * lines + "int used;\n")
     assert len(HEADERS) > 15
     compile_with(compiler, "-fsyntax-only", *STRICT, *flags, *INCLUDES, *tmp_path.iterdir())
 

@@ -1,10 +1,12 @@
 """hello_world, and through it what all samples share: start-up, flags, exit statuses, the cache."""
 
 import json
+import os
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import pytest
-from fake_mali import environment, run_on
+from fake_mali import POCL_WITHOUT_PROFILING, environment, run_on
 from programs import obey_file_modes, run, run_json
 
 HELLO = "samples/hello_world"
@@ -21,6 +23,12 @@ def test_the_default_run_from_any_folder(tmp_path):
     text = run(HELLO, cwd=tmp_path).stdout
     for label in ["device:", "compile ms:", "map ms:", "kernel ms:", "verified:"]:
         assert label in text
+
+
+@pytest.mark.parametrize(("clock", "env"), [("device", {}), ("host", POCL_WITHOUT_PROFILING)])
+def test_the_clock_is_named(clock, env):
+    result = run_json(HELLO, "--size", 1001, "--repeat", 1, env=env)
+    assert result["clock"] == clock and result["kernel_ms"] > 0
 
 
 def test_a_wrong_result_is_a_failure():
@@ -102,10 +110,11 @@ def test_processes_share_a_cache_and_a_second_start_compiles_nothing(tmp_path):
 
 def test_a_read_only_cache_ships_with_a_service_that_has_no_home(tmp_path):
     shipped, own = tmp_path / "shipped", tmp_path / "own"
+    pocl = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pocl/kcache")
 
     def compiles(**driver):
         env = {**environment(**driver), "MALICL_CACHE_DIR": shipped, "CACHE_DIRECTORY": own}
-        env.update(HOME="", XDG_CACHE_HOME="", POCL_CACHE_DIR=tmp_path / "pocl")
+        env.update(HOME="", XDG_CACHE_HOME="", POCL_CACHE_DIR=pocl)
         report = run_json(HELLO, "--size", 9, env=env, preexec_fn=obey_file_modes)
         return report["programs_compiled"]
 

@@ -3,7 +3,7 @@
 import shutil
 
 import pytest
-from consumers import MULTIPLIED_AND_HALVED, TRIPLED, links_opencl, make_project, needs, shell
+from consumers import TRIPLED, links_opencl, make_project, needs, shell
 from programs import SOURCE
 
 
@@ -17,7 +17,7 @@ def project(tmp_path):
 def test_a_copy_of_common_with_and_without_its_optional_parts(project):
     assert (project / "common/LICENSE").read_text() == (SOURCE / "LICENSE").read_text()
     shell("cmake -S . -B build -G Ninja -DFROM=copy -DBUILD_SHARED_LIBS=ON", project)
-    shell("cmake --build build", project)
+    shell("cmake --build build --target use_common", project)
     assert shell("./use_common", project / "build") == TRIPLED
     assert not list(project.rglob("*.so")), "a copy stays static unless MALICL_SHARED is on"
 
@@ -51,13 +51,10 @@ def test_fetch_content_builds_nothing_unasked(tmp_path):
     )
     project = make_project(tmp_path)
     shell(f"cmake -S . -B build -G Ninja -DFROM=git -DURL={repository.as_uri()}", project)
-    shell(
-        "ninja -C build use_common use_routines && cmake --install build --prefix installed",
-        project,
-    )
+    shell("cmake --install build --prefix installed", project)
 
-    assert shell("./use_common", project / "build") == TRIPLED
-    assert shell("./use_routines", project / "build") == MULTIPLIED_AND_HALVED
+    # The template's test compiles the SDK inside another project, so this one does not again.
+    assert "libmalicl_resize.a" in shell("ninja -C build -t commands use_routines", project)
     built = {path.name for path in (project / "build/_deps/malicl-build").rglob("*")}
     assert not built & {"samples", "tests", "tools", "bench"}
     assert not (project / "installed").exists()

@@ -1,4 +1,4 @@
-"""Fails each OpenCL call of each sample in turn, once for each path through the code to it."""
+"""Fails the OpenCL calls of each sample in turn, once for each path through the code to it."""
 
 import json
 import os
@@ -7,7 +7,7 @@ import pytest
 from fake_mali import run_on
 from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run
 
-STEP = int(os.environ.get("SWEEP_STEP", "1"))
+STEP = int(os.environ.get("MALICL_SWEEP_STEP", "7"))  # each call takes a process; CI takes them all
 
 
 def distinct_calls(command, log):

@@ -4,14 +4,13 @@ import json
 
 import numpy as np
 import pytest
-from fake_mali import POCL_WITHOUT_PROFILING, PROFILES, run_on
+from fake_mali import PROFILES, run_on
 from programs import run
 from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run, write_bmp
 
 # Bytes. zero_copy copies in order to time that. int64_atomics copies its two totals, and
 # image_scaling its filter weights: its smaller picture alone would be 12,060.
 COPYING = {"zero_copy": float("inf"), "int64_atomics": 32, "image_scaling": 4096}
-LACKING_ON_POCL = {"device_enqueue", "dma_buf_import"}
 
 
 @pytest.mark.parametrize("profile", PROFILES)
@@ -23,14 +22,9 @@ def test_right_and_tidy_and_without_copies(name, profile, tmp_path):
     assert output["device"].startswith("Mali-") and output["verified"] != lacking
     assert output["error"] in result.stderr if lacking else seen["launches"] > 0
     assert lacking or output["clock"] == "host" or profile != "mesa"
+    assert lacking or output["kernel_ms"] > 0
     assert_tidy(seen)
     assert seen["copied_bytes"] <= COPYING.get(name, 0)
-
-
-@pytest.mark.parametrize("name", [n for n in SAMPLES if n not in LACKING_ON_POCL])
-def test_verified_and_timed_where_profiling_is_refused(name, tmp_path):
-    output = json.loads(run(*small_run(name, tmp_path), env=POCL_WITHOUT_PROFILING).stdout)
-    assert output["verified"] and output["clock"] == "host" and output["kernel_ms"] > 0
 
 
 @pytest.mark.parametrize("name", [n for n in SAMPLES if "g610" not in UNSUPPORTED.get(n, ())])

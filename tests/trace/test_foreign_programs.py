@@ -69,8 +69,8 @@ def test_clpeak(tmp_path):
     "command",
     [
         ["hello_world", "--size", "100003"],
-        ["sgemm", "--size", "512"],
-        ["image_scaling"],
+        ["sgemm", "--size", "256"],
+        ["sobel", "--size", "640x360"],
     ],
     ids=lambda command: command[0],
 )

@@ -126,7 +126,8 @@ static mcl_session choose_model(const mcl_session *session, mcl_replay_desc *des
     const mcl_capture *capture = session->capture;
     char *options = NULL;
     mcl_session model;
-    if (capture->source && asprintf(&options, "%s -cl-kernel-arg-info", capture->options) < 0)
+    if (capture->source && !strstr(capture->options, "-cl-kernel-arg-info") &&
+        asprintf(&options, "%s -cl-kernel-arg-info", capture->options) < 0)
         return *session;
     *desc = (mcl_replay_desc){.options = options,
                               .tolerance = session->desc->tolerance,
