@@ -33,6 +33,7 @@ typedef enum mcl_resize_filter {
     MCL_RESIZE_SAMPLER
 } mcl_resize_filter;
 
+/* Whether the pictures are images or buffers. */
 typedef enum mcl_resize_memory {
     MCL_RESIZE_BEST_MEMORY, /* the plan chooses, and mcl_resize_plan_memory tells you its choice */
     MCL_RESIZE_BUFFERS,
@@ -41,6 +42,7 @@ typedef enum mcl_resize_memory {
     MCL_RESIZE_IMAGES
 } mcl_resize_memory;
 
+/* What a plan scales, and how. */
 typedef struct mcl_resize_desc {
     size_t src_width, src_height;
     size_t dst_width, dst_height;
@@ -57,6 +59,7 @@ typedef struct mcl_resize_desc {
     bool no_tuning;          /* use the built-in settings, whatever that file holds */
 } mcl_resize_desc;
 
+/* The pictures and the events of one call. */
 typedef struct mcl_resize_args {
     cl_mem src, dst;
 
