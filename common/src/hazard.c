@@ -88,7 +88,8 @@ static bool is_bound_for(const mcl_mark *mark, const void *queue) {
     return ((const mcl_held_mark *)mark)->queue == queue;
 }
 
-cl_int mcl_check_waits(cl_command_queue queue, const cl_event *wait_list, cl_uint wait_count) {
+cl_int mcl_wait_list_check_on(cl_command_queue queue, const cl_event *wait_list,
+                              cl_uint wait_count) {
     MCL_TRY(mcl_wait_list_check(wait_list, wait_count));
     for (cl_uint i = 0; i < wait_count; i++) {
         cl_command_queue_properties properties;

@@ -27,7 +27,4 @@ typedef struct mcl_held_mark {
     cl_command_queue queue;
 } mcl_held_mark;
 
-/* mcl_wait_list_check, which also fails if a command would block the launch that it waits for. */
-cl_int mcl_check_waits(cl_command_queue queue, const cl_event *wait_list, cl_uint wait_count);
-
 #endif

@@ -151,7 +151,7 @@ static cl_int run(launch_state *state, const mcl_recorded_launch *launch) {
     mcl_group_limits limits = launch->limits;
     mcl_range range = launch->range;
     /* Enqueued behind a failed event, a command would hang PoCL's queue. */
-    MCL_TRY(mcl_check_waits(state->queue, state->desc->wait_list, state->desc->wait_count));
+    MCL_TRY(mcl_wait_list_check_on(state->queue, state->desc->wait_list, state->desc->wait_count));
     MCL_TRY(mcl_check_unmapped(state->queue, state->desc, launch->args, launch->arg_count));
     if (volume(range.global) == 0 || state->desc->dry_run)
         return run_nothing(state);

@@ -107,7 +107,8 @@ static cl_int enqueue_map(map_record *record, cl_mem_object_type type, const map
 static cl_int map(mcl_runtime *rt, cl_mem mem, const map_request *request, mcl_mapping *mapping) {
     cl_mem_object_type type;
     *mapping = (mcl_mapping){0};
-    MCL_TRY(mcl_check_waits(rt->queue, request->events.wait_list, request->events.wait_count));
+    MCL_TRY(
+        mcl_wait_list_check_on(rt->queue, request->events.wait_list, request->events.wait_count));
     MCL_TRY_CL(clGetMemObjectInfo(mem, CL_MEM_TYPE, sizeof type, &type, NULL));
     if (type != CL_MEM_OBJECT_BUFFER && type != CL_MEM_OBJECT_IMAGE2D)
         return MCL_FAIL(CL_INVALID_MEM_OBJECT, "only a buffer or a 2D image can be mapped");
@@ -169,7 +170,7 @@ bool mcl_map_ready(const mcl_mapping *mapping) {
 cl_int mcl_unmap_async(mcl_runtime *rt, const mcl_map_desc *desc, mcl_mapping *mapping) {
     const mcl_map_desc events = events_of(desc);
     map_record *record = mapping->record;
-    MCL_TRY(mcl_check_waits(rt->queue, events.wait_list, events.wait_count));
+    MCL_TRY(mcl_wait_list_check_on(rt->queue, events.wait_list, events.wait_count));
     if (!mcl_scope_disown(rt->scope, record))
         return not_open();
     *mapping = (mcl_mapping){0};

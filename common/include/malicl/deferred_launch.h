@@ -34,7 +34,7 @@ cl_int mcl_deferred_launch_create(mcl_runtime *rt, cl_kernel kernel, const mcl_l
  *
  * Other deferred launches, and commands on other queues, may wait for this event. While the launch
  * is held, a command on the SAME in-order queue that waited for it would stand ahead of the launch,
- * and neither could run. The library's launches and maps refuse that, but OpenCL's calls do not. */
+ * and neither could run. The library's own calls refuse that, but OpenCL's calls do not. */
 cl_event mcl_deferred_launch_event(const mcl_deferred_launch *launch);
 
 /* Tells the launch that an event of its wait list has ended. You need not call this, but it makes

@@ -15,6 +15,11 @@ cl_int mcl_event_status(cl_event event);
  * finish the queue. The library's own calls make this check themselves. */
 cl_int mcl_wait_list_check(const cl_event *wait_list, cl_uint wait_count);
 
+/* Does the same for a command on `queue`. It also returns CL_INVALID_EVENT_WAIT_LIST if the command
+ * would wait for a held deferred launch that has to join that queue behind it. */
+cl_int mcl_wait_list_check_on(cl_command_queue queue, const cl_event *wait_list,
+                              cl_uint wait_count);
+
 MCL_END_DECLS
 
 #endif

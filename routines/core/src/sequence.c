@@ -29,7 +29,7 @@ cl_int mcl_sequence_begin(mcl_plan *plan, const mcl_call *call, mcl_sequence *se
                                .call = *call,
                                .needs_events = plan->out_of_order || call->event ||
                                                call->wait_count || behind_others};
-    return mcl_wait_list_check(call->wait_list, call->wait_count);
+    return mcl_wait_list_check_on(plan->rt->queue, call->wait_list, call->wait_count);
 }
 
 /* What the next command waits for. */
