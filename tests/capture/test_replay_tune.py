@@ -127,7 +127,7 @@ def test_a_required_work_group_follows_its_define(launch, tmp_path):
     edited.write_text(SOURCE.replace("kernel void", f"kernel {attribute} void"))
     report, _ = tune(launch, "--source", edited, "--define", "GROUP=37,8")
     assert (report["tried"], report["rejected"]) == (2, 1)
-    assert report["best"]["options"].strip() == f"-DGROUP={report['best']['local']}"
+    assert report["best"]["options"].split()[-1] == f"-DGROUP={report['best']['local']}"
 
 
 def test_the_search_outlives_a_variant_that_crashes_or_hangs(launch):

@@ -11,9 +11,9 @@
 
 MCL_BEGIN_DECLS
 
-#define MCL_FRAME_MAX_SIDE 16384       /* pixels on a side of a frame or of an output */
-#define MCL_FRAME_MAX_BYTES UINT32_MAX /* a plane or an output must end within this many bytes */
-#define MCL_FRAME_MAX_PLANES 3
+#define MCL_FRAME_MAX_SIDE 16384        /* pixels on a side of a frame or of an output */
+#define MCL_FRAME_MAX_BYTES UINT32_MAX  /* a plane or an output must end within this many bytes */
+#define MCL_FRAME_MAX_PLANES 3          /* of one frame */
 #define MCL_FRAME_CROPS_PER_LAUNCH 1024 /* a larger batch takes several launches */
 
 /* ---- Frames ---- */
@@ -67,6 +67,7 @@ typedef enum mcl_frame_matrix {
     MCL_FRAME_SMPTE240M /* early high-definition video */
 } mcl_frame_matrix;
 
+/* The codes that stand for black and for white. */
 typedef enum mcl_frame_range {
     MCL_FRAME_RANGE_BY_FORMAT, /* limited for YUV, and full for grey and RGB */
     MCL_FRAME_LIMITED,         /* black is 16 and white is 235, as in most video */
@@ -80,6 +81,7 @@ typedef enum mcl_frame_siting {
     MCL_FRAME_SITED_TOP_LEFT /* on the top left pixel */
 } mcl_frame_siting;
 
+/* Where one plane of a frame lies. */
 typedef struct mcl_frame_plane {
     /* A buffer, such as an imported dma_buf. NULL means the memory of the plane before.
      * Instead of buffers, all the planes may be 2D images of CL_R, CL_RG or CL_RGBA. */
@@ -91,6 +93,7 @@ typedef struct mcl_frame_plane {
     size_t stride;
 } mcl_frame_plane;
 
+/* The format, size and planes of one frame. */
 typedef struct mcl_frame_desc {
     mcl_frame_format format;
     size_t width, height; /* in pixels, without padding */
@@ -105,7 +108,7 @@ typedef struct mcl_frame_desc {
     bool no_images; /* read the buffers directly, even where the texture unit could read them */
 } mcl_frame_desc;
 
-typedef struct mcl_frame mcl_frame;
+typedef struct mcl_frame mcl_frame; /* the memory of one frame, with its description */
 
 /* Makes a frame that `rt` owns. The frame retains the planes' memory and copies nothing, so each
  * mcl_frame_enqueue reads what the memory holds when its kernel runs. If a plane does not fit its
@@ -175,6 +178,7 @@ typedef struct mcl_frame_point {
     double x, y;
 } mcl_frame_point;
 
+/* A rectangle, by its four edges. */
 typedef struct mcl_frame_box {
     double left, top, right, bottom;
 } mcl_frame_box;
@@ -207,6 +211,7 @@ typedef enum mcl_frame_filter {
     MCL_FRAME_BICUBIC      /* Pillow's BICUBIC, which widens too */
 } mcl_frame_filter;
 
+/* What a plan writes. */
 typedef enum mcl_frame_output {
     MCL_FRAME_TO_RGB,
     MCL_FRAME_TO_BGR,
@@ -223,11 +228,13 @@ typedef mcl_type mcl_frame_type;
 #define MCL_FRAME_I8 MCL_I8   /* the normalised value / scale + zero_point, rounded and saturated */
 #define MCL_FRAME_U8 MCL_U8   /* the level, rounded. With a `scale`, it is quantised as i8 is */
 
+/* The order of a tensor's axes. */
 typedef enum mcl_frame_layout {
     MCL_FRAME_NCHW, /* a plane for each channel */
     MCL_FRAME_NHWC  /* a pixel's channels side by side, as in a picture */
 } mcl_frame_layout;
 
+/* What a plan takes, and what it makes of it. */
 typedef struct mcl_frame_plan_desc {
     mcl_frame_format format; /* of the frames that the plan will read */
     mcl_frame_filter filter;
@@ -245,6 +252,7 @@ typedef struct mcl_frame_plan_desc {
     int zero_point;
 } mcl_frame_plan_desc;
 
+/* The frame, the crops and the output of one call. */
 typedef struct mcl_frame_args {
     const mcl_frame *src;
 
@@ -271,7 +279,7 @@ typedef struct mcl_frame_args {
     double *kernel_ms;
 } mcl_frame_args;
 
-typedef struct mcl_frame_plan mcl_frame_plan;
+typedef struct mcl_frame_plan mcl_frame_plan; /* the kernels for one conversion */
 
 /* Makes a plan that `rt` owns, and compiles its kernels. An option that would have no effect, or a
  * mean and std that would overflow the type, gets CL_INVALID_VALUE. */
