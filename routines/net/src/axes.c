@@ -89,7 +89,7 @@ static unsigned take_own_axes(const net_step *step, int64_t run, axis slots[RANK
         take_line(step, run, &slots[0], result);
         taken = (2U << step->last_axis) - (1U << step->axis);
     }
-    if (step->kind == NET_MATMUL) {
+    if (step->kind == NET_MATMUL && last > 0) {
         slots[0] = axis_of(step, last);
         slots[1] = axis_of(step, last - 1);
         result->line =
