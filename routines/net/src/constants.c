@@ -107,16 +107,21 @@ static size_t take_array(MaliclOnnx__Tensor *source, net_tensor *constant) {
     return size;
 }
 
-void mcl_net_read_tensor(net_loader *l, MaliclOnnx__Tensor *source, const char *name,
+void mcl_net_take_tensor(net_loader *l, MaliclOnnx__Tensor *source, const char *name,
                          net_tensor *constant) {
     net_shape shape = {0};
+    if (source && !constant) {
+        net_tensor unused = {.type = (net_type)source->type};
+        take_array(source, &unused);
+        free((void *)unused.data);
+    }
+    if (!source || !constant)
+        return;
     l->g->layer = name, l->g->kind = "the tensor";
     for (size_t i = 0; i < source->n_dims; i++)
         mcl_net_push(l->g, &shape, source->dims[i]);
     *constant = *mcl_net_new_tensor(l->g, (net_type)source->type, shape);
     constant->stored = constant->type;
-    NET_SUPPORT(l->g, mcl_net_type_size(constant->type), "malicl does not read ONNX's type %d",
-                source->type);
     l->g->layer = NULL;
     const size_t size =
         mcl_size_mul((size_t)mcl_net_count(&shape), mcl_net_type_size(constant->type));
@@ -128,6 +133,6 @@ void mcl_net_read_tensor(net_loader *l, MaliclOnnx__Tensor *source, const char *
     NET_NEED(l->g, held == size,
              "the tensor \"%.200s\" of the shape %s needs %zu bytes, but has %zu", name,
              mcl_net_spell(&shape).text, size, held);
-    if (!constant->data && !(constant->data = malloc(1)))
-        mcl_net_fail(l->g, CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    if (!constant->data)
+        constant->data = mcl_net_got(l->g, malloc(1));
 }

@@ -97,7 +97,8 @@ static double apply(net_op op, double a, double b, double c) {
     case NET_WHERE:
         return a != 0 ? b : c;
     case NET_MOD:
-        return a - b * floor(a / b);
+        c = fmod(a, b); /* which has the sign of a, and is to have that of b */
+        return c != 0 && (c < 0) != (b < 0) ? c + b : c;
     default:
         return functions[op](a);
     }
@@ -156,7 +157,10 @@ static double reduce_at(const net_step *step, const int64_t *at) {
     for (int i = step->axis; i < x->shape.rank; i++)
         *(i <= step->last_axis ? &count : &stride) *= x->shape.dims[i];
     const int64_t first = place_of(&x->shape, at, x->shape.rank);
-    double result = count ? mcl_net_number(x, first) : step->op == NET_MUL;
+    const double of_none = step->op == NET_MAX   ? -INFINITY
+                           : step->op == NET_MIN ? INFINITY
+                                                 : (double)(step->op == NET_MUL);
+    double result = count ? mcl_net_number(x, first) : of_none;
     for (int64_t i = 1; i < count; i++)
         result = apply(step->op, result, mcl_net_number(x, first + i * stride), 0);
     return step->number == 1 ? result : result / (double)count;

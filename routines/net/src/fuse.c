@@ -69,9 +69,10 @@ static void find_hard_activation(net_step *step) {
         become_activation(step, under_relu6_of_plus_3(sixfold),
                           (net_curve){MCL_HARD_SIGMOID, 1.0F / 6, 0.5F});
     for (int i = 0; is_map(product, NET_MUL, MCL_IDENTITY) && i < 2; i++) {
-        if (under_relu6_of_plus_3(product->in[i]) == product->in[!i]) {
-            become_activation(step, product->in[!i], (net_curve){.kind = MCL_HARD_SWISH});
-            step->in[0]->readers--;
+        net_tensor *x = under_relu6_of_plus_3(product->in[i]);
+        if (x && x == product->in[!i]) {
+            become_activation(step, x, (net_curve){.kind = MCL_HARD_SWISH});
+            x->readers--;
         }
     }
 }
@@ -118,8 +119,8 @@ static void fuse_activation(net_step *step) {
 
 static void fuse_sum(net_step *step) {
     for (int i = 1; i >= 0 && is_map(step, NET_ADD, MCL_IDENTITY); i--) {
-        const net_step *conv = own_maker(step->in[i], NET_CONV),
-                       *product = own_maker(step->in[i], NET_MAP);
+        const net_step *conv = own_maker(step->in[i], NET_CONV);
+        const net_step *product = own_maker(step->in[i], NET_MAP);
         net_tensor *addend = step->in[!i];
         if (conv && conv->in_count == 1 && mcl_net_same_shape(&addend->shape, &conv->out->shape)) {
             take_over(step, conv);

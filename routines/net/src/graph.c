@@ -30,6 +30,15 @@ static net_step *begin(net_graph *g, net_step_kind kind, net_shape shape, net_te
     return mcl_net_new_step(g, kind, mcl_net_new_tensor(g, in[0]->type, shape), in, in_count);
 }
 
+static bool only_moves(const net_step *step) {
+    return step->kind <= NET_JOIN ||
+           (step->kind == NET_WINDOW && step->taps[0].count == 1 && step->taps[1].count <= 1);
+}
+
+static bool is_arithmetic(const net_step *step) {
+    return step->kind == NET_MAP || step->kind == NET_REDUCE;
+}
+
 /* Folds the step, or else adds it to the graph. */
 static net_tensor *end(net_graph *g, net_step *step) {
     bool constant = true;
@@ -38,8 +47,12 @@ static net_tensor *end(net_graph *g, net_step *step) {
     if (constant && mcl_net_fold(g, step))
         return step->out;
     NET_SUPPORT(g, step->op < NET_EQUAL, "it works on constants alone");
-    NET_SUPPORT(g, step->kind <= NET_JOIN || net_is_real(step->out->type),
+    NET_SUPPORT(g, only_moves(step) || net_is_real(step->out->type),
                 "the device does not compute with integers");
+    for (size_t i = 0; i < step->in_count && is_arithmetic(step); i++) {
+        const net_step *maker = step->in[i]->maker;
+        step->in[i]->wide |= maker && is_arithmetic(maker) && maker->name == step->name;
+    }
     TAILQ_INSERT_TAIL(&g->steps, step, link);
     step->out->maker = step;
     return step->out;
@@ -109,14 +122,15 @@ net_tensor *mcl_net_join(net_graph *g, net_tensor *const *parts, size_t count, i
     return end(g, step);
 }
 
-net_tensor *mcl_net_map(net_graph *g, net_op op, net_tensor *a, net_tensor *b, net_tensor *c) {
-    net_shape shape = b ? mcl_net_broadcast(g, &a->shape, &b->shape) : a->shape;
-    shape = c ? mcl_net_broadcast(g, &shape, &c->shape) : shape;
-    net_step *step = begin(g, NET_MAP, shape, (net_tensor *[]){a, b, c}, c ? 3 : b ? 2 : 1);
+net_tensor *mcl_net_map(net_graph *g, net_op op, net_tensor *const in[3]) {
+    net_shape shape = in[0]->shape;
+    size_t count = 1;
+    for (; count < 3 && in[count]; count++)
+        shape = mcl_net_broadcast(g, &shape, &in[count]->shape);
+    net_step *step = begin(g, NET_MAP, shape, in, count);
     step->op = op;
-    step->out->type = op == NET_WHERE && b                ? b->type
-                      : op == NET_EQUAL || op == NET_LESS ? NET_BOOL
-                                                          : a->type;
+    if (op == NET_EQUAL || op == NET_LESS || op == NET_WHERE)
+        step->out->type = op == NET_WHERE ? in[count - 1]->type : NET_BOOL;
     return end(g, step);
 }
 
@@ -168,8 +182,8 @@ net_tensor *mcl_net_window(net_graph *g, net_op op, net_tensor *x, const net_tap
 }
 
 net_tensor *mcl_net_matmul(net_graph *g, net_tensor *a, net_tensor *b) {
-    const int64_t *left = a->shape.dims + a->shape.rank - 2,
-                  *right = b->shape.dims + b->shape.rank - 2;
+    const int64_t *left = a->shape.dims + a->shape.rank - 2;
+    const int64_t *right = b->shape.dims + b->shape.rank - 2;
     net_shape a_batch = a->shape, b_batch = b->shape;
     a_batch.rank -= 2, b_batch.rank -= 2;
     NET_NEED(g, left[1] == right[0], "the shapes %s and %s do not multiply",

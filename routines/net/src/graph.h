@@ -61,6 +61,7 @@ typedef struct net_tensor {
 
     int inner;     /* the axis whose neighbours are to be neighbours in memory */
     bool for_conv; /* a convolution reads or writes it */
+    bool wide;     /* float32 in fp16 too: it lies inside a node, or an fp16 model says so */
     net_view home; /* where its maker should put it, if a later step has a wish */
     net_view view; /* where it is */
 } net_tensor;
@@ -186,6 +187,12 @@ _Noreturn void mcl_net_fail(net_graph *g, cl_int status, const char *format, ...
 #define NET_SUPPORT(g, condition, ...)                                                             \
     ((condition) ? (void)0 : mcl_net_fail(g, MCL_ERROR_UNSUPPORTED, __VA_ARGS__))
 
+/* Replaces the control characters in a model's text, which a terminal would obey. */
+char *mcl_net_plain(char *text);
+
+/* Returns `memory`, and fails if that is NULL. */
+void *mcl_net_got(net_graph *g, void *memory);
+
 /* Zeroed memory that the graph's scope owns. */
 void *mcl_net_alloc(net_graph *g, size_t count, size_t size);
 
@@ -240,8 +247,9 @@ net_tensor *mcl_net_transpose(net_graph *g, net_tensor *x, const int *order);
 net_tensor *mcl_net_expand(net_graph *g, net_tensor *x, net_shape shape);
 net_tensor *mcl_net_join(net_graph *g, net_tensor *const *parts, size_t count, int axis);
 
-/* `b` and `c` are NULL where `op` has no use for them. */
-net_tensor *mcl_net_map(net_graph *g, net_op op, net_tensor *a, net_tensor *b, net_tensor *c);
+/* Takes from one to three operands. Any after the first may be NULL. */
+#define NET_APPLY(g, op, ...) mcl_net_map(g, op, (net_tensor *[3]){__VA_ARGS__})
+net_tensor *mcl_net_map(net_graph *g, net_op op, net_tensor *const in[3]);
 net_tensor *mcl_net_activate(net_graph *g, net_tensor *x, net_curve curve);
 
 /* The axes stay, with a size of 1, unless `op` is NET_SOFTMAX. */

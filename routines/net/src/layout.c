@@ -137,6 +137,9 @@ static void lay_out(net_graph *g, void *user) {
         outputs[i] = tensor_of(g, m, tensors, m->output_values[i]);
         views[i] = port_view(l, m->input_count + i, outputs[i], m->outputs[i].type, false);
     }
+    net_step *step;
+    TAILQ_FOREACH(step, &g->steps, link)
+        step->out->wide |= m->half && step->out->type != NET_HALF;
     mcl_net_fuse(g, outputs, m->output_count);
     mcl_net_place(l, outputs, views, m->output_count);
     mcl_net_fill_arena(l);

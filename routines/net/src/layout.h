@@ -30,9 +30,9 @@ typedef struct net_store {
 typedef struct net_layout {
     net_graph graph; /* whose steps end up as the launches, each with tensors of its own */
     size_t launch_count;
-    mcl_type type; /* of the arena */
+    mcl_type type; /* of the tensors in the arena, but for the wide ones */
     net_store *stores;
-    int64_t arena_count;
+    int64_t arena_count;    /* elements of that type */
     int64_t constant_count; /* floats, and two for each tap */
     net_tensor **ports;     /* their views are of their own stores */
 } net_layout;

@@ -55,10 +55,11 @@ static net_value **find_all(const net_loader *l, char *const *names, size_t coun
     return values;
 }
 
-/* A type that malicl lacks is left as MCL_I32, for mcl_net_check_support to name. */
+/* A type that malicl lacks is left as MCL_I32, for mcl_net_check_support to name. People add
+ * outputs by their names alone, and those are float32. */
 static mcl_net_port describe_port(const net_loader *l, const MaliclOnnx__Port *proto) {
     const MaliclOnnx__TensorType *type = proto->type ? proto->type->tensor : NULL;
-    const net_type element = type ? (net_type)type->type : 0;
+    const net_type element = type ? (net_type)type->type : proto->type ? 0 : NET_FLOAT;
     mcl_net_port port = {proto->name,
                          element == NET_FLOAT   ? MCL_F32
                          : element == NET_HALF  ? MCL_F16
@@ -128,14 +129,10 @@ static void append_sorted(net_loader *l, const net_node *nodes, visit *visits,
     }
 }
 
-/* Names reach terminals and traces, where a control character could pass for something else. */
 static const char *name_of(const net_loader *l, const MaliclOnnx__Node *proto) {
     const char *given = *proto->name || !proto->n_outputs ? proto->name : proto->outputs[0];
-    const size_t length = strlen(given);
-    char *name = mcl_net_keep(l, length + 1, 1);
-    for (size_t i = 0; i < length; i++)
-        name[i] = (char)((unsigned char)given[i] < ' ' ? '?' : given[i]);
-    return name;
+    const size_t size = strlen(given) + 1;
+    return mcl_net_plain(memcpy(mcl_net_keep(l, size, 1), given, size));
 }
 
 static void count_readers(net_model *m) {

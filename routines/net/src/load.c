@@ -6,10 +6,7 @@
 #include <string.h>
 
 void *mcl_net_keep(const net_loader *l, size_t count, size_t size) {
-    void *memory = mcl_scope_alloc(l->scope, count, size);
-    if (!memory)
-        mcl_net_fail(l->g, CL_OUT_OF_HOST_MEMORY, "out of host memory");
-    return memory;
+    return mcl_net_got(l->g, mcl_scope_alloc(l->scope, count, size));
 }
 
 void mcl_net_let_go(net_value *value) {
@@ -86,9 +83,7 @@ static void adopt(const net_loader *l, net_node *node, net_tensor result, net_va
         donor->data = NULL;
     } else {
         mcl_net_spend(l->g, mcl_net_count(&result.shape));
-        if (!(data = malloc(size + 1)))
-            mcl_net_fail(l->g, CL_OUT_OF_HOST_MEMORY, "out of host memory");
-        memcpy(data, result.data, size);
+        data = memcpy(mcl_net_got(l->g, malloc(size + 1)), result.data, size);
     }
     value->constant = (net_tensor){result.shape, result.type, data, result.stored,
                                    .inner = result.shape.rank - 1};
@@ -107,33 +102,35 @@ static void fold_node(net_loader *l, net_node *node) {
         if (call.out[i] && !call.out[i]->data)
             return;
     for (size_t i = 0; i < node->out_count; i++)
-        if (node->out[i] && node->out[i]->readers)
+        if (call.out[i] && node->out[i] && node->out[i]->readers)
             adopt(l, node, *call.out[i], node->out[i]);
     for (size_t i = 0; i < node->in_count; i++)
         mcl_net_let_go(node->in[i]);
     node->done = true;
 }
 
+/* Works on a node in a scope of its own, so that the leftovers go at once. */
+static void work_on(net_loader *l, net_node *node, void (*work)(net_loader *, net_node *)) {
+    mcl_scope *outer = l->g->scope;
+    mcl_scope_create(outer, &l->g->scope);
+    mcl_net_got(l->g, l->g->scope);
+    work(l, node);
+    mcl_scope_destroy(l->g->scope);
+    l->g->scope = outer;
+    TAILQ_INIT(&l->g->steps);
+}
+
 static void fold_constants(net_loader *l) {
     net_model *m = l->model;
     for (net_value *value = m->values; value < m->values + m->value_count; value++)
-        if (value->source && value->readers)
-            mcl_net_read_tensor(l, value->source, value->name, &value->constant);
+        mcl_net_take_tensor(l, value->source, value->name,
+                            value->readers ? &value->constant : NULL);
     for (net_node *node = m->nodes; node < m->nodes + m->node_count; node++) {
-        for (size_t i = 0; !node->done && i < node->proto->n_attributes; i++) {
-            MaliclOnnx__Tensor *tensor = node->proto->attributes[i]->tensor;
-            if (tensor && !node->value.data)
-                mcl_net_read_tensor(l, tensor, node->name, &node->value);
-        }
-        mcl_scope *outer = l->g->scope;
-        if (node->done || node->op->weights)
-            continue;
-        if (mcl_scope_create(outer, &l->g->scope) != CL_SUCCESS) /* so that its leftovers can go */
-            mcl_net_fail(l->g, CL_OUT_OF_HOST_MEMORY, "out of host memory");
-        fold_node(l, node);
-        mcl_scope_destroy(l->g->scope);
-        l->g->scope = outer;
-        TAILQ_INIT(&l->g->steps);
+        for (size_t i = 0; i < node->proto->n_attributes; i++)
+            mcl_net_take_tensor(l, node->proto->attributes[i]->tensor, node->name,
+                                node->done || node->value.data ? NULL : &node->value);
+        if (!node->done && !node->op->weights)
+            work_on(l, node, fold_node);
     }
 }
 
@@ -153,11 +150,12 @@ static void load(net_graph *g, void *user) {
     mcl_net_link(l);
     mcl_net_check_support(l);
     fold_constants(l);
+    m->half = is_half(m);
     if (m->precision == MCL_NET_AS_MODEL)
-        m->precision = is_half(m) ? MCL_NET_F16 : MCL_NET_F32;
+        m->precision = m->half ? MCL_NET_F16 : MCL_NET_F32;
     for (net_node *node = m->nodes; node < m->nodes + m->node_count; node++)
         if (!node->done && node->op->weights)
-            mcl_net_pack_layer(l, node);
+            work_on(l, node, mcl_net_pack_layer);
 }
 
 cl_int mcl_net_model_load(mcl_scope *scope, const mcl_net_desc *desc, net_pack_fn pack, void *user,
@@ -169,9 +167,8 @@ cl_int mcl_net_model_load(mcl_scope *scope, const mcl_net_desc *desc, net_pack_f
         return MCL_FAIL(CL_INVALID_VALUE, "%d is not an mcl_net_precision", (int)desc->precision);
     net_graph g;
     mcl_scope *scratch;
-    net_loader l = {NULL,         scope,
-                    desc,         mcl_scope_alloc(scope, 1, sizeof **model),
-                    .pack = pack, .pack_user = user};
+    net_loader l = {.scope = scope, .desc = desc, .pack = pack, .pack_user = user};
+    l.model = mcl_scope_alloc(scope, 1, sizeof *l.model);
     char *name = strdup(desc->path ? desc->path : "the model");
     MCL_TRY(mcl_scope_own(scope, name, free));
     if (!name || !l.model)

@@ -39,6 +39,7 @@ typedef struct net_model {
     net_value **input_values, **output_values;
     size_t input_count, output_count;
     mcl_net_precision precision;
+    bool half; /* its own weights are fp16 */
 } net_model;
 
 /* Takes a layer's weights to the device. */
@@ -69,15 +70,26 @@ void mcl_net_link(net_loader *l);
 /* Fails with one message that lists all that malicl lacks. */
 void mcl_net_check_support(net_loader *l);
 
-/* Moves a tensor's numbers from the file, or from its data file, into `constant`. */
-void mcl_net_read_tensor(net_loader *l, MaliclOnnx__Tensor *source, const char *name,
+/* Moves a tensor's numbers from the file, or from its data file, into `constant`. If that is
+ * NULL, it frees them. `source` may be NULL. */
+void mcl_net_take_tensor(net_loader *l, MaliclOnnx__Tensor *source, const char *name,
                          net_tensor *constant);
 
 /* Counts one reader of a value less, and frees a constant that has none left. */
 void mcl_net_let_go(net_value *value);
 
-/* Packs the weights of a Conv, ConvTranspose, Gemm or MatMul, with the steps that fold into them.
- */
+/* What is known of a layer's result, channel by channel: scale * sum + shift, then any slopes. */
+typedef struct net_channels {
+    int64_t count;
+    int rank, axis; /* of the result, as far as the weights tell */
+    double *scale, *shift;
+    float *slopes;
+} net_channels;
+
+/* Fills in the rest of `ch` from the layer's bias, and from the nodes after it that can fold. */
+void mcl_net_fold_channels(const net_loader *l, net_node *node, net_channels *ch);
+
+/* Packs the weights of a Conv, ConvTranspose, Gemm or MatMul, with all that folds into them. */
 void mcl_net_pack_layer(net_loader *l, net_node *node);
 
 #endif

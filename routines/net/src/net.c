@@ -1,10 +1,25 @@
 /* A net's life. */
 #include "plan.h"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+/* The weights lay between small blocks that stay, where glibc would keep their pages. */
+static void return_free_memory(void) {
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 static cl_int pack(const mcl_conv_weights_desc *desc, void *user,
                    const mcl_conv_weights **weights) {
     mcl_net *net = user;
     mcl_conv_weights *packed;
+    /* A layer is in memory three times while it is packed, so a large one sets the peak. */
+    const size_t count = desc->in_channels / desc->groups * desc->out_channels;
+    if (count > 1 << 18 && count > net->weight_bytes / 8)
+        return_free_memory();
     MCL_TRY(mcl_conv_weights_create(net->conv, desc, &packed));
     net->weight_bytes += mcl_conv_weights_size(packed);
     *weights = packed;
@@ -17,6 +32,7 @@ static cl_int open_net(mcl_plan *base, const void *options) {
     const mcl_conv_desc conv = {.tuning_path = desc->tuning_path, .no_tuning = desc->no_tuning};
     MCL_TRY(mcl_conv_plan_create(base->rt, &conv, &net->conv));
     MCL_TRY(mcl_net_model_load(base->rt->scope, desc, pack, net, &net->model));
+    return_free_memory();
     const net_model *m = net->model;
     net->info = (mcl_net_info){m->inputs,       m->outputs,   m->input_count,
                                m->output_count, m->precision, mcl_conv_plan_warning(net->conv)};

@@ -7,10 +7,11 @@ net_store *mcl_net_new_store(net_layout *l, net_buffer buffer, mcl_type type, in
     return l->stores = store;
 }
 
-static net_view fresh(net_layout *l, const net_shape *shape, int inner, bool padded) {
+static net_view fresh(net_layout *l, const net_tensor *x, int inner, bool padded) {
     int64_t count;
-    net_view view = mcl_net_dense(shape, inner, padded ? 4 : 1, &count);
-    view.store = mcl_net_new_store(l, NET_ARENA, l->type, count);
+    net_view view = mcl_net_dense(&x->shape, inner, padded ? 4 : 1, &count);
+    view.store =
+        mcl_net_new_store(l, NET_ARENA, x->wide && !x->for_conv ? MCL_F32 : l->type, count);
     return view;
 }
 
@@ -22,7 +23,7 @@ static bool suits_conv(const net_layout *l, const net_shape *shape, const net_vi
 /* Settles where a tensor is to be made. */
 static net_view home_of(net_layout *l, net_tensor *x) {
     if (!x->home.store || (x->for_conv && !suits_conv(l, &x->shape, &x->home, x->inner)))
-        x->home = fresh(l, &x->shape, x->inner, x->for_conv || x->inner != x->shape.rank - 1);
+        x->home = fresh(l, x, x->inner, x->for_conv || x->inner != x->shape.rank - 1);
     return x->home;
 }
 
@@ -129,7 +130,7 @@ static net_view bring(net_layout *l, net_tensor *x, net_view to) {
 }
 
 static net_view in_row_major(net_layout *l, const net_tensor *x) {
-    return fresh(l, &x->shape, x->shape.rank - 1, false);
+    return fresh(l, x, x->shape.rank - 1, false);
 }
 
 static net_view place_reshape(net_layout *l, net_tensor *x, net_tensor *out) {
@@ -160,8 +161,7 @@ static net_view place_join(net_layout *l, const net_step *step) {
     return step->out->home;
 }
 
-/* The view through which a kernel can read this operand. Later readers share a convolution's copy.
- */
+/* The view through which a kernel can read an operand. Later readers share a convolution's copy. */
 static net_view operand_view(net_layout *l, const net_step *step, net_tensor *x) {
     const net_view view = view_of(l, x);
     if (step->kind == NET_REDUCE &&
@@ -169,7 +169,7 @@ static net_view operand_view(net_layout *l, const net_step *step, net_tensor *x)
         return bring(l, x, in_row_major(l, x));
     if (step->kind != NET_CONV || suits_conv(l, &x->shape, &view, step->conv.axis))
         return view;
-    const net_view copy = bring(l, x, fresh(l, &x->shape, step->conv.axis, true));
+    const net_view copy = bring(l, x, fresh(l, x, step->conv.axis, true));
     return x->data ? copy : (x->view = copy);
 }
 
@@ -177,7 +177,7 @@ static net_view place_kernel(net_layout *l, net_step *step) {
     net_tensor *out = step->out;
     net_view view = home_of(l, out);
     if (step->kind == NET_CONV && !suits_conv(l, &out->shape, &view, step->conv.axis))
-        view = fresh(l, &out->shape, step->conv.axis, true);
+        view = fresh(l, out, step->conv.axis, true);
     if (step->op == NET_SOFTMAX &&
         !mcl_net_line_stride(&out->shape, &view, step->axis, step->last_axis, &(int64_t){0}))
         view = in_row_major(l, out);

@@ -1,6 +1,8 @@
 /* A plan's life: its layout, its memory and its recordings. */
 #include "plan.h"
 
+#include <stdlib.h>
+
 static cl_int create_buffer(mcl_net_plan *plan, mcl_buffer_desc desc, cl_mem *buffer) {
     plan->info.device_bytes += desc.size;
     return mcl_buffer_create(plan->base.rt, &desc, buffer);
@@ -68,8 +70,8 @@ static cl_int fill_plan(mcl_net_plan *plan, mcl_scope *scratch, const mcl_net_pl
     net_layout layout;
     MCL_TRY(mcl_net_lay_out(scratch, plan->net->model, desc, &layout));
 
-    const size_t port_count = net->input_count + net->output_count,
-                 room = layout.launch_count + 1 + net->output_count;
+    const size_t port_count = net->input_count + net->output_count;
+    const size_t room = layout.launch_count + 1 + net->output_count;
     plan->ports = mcl_scope_alloc(scope, port_count, sizeof *plan->ports);
     plan->operands = mcl_scope_alloc(scope, port_count, sizeof *plan->operands);
     plan->layers = mcl_scope_alloc(scope, room, sizeof *plan->layers);
@@ -95,6 +97,13 @@ static cl_int fill_plan(mcl_net_plan *plan, mcl_scope *scratch, const mcl_net_pl
     return mcl_net_record(plan, &layout);
 }
 
+static void release_gates(void *gates_of) {
+    const mcl_net_plan *plan = gates_of;
+    for (size_t i = 0; i < plan->gate_count; i++)
+        clReleaseEvent(plan->gates[i]);
+    free(plan->gates);
+}
+
 typedef struct plan_request {
     mcl_net *net;
     const mcl_net_plan_desc *desc;
@@ -105,6 +114,7 @@ static cl_int open_plan(mcl_plan *base, const void *options) {
     const plan_request *request = options;
     mcl_scope *scratch;
     plan->net = request->net;
+    MCL_TRY(mcl_scope_own(base->rt->scope, plan, release_gates));
     MCL_TRY(mcl_scope_create(NULL, &scratch));
     const cl_int status = fill_plan(plan, scratch, request->desc);
     mcl_scope_destroy(scratch);

@@ -30,6 +30,10 @@ struct mcl_net_plan {
     net_launch *launches;
     cl_mem arena, constants;
     cl_mem marks; /* of overflow, as in net_begin of steps.cl; NULL if nothing is fp16 */
+
+    cl_event *gates; /* the events that runs still wait for, each retained */
+    size_t gate_count;
+    bool cancelled; /* one of those has failed since the last mcl_net_wait */
 };
 
 /* Fills in the plan's launches and layers, which have room for the layout's and for the checks of

@@ -1,6 +1,7 @@
-/* Running a plan, and learning whether it overflowed. */
+/* Running a plan, and learning whether its runs gave an answer. */
 #include "plan.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -47,6 +48,34 @@ static cl_int replay_all(const mcl_net_plan *plan, mcl_sequence *sequence, doubl
     return CL_SUCCESS;
 }
 
+static void drop_ended_gates(mcl_net_plan *plan) {
+    size_t kept = 0;
+    for (size_t i = 0; i < plan->gate_count; i++) {
+        const cl_int status = mcl_event_status(plan->gates[i]);
+        plan->cancelled |= status < 0;
+        if (status > CL_COMPLETE)
+            plan->gates[kept++] = plan->gates[i];
+        else
+            clReleaseEvent(plan->gates[i]);
+    }
+    plan->gate_count = kept;
+}
+
+/* clFinish succeeds after a cancelled run, whose outputs are stale. So the plan keeps watch. */
+static cl_int watch_gates(mcl_net_plan *plan, const cl_event *events, size_t count) {
+    drop_ended_gates(plan);
+    cl_event *gates =
+        count ? realloc(plan->gates, (plan->gate_count + count) * sizeof *gates) : NULL;
+    if (count && !gates)
+        return MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory");
+    for (size_t i = 0; i < count; i++) {
+        plan->gates = gates;
+        MCL_TRY_CL(clRetainEvent(events[i]));
+        gates[plan->gate_count++] = events[i];
+    }
+    return CL_SUCCESS;
+}
+
 static cl_int enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
     double ms;
     mcl_sequence sequence;
@@ -55,7 +84,10 @@ static cl_int enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
                            .in_turn = true};
     MCL_TRY(choose_buffers(plan, args));
     MCL_TRY(mcl_sequence_begin(&plan->base, &call, &sequence));
-    return mcl_sequence_end(&sequence, replay_all(plan, &sequence, args->layer_ms));
+    cl_int status = watch_gates(plan, args->wait_list, args->wait_count);
+    if (status == CL_SUCCESS)
+        status = replay_all(plan, &sequence, args->layer_ms);
+    return mcl_sequence_end(&sequence, status);
 }
 
 cl_int mcl_net_enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
@@ -63,12 +95,9 @@ cl_int mcl_net_enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
     return mcl_plan_leave(&plan->base, enqueue(plan, args ? args : &(mcl_net_args){0}));
 }
 
-static cl_int wait_for_runs(const mcl_net_plan *plan) {
+static cl_int check_marks(const mcl_net_plan *plan) {
     cl_command_queue queue = plan->base.rt->queue;
     cl_uint marks[2];
-    MCL_TRY_CL(clFinish(queue));
-    if (!plan->marks)
-        return CL_SUCCESS;
     MCL_TRY_CL(
         clEnqueueReadBuffer(queue, plan->marks, CL_TRUE, 0, sizeof marks, marks, 0, NULL, NULL));
     const size_t layer = mcl_size_min(marks[0], marks[1]);
@@ -82,6 +111,17 @@ static cl_int wait_for_runs(const mcl_net_plan *plan) {
                     "%s: the node \"%.200s\" overflowed in fp16, or met a NaN, so the outputs are "
                     "NaN: run it in float32",
                     plan->net->model->name, plan->layers[layer].name);
+}
+
+static cl_int wait_for_runs(mcl_net_plan *plan) {
+    MCL_TRY_CL(clFinish(plan->base.rt->queue));
+    drop_ended_gates(plan);
+    if (plan->cancelled) {
+        plan->cancelled = false;
+        return MCL_FAIL(CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST,
+                        "a run gave no outputs, because an event in its wait_list failed");
+    }
+    return plan->marks ? check_marks(plan) : CL_SUCCESS;
 }
 
 cl_int mcl_net_wait(mcl_net_plan *plan) {

@@ -14,31 +14,39 @@ cl_int mcl_net_attempt(net_graph *g, mcl_scope *scope, const char *file,
     return g->status;
 }
 
+char *mcl_net_plain(char *text) {
+    for (char *c = text; *c; c++)
+        if ((unsigned char)*c < ' ')
+            *c = '?';
+    return text;
+}
+
 void mcl_net_fail(net_graph *g, cl_int status, const char *format, ...) {
-    char cause[4096];
+    char cause[7000];
     va_list args;
+    const int used =
+        g->layer ? snprintf(cause, sizeof cause, "%s \"%.200s\": ", g->kind, g->layer) : 0;
     va_start(args, format);
-    vsnprintf(cause, sizeof cause, format, args);
+    vsnprintf(cause + used, sizeof cause - (size_t)used, format, args);
     va_end(args);
-    if (g->layer)
-        mcl_error_set("%s: %s \"%.200s\": %s", g->file, g->kind, g->layer, cause);
-    else
-        mcl_error_set("%s: %s", g->file, cause);
+    mcl_error_set("%s: %s", g->file, mcl_net_plain(cause));
     g->status = status;
     longjmp(g->escape, 1);
 }
 
-void *mcl_net_alloc(net_graph *g, size_t count, size_t size) {
-    void *memory = mcl_scope_alloc(g->scope, count, size);
+void *mcl_net_got(net_graph *g, void *memory) {
     if (!memory)
         mcl_net_fail(g, CL_OUT_OF_HOST_MEMORY, "out of host memory");
     return memory;
 }
 
+void *mcl_net_alloc(net_graph *g, size_t count, size_t size) {
+    return mcl_net_got(g, mcl_scope_alloc(g->scope, count, size));
+}
+
 void mcl_net_spend(net_graph *g, int64_t elements) {
-#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION /* or the fuzzer's time goes into large constants  \
-                                                 */
-    const size_t limit = 1 << 17;
+#ifdef FUZZING_BUILD_MODE_UNSAFE_FOR_PRODUCTION
+    const size_t limit = 1 << 17; /* or the fuzzer's time goes into large constants */
 #else
     const size_t limit = MCL_NET_MAX_FOLDED;
 #endif

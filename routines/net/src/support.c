@@ -7,7 +7,7 @@
 #include <string.h>
 
 typedef struct lack_list {
-    char text[3600]; /* each entry ends with "; " */
+    char text[6400]; /* each entry ends with "; " */
     bool cut;
 } lack_list;
 
@@ -41,16 +41,42 @@ static const char *find_word(const char *list, const char *word, char separator,
     return NULL;
 }
 
+static void check_tensor(lack_list *list, const MaliclOnnx__Tensor *tensor) {
+    if (tensor && !mcl_net_type_size((net_type)tensor->type))
+        add_lack(list, "constants of ONNX's type %d", tensor->type);
+}
+
 static void check_attribute(lack_list *list, const net_operator *op,
                             const MaliclOnnx__Attribute *attribute) {
     const char *rest = find_word(op->attributes ? op->attributes : "", attribute->name, ' ', "= ");
     char number[24];
     snprintf(number, sizeof number, "%" PRId64, attribute->whole);
     const char *value = attribute->has_whole || !*attribute->text ? number : attribute->text;
+    check_tensor(list, attribute->tensor);
     if (!rest)
         add_lack(list, "%s with the attribute %.60s", op->name, attribute->name);
     else if (*rest == '=' && !find_word(rest + 1, value, '|', "| "))
         add_lack(list, "%s with %s=%.60s", op->name, attribute->name, value);
+}
+
+/* What depends on a node's operands as well as on its attributes. */
+static void check_use(lack_list *list, const net_node *node) {
+    const net_operator *op = node->op;
+    const MaliclOnnx__Attribute *to = mcl_net_attribute(node, "to");
+    const MaliclOnnx__Attribute *window = mcl_net_attribute(node, "kernel_shape");
+    const MaliclOnnx__Tensor *weights = node->in[1] ? node->in[1]->source : NULL;
+    if (to && node->in[0] && node->in[0]->varies && !net_is_real((net_type)to->whole))
+        add_lack(list, "%s of a computed tensor to ONNX's type %" PRId64, op->name, to->whole);
+    if (op->weights && op->weights != NET_MATRIX &&
+        ((window && window->n_wholes > 2) || (weights && weights->n_dims > 4)))
+        add_lack(list, "%s along more than two axes", op->name);
+    for (size_t i = 0; i < node->in_count; i++) {
+        const net_value *in = node->in[i];
+        check_tensor(list, in ? in->source : NULL);
+        if (in && i < NET_MOST_INPUTS && op->fixed >> i & 1 &&
+            (op->weights ? in->sized : in->varies))
+            add_lack(list, "%s whose input %zu is not a constant", op->name, i);
+    }
 }
 
 static void check_node(lack_list *list, const net_model *m, const net_node *node) {
@@ -62,10 +88,7 @@ static void check_node(lack_list *list, const net_model *m, const net_node *node
     for (size_t i = 1; i < node->out_count && !op->many_outputs; i++)
         if (node->out[i] && node->out[i]->readers)
             add_lack(list, "%s with more than one output", op->name);
-    for (size_t i = 0; i < node->in_count && i < NET_MOST_INPUTS; i++)
-        if (node->in[i] && op->fixed >> i & 1 &&
-            (op->weights ? node->in[i]->sized : node->in[i]->varies))
-            add_lack(list, "%s whose input %zu is not a constant", op->name, i);
+    check_use(list, node);
 }
 
 static void trace_dependence(const net_node *node) {
@@ -111,14 +134,18 @@ void mcl_net_check_support(net_loader *l) {
             add_lack(&list,
                      "the type of the input \"%.100s\", which is not float32, float16 or uint8",
                      m->inputs[i].name);
-    for (size_t i = 0; i < m->output_count; i++)
+    for (size_t i = 0; i < m->output_count; i++) {
+        check_tensor(&list, m->output_values[i]->source);
         if (m->outputs[i].type > MCL_F16)
             add_lack(&list, "the type of the output \"%.100s\", which is not float32 or float16",
                      m->outputs[i].name);
+    }
     NET_SUPPORT(l->g, !*list.text, "%smalicl does not support: %.*s%s",
                 quantised ? "it is a quantised model, so export it in float32 or float16 instead. "
                           : "",
-                (int)strlen(list.text) - 2, list.text, list.cut ? "; and more" : "");
+                (int)strlen(list.text) - 2, list.text,
+                list.cut ? "; and more than one message can hold" : "");
+    NET_NEED(l->g, m->opset > 0, "it does not say which of the standard's opsets it follows");
     for (const net_node *node = m->nodes; node < m->nodes + m->node_count; node++)
         if (!node->done)
             check_inputs_are_there(l->g, node);

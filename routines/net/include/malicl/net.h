@@ -19,15 +19,14 @@
 MCL_BEGIN_DECLS
 
 /* A model past one of these limits is refused with MCL_ERROR_TOO_LARGE. */
-#define MCL_NET_MAX_RANK 6      /* the axes of a tensor */
-#define MCL_NET_MAX_NODES 32768 /* in a graph */
-#define MCL_NET_MAX_FILE_SIZE                                                                      \
-    ((size_t)INT32_MAX)                          /* bytes in a model, or in all of its data files */
-#define MCL_NET_MAX_ELEMENTS ((size_t)INT32_MAX) /* in a tensor, and in all that are live at once  \
-                                                  */
-#define MCL_NET_MAX_FOLDED ((size_t)1 << 28)     /* elements of constants worked out on the host */
+#define MCL_NET_MAX_RANK 6                        /* the axes of a tensor */
+#define MCL_NET_MAX_NODES 32768                   /* in a graph */
+#define MCL_NET_MAX_FILE_SIZE ((size_t)INT32_MAX) /* bytes in a model, or in all its data files */
+#define MCL_NET_MAX_ELEMENTS ((size_t)INT32_MAX)  /* in a tensor, and in all live ones together */
+#define MCL_NET_MAX_FOLDED ((size_t)1 << 28)      /* elements of constants worked out on the host */
 
-/* The arithmetic of a network. Its inputs and outputs keep the model's types in any case. */
+/* The arithmetic of a network. Its inputs and outputs keep the model's types in any case. What an
+ * fp16 model casts to float32 stays so, until a convolution or a product with weights reads it. */
 typedef enum mcl_net_precision {
     MCL_NET_AS_MODEL, /* MCL_NET_F16 if the model's weights are fp16, and otherwise MCL_NET_F32 */
     MCL_NET_F32,      /* float32 throughout */
@@ -82,9 +81,9 @@ typedef struct mcl_net_info {
 const mcl_net_info *mcl_net_info_of(const mcl_net *net);
 
 /* The size of one input. */
-typedef struct mcl_net_input {
-    const char *name; /* the default is the input at this place in the model's order */
-    int rank;         /* the default is the model's shape, with 1 for an open first size */
+typedef struct mcl_net_input { /* NOLINT(clang-analyzer-optin.performance.Padding) */
+    const char *name;          /* the default is the input at this place in the model's order */
+    int rank;                  /* the default is the model's shape, with 1 for an open first size */
     size_t shape[MCL_NET_MAX_RANK]; /* in the model's order of axes */
 
     /* Set this for an input of pictures with up to 4 channels that malicl::frame will write. Its
@@ -159,12 +158,12 @@ typedef struct mcl_net_args {
  * `args` may be NULL. If an event in `wait_list` has already failed, the call returns -14 and
  * enqueues nothing.
  *
- * If a layer overflows in fp16, every output of that run is NaN, and mcl_net_wait names the layer.
- */
+ * If a layer overflows in fp16, every output of that run is NaN, and mcl_net_wait says where. */
 cl_int mcl_net_enqueue(mcl_net_plan *plan, const mcl_net_args *args);
 
 /* Waits for the plan's runs. If a layer has overflowed since the last call, this returns
- * MCL_ERROR_WRONG_RESULT, and the message names the layer. */
+ * MCL_ERROR_WRONG_RESULT, and the message names the layer. If an event that a run waited for has
+ * failed since then, it returns -14. */
 cl_int mcl_net_wait(mcl_net_plan *plan);
 
 /* Calls mcl_net_wait, and maps one of the plan's own outputs for reading. Call mcl_unmap with the

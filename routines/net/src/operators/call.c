@@ -29,8 +29,8 @@ void mcl_net_lower(const net_call *c) {
     c->out[0] = c->node->op->lower(c);
 }
 
-static const MaliclOnnx__Attribute *find(const net_call *c, const char *name) {
-    const MaliclOnnx__Node *proto = c->node->proto;
+const MaliclOnnx__Attribute *mcl_net_attribute(const net_node *node, const char *name) {
+    const MaliclOnnx__Node *proto = node->proto;
     for (size_t i = 0; name && i < proto->n_attributes; i++)
         if (strcmp(proto->attributes[i]->name, name) == 0)
             return proto->attributes[i];
@@ -38,7 +38,7 @@ static const MaliclOnnx__Attribute *find(const net_call *c, const char *name) {
 }
 
 static const MaliclOnnx__Attribute *find_of_kind(const net_call *c, const char *name, int kind) {
-    const MaliclOnnx__Attribute *attribute = find(c, name);
+    const MaliclOnnx__Attribute *attribute = mcl_net_attribute(c->node, name);
     NET_NEED(c->g, !attribute || attribute->kind == kind, "its attribute %s is of the wrong kind",
              name);
     return attribute;
@@ -46,10 +46,6 @@ static const MaliclOnnx__Attribute *find_of_kind(const net_call *c, const char *
 
 static int64_t held(double value) {
     return (int64_t)fmin(fmax(value, -0x1p31), 0x1p31);
-}
-
-bool mcl_net_has(const net_call *c, const char *name) {
-    return find(c, name) != NULL;
 }
 
 int64_t mcl_net_whole_of(const net_call *c, const char *name, int64_t otherwise) {
@@ -68,7 +64,7 @@ bool mcl_net_text_is(const net_call *c, const char *name, const char *otherwise,
 }
 
 net_tensor *mcl_net_operand(const net_call *c, const char *name, int index) {
-    const MaliclOnnx__Attribute *a = find(c, name);
+    const MaliclOnnx__Attribute *a = mcl_net_attribute(c->node, name);
     if (!a) {
         net_tensor *input = index < 0 ? NULL : c->in[index];
         NET_SUPPORT(c->g, !input || input->data, "its input %d is not a constant", index);
@@ -113,6 +109,19 @@ void mcl_net_fill(const net_call *c, const char *name, int count, int64_t least,
                  "its attribute %s has the value %" PRId64 ", which is not from %" PRId64 " to %zu",
                  name, values[i], least, MCL_CONV_MAX_SIDE);
     }
+}
+
+net_shape mcl_net_shape_from(const net_call *c, int index) {
+    const net_list list = mcl_net_list(c, NULL, index);
+    net_shape shape = {0};
+    for (size_t i = 0; i < list.count; i++)
+        mcl_net_push(c->g, &shape, list.values[i]);
+    return shape;
+}
+
+int64_t mcl_net_place_within(int64_t place, int64_t size, int64_t least, int64_t most) {
+    place += place < 0 ? size : 0;
+    return place > most ? most : place < least ? least : place;
 }
 
 int mcl_net_axis(const net_call *c, int64_t axis, int rank) {

@@ -34,7 +34,7 @@ net_tensor *mcl_net_op_conv_transpose(const net_call *c) {
     const int count = x->shape.rank - 2, first = 2 - count;
     const bool upper = mcl_net_text_is(c, "auto_pad", "", "SAME_UPPER");
     const bool same = upper || mcl_net_text_is(c, "auto_pad", "", "SAME_LOWER"),
-               sized = mcl_net_has(c, "output_shape");
+               sized = mcl_net_attribute(c->node, "output_shape");
     int64_t strides[2] = {1, 1}, pads[4], extra[2], sizes[2], inputs[2] = {1, 1};
     mcl_net_fill(c, "strides", count, 1, strides + first);
     mcl_net_fill(c, "pads", 2 * count, 0, pads);
@@ -81,7 +81,7 @@ static net_tensor *matrix_of(const net_call *c, int index, const char *transpose
 
 static net_tensor *scaled(const net_call *c, net_tensor *x, const char *factor) {
     const float value = mcl_net_real_of(c, factor, 1);
-    return value == 1 ? x : mcl_net_map(c->g, NET_MUL, x, mcl_net_scalar(c->g, value), NULL);
+    return value == 1 ? x : NET_APPLY(c->g, NET_MUL, x, mcl_net_scalar(c->g, value));
 }
 
 net_tensor *mcl_net_op_gemm(const net_call *c) {
@@ -89,8 +89,7 @@ net_tensor *mcl_net_op_gemm(const net_call *c) {
     net_tensor *product =
         c->node->layer ? through_weights(c, a)
                        : scaled(c, mcl_net_matmul(c->g, a, matrix_of(c, 1, "transB")), "alpha");
-    return c->in[2] ? mcl_net_map(c->g, NET_ADD, product, scaled(c, c->in[2], "beta"), NULL)
-                    : product;
+    return c->in[2] ? NET_APPLY(c->g, NET_ADD, product, scaled(c, c->in[2], "beta")) : product;
 }
 
 /* A vector counts as a row on the left and a column on the right, and that axis then goes. */

@@ -11,8 +11,7 @@ enum {
     NET_MOST_INPUTS = 5 /* of an operator that does not take any number */
 };
 
-/* One node, with its operands. `in` has at least NET_MOST_INPUTS entries, and absent ones are NULL.
- */
+/* One node, with its operands. `in` has NET_MOST_INPUTS entries or more, and NULL where absent. */
 typedef struct net_call {
     net_graph *g;
     net_node *node;
@@ -67,7 +66,8 @@ typedef struct net_list {
     bool given;
 } net_list;
 
-bool mcl_net_has(const net_call *c, const char *name);
+/* Returns NULL if the node has none of this name. */
+const MaliclOnnx__Attribute *mcl_net_attribute(const net_node *node, const char *name);
 int64_t mcl_net_whole_of(const net_call *c, const char *name, int64_t otherwise);
 float mcl_net_real_of(const net_call *c, const char *name, float otherwise);
 bool mcl_net_text_is(const net_call *c, const char *name, const char *otherwise, const char *text);
@@ -80,6 +80,17 @@ double mcl_net_setting(const net_call *c, const char *name, int index, double ot
 
 /* Fills `values` from an attribute that has exactly `count`, or else with `least`. None is less. */
 void mcl_net_fill(const net_call *c, const char *name, int count, int64_t least, int64_t *values);
+
+/* The shape that input `index` lists. */
+net_shape mcl_net_shape_from(const net_call *c, int index);
+
+/* Counts a negative place from the end, and holds it from `least` to `most`. */
+int64_t mcl_net_place_within(int64_t place, int64_t size, int64_t least, int64_t most);
+
+/* The nearest index of an axis of this size. */
+static inline int64_t net_within(int64_t index, int64_t size) {
+    return index < 0 ? 0 : index >= size ? size - 1 : index;
+}
 
 /* Counts a negative axis from the end, and checks it. */
 int mcl_net_axis(const net_call *c, int64_t axis, int rank);
@@ -94,12 +105,15 @@ net_lower_fn mcl_net_op_map, mcl_net_op_power, mcl_net_op_derived, mcl_net_op_cu
     mcl_net_op_softmax;
 
 net_lower_fn mcl_net_op_identity, mcl_net_op_cast, mcl_net_op_constant, mcl_net_op_fill,
-    mcl_net_op_range, mcl_net_op_shape, mcl_net_op_reshape, mcl_net_op_flatten, mcl_net_op_squeeze,
-    mcl_net_op_unsqueeze, mcl_net_op_transpose, mcl_net_op_slice, mcl_net_op_split,
-    mcl_net_op_concat, mcl_net_op_expand, mcl_net_op_tile, mcl_net_op_depth_to_space,
-    mcl_net_op_space_to_depth;
+    mcl_net_op_range, mcl_net_op_shape;
 
-net_lower_fn mcl_net_op_pool, mcl_net_op_pad, mcl_net_op_gather, mcl_net_op_resize;
+net_lower_fn mcl_net_op_reshape, mcl_net_op_flatten, mcl_net_op_squeeze, mcl_net_op_unsqueeze,
+    mcl_net_op_transpose, mcl_net_op_slice, mcl_net_op_split, mcl_net_op_concat, mcl_net_op_expand,
+    mcl_net_op_tile, mcl_net_op_depth_to_space, mcl_net_op_space_to_depth;
+
+net_lower_fn mcl_net_op_pool, mcl_net_op_pad, mcl_net_op_gather;
+
+net_lower_fn mcl_net_op_resize;
 
 net_lower_fn mcl_net_op_conv, mcl_net_op_conv_transpose, mcl_net_op_gemm, mcl_net_op_matmul;
 

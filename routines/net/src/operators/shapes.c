@@ -1,100 +1,11 @@
-/* Operators that make constants, or that only move elements. */
+/* Operators that only move elements. */
 #include "operator.h"
 
 #include <inttypes.h>
-#include <math.h>
-
-static net_shape shape_from(const net_call *c, int index) {
-    const net_list list = mcl_net_list(c, NULL, index);
-    net_shape shape = {0};
-    for (size_t i = 0; i < list.count; i++)
-        mcl_net_push(c->g, &shape, list.values[i]);
-    return shape;
-}
-
-net_tensor *mcl_net_op_identity(const net_call *c) {
-    NET_SUPPORT(c->g, mcl_net_setting(c, NULL, 2, 0) == 0, "it is in training mode");
-    return c->in[0];
-}
-
-/* The precision of the network stands in for the model's own casts between real types. */
-net_tensor *mcl_net_op_cast(const net_call *c) {
-    net_tensor *x = c->in[0];
-    const net_type type = c->in[1] ? c->in[1]->type : (net_type)mcl_net_whole_of(c, "to", 0);
-    NET_SUPPORT(c->g, mcl_net_type_size(type) && (x->data || net_is_real(type) || type == x->type),
-                "it casts to ONNX's type %d", (int)type);
-    if (type == x->type || (!x->data && net_is_real(x->type)))
-        return x;
-    net_tensor *cast = mcl_net_new_tensor(c->g, type, x->shape);
-    if (!x->data) {
-        cast->maker = mcl_net_new_step(c->g, NET_RESHAPE, cast, &x, 1);
-        TAILQ_INSERT_TAIL(&c->g->steps, cast->maker, link);
-    } else if (net_is_real(type)) {
-        cast->data = x->data;
-        cast->stored = x->stored;
-    } else {
-        const double span = mcl_net_type_size(type) < 4 && type != NET_BOOL
-                                ? exp2(8 * (double)mcl_net_type_size(type))
-                                : 0;
-        const double least = type == NET_INT8 || type == NET_INT16 ? -span / 2 : 0;
-        cast = mcl_net_constant(c->g, type, x->shape);
-        for (int64_t i = 0, count = mcl_net_count(&x->shape); i < count; i++) {
-            const double value = mcl_net_number(x, i);
-            mcl_net_set(cast, i,
-                        span ? trunc(value) - span * floor((trunc(value) - least) / span) : value);
-        }
-    }
-    return cast;
-}
-
-net_tensor *mcl_net_op_constant(const net_call *c) {
-    const MaliclOnnx__Node *proto = c->node->proto;
-    NET_NEED(c->g, proto->n_attributes == 1 && !c->in[0], "it needs exactly one value");
-    return c->node->value.data ? &c->node->value
-                               : mcl_net_operand(c, proto->attributes[0]->name, -1);
-}
-
-net_tensor *mcl_net_op_fill(const net_call *c) {
-    net_tensor *value = mcl_net_scalar(c->g, 0);
-    if (c->node->value.data)
-        *value = c->node->value;
-    return mcl_net_expand(c->g, mcl_net_reshape(c->g, value, (net_shape){0}), shape_from(c, 0));
-}
-
-net_tensor *mcl_net_op_range(const net_call *c) {
-    const double start = mcl_net_setting(c, NULL, 0, 0), step = mcl_net_setting(c, NULL, 2, 1);
-    const double count =
-        fmin(fmax(ceil((mcl_net_setting(c, NULL, 1, 0) - start) / step), 0), 0x1p31);
-    net_tensor *range = mcl_net_constant(c->g, c->in[0]->type, (net_shape){1, {(int64_t)count}});
-    for (int64_t i = 0; i < range->shape.dims[0]; i++)
-        mcl_net_set(range, i, start + (double)i * step);
-    return range;
-}
-
-/* Counts a negative place from the end, and holds it from `least` to `most`. */
-static int64_t place_within(int64_t place, int64_t size, int64_t least, int64_t most) {
-    place += place < 0 ? size : 0;
-    return place > most ? most : place < least ? least : place;
-}
-
-net_tensor *mcl_net_op_shape(const net_call *c) {
-    const net_shape *shape = &c->in[0]->shape;
-    const int64_t start =
-        place_within(mcl_net_whole_of(c, "start", 0), shape->rank, 0, shape->rank);
-    const int64_t end =
-        place_within(mcl_net_whole_of(c, "end", shape->rank), shape->rank, start, shape->rank);
-    net_tensor *sizes = mcl_net_constant(c->g, NET_INT64, (net_shape){1, {end - start}});
-    for (int64_t i = start; i < end; i++)
-        mcl_net_set(sizes, i - start, (double)shape->dims[i]);
-    return c->code == NET_MUL
-               ? mcl_net_reshape(c->g, mcl_net_reduce(c->g, NET_MUL, sizes, 0, 0, false),
-                                 (net_shape){0})
-               : sizes;
-}
 
 net_tensor *mcl_net_op_reshape(const net_call *c) {
     const net_shape *old = &c->in[0]->shape;
-    net_shape shape = shape_from(c, 1);
+    net_shape shape = mcl_net_shape_from(c, 1);
     int open = -1;
     for (int i = 0; i < shape.rank; i++) {
         if (shape.dims[i] == 0 && !mcl_net_whole_of(c, "allowzero", 0))
@@ -164,8 +75,8 @@ net_tensor *mcl_net_op_slice(const net_call *c) {
         const int64_t size = walk.shape.dims[axis], step = steps.count ? steps.values[i] : 1,
                       back = step < 0;
         NET_NEED(c->g, step != 0, "it has a step of 0");
-        const int64_t start = place_within(starts.values[i], size, 0, size - back);
-        const int64_t way = place_within(ends.values[i], size, -back, size - back) - start;
+        const int64_t start = mcl_net_place_within(starts.values[i], size, 0, size - back);
+        const int64_t way = mcl_net_place_within(ends.values[i], size, -back, size - back) - start;
         walk.starts[axis] = start;
         walk.steps[axis] = step;
         walk.shape.dims[axis] = size && way * step > 0 ? (way + (back ? 1 : -1)) / step + 1 : 0;
@@ -202,12 +113,12 @@ net_tensor *mcl_net_op_concat(const net_call *c) {
 }
 
 net_tensor *mcl_net_op_expand(const net_call *c) {
-    return mcl_net_expand(c->g, c->in[0], shape_from(c, 1));
+    return mcl_net_expand(c->g, c->in[0], mcl_net_shape_from(c, 1));
 }
 
 net_tensor *mcl_net_op_tile(const net_call *c) {
     net_tensor *x = c->in[0];
-    const net_shape repeats = shape_from(c, 1);
+    const net_shape repeats = mcl_net_shape_from(c, 1);
     NET_NEED(c->g, repeats.rank == x->shape.rank, "it needs a repeat for each axis");
     for (int axis = 0; axis < repeats.rank; axis++) {
         net_shape shape = x->shape, folded = {3, {1, 1, 1}};
@@ -246,7 +157,9 @@ net_tensor *mcl_net_op_space_to_depth(const net_call *c) {
     const int64_t side = block_size_of(c), *in = c->in[0]->shape.dims;
     net_tensor *x = mcl_net_reshape(
         c->g, c->in[0], (net_shape){6, {in[0], in[1], in[2] / side, side, in[3] / side, side}});
-    x = mcl_net_transpose(c->g, x, (int[]){0, 3, 5, 1, 2, 4});
+    x = mcl_net_transpose(c->g, x,
+                          mcl_net_text_is(c, "mode", "DCR", "DCR") ? (int[]){0, 3, 5, 1, 2, 4}
+                                                                   : (int[]){0, 1, 3, 5, 2, 4});
     return mcl_net_reshape(
         c->g, x, (net_shape){4, {in[0], in[1] * side * side, in[2] / side, in[3] / side}});
 }

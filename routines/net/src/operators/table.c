@@ -80,8 +80,8 @@ static const net_operator operators[] = {
 
     {"Identity",           OP(identity, 1, 1), .code = 0},
     {"Dropout",            OP(identity, 1, 3), "ratio seed", FROM(2), .since = 7},
-    {"Cast",               OP(cast, 1, 1), .attributes = "to saturate"},
-    {"CastLike",           OP(cast, 2, 2), "saturate", .shapes_only = 2},
+    {"Cast",               OP(cast, 1, 1), .attributes = "to=1|2|3|4|5|6|7|9|10|11 saturate round_mode"},
+    {"CastLike",           OP(cast, 2, 2), "saturate round_mode", .shapes_only = 2},
     {"Reshape",            OP(reshape, 2, 2), "allowzero", FROM(1)},
     {"Flatten",            OP(flatten, 1, 1), .attributes = "axis"},
     {"Squeeze",            OP(squeeze, 1, 2), "axes", FROM(1)},
@@ -93,14 +93,14 @@ static const net_operator operators[] = {
     {"Expand",             OP(expand, 2, 2), FROM(1)},
     {"Tile",               OP(tile, 2, 2), FROM(1)},
     {"DepthToSpace",       OP(depth_to_space, 1, 1), .attributes = "blocksize mode=DCR|CRD"},
-    {"SpaceToDepth",       OP(space_to_depth, 1, 1), .attributes = "blocksize"},
+    {"SpaceToDepth",       OP(space_to_depth, 1, 1), .attributes = "blocksize mode=DCR|CRD"},
 
     /* What exporters leave of their arithmetic on shapes. */
     {"Constant",           OP(constant, 0, 1), .attributes = "value value_float value_floats value_int value_ints"},
     {"ConstantOfShape",    OP(fill, 1, 1), "value", CONSTANTS},
     {"Shape",              OP(shape, 1, 1), "start end", .shapes_only = 1},
     {"Size",               OP(shape, 1, 1), .code = NET_MUL, .shapes_only = 1},
-    {"Range",              OP(range, 3, 3), CONSTANTS},
+    {"Range",              OP(range, 3, 3), "stash_type", CONSTANTS},
     {"Equal",              OP(map, 2, 2), .code = NET_EQUAL, CONSTANTS},
     {"Less",               OP(map, 2, 2), .code = NET_LESS, CONSTANTS},
     {"Greater",            OP(derived, 2, 2), .code = NET_GREATER, CONSTANTS},
