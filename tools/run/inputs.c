@@ -16,7 +16,8 @@ static const char *value_for(const char *name, const char *text) {
 static cl_int fail_with_names(const mcl_net_info *net, const char *flag, const char *text) {
     char names[512] = "";
     for (size_t i = 0, used = 0; i < net->input_count; i++, used = strlen(names))
-        snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? ", " : "", net->inputs[i].name);
+        snprintf(names + used, sizeof names - used, "%s\"%s\"", i ? ", " : "",
+                 run_plain(net->inputs[i].name).text);
     return MCL_FAIL(SAMPLE_BAD_USAGE,
                     "%s %s is for no input, or for one that was given already: the model has %s",
                     flag, text, *names ? names : "none");
@@ -90,7 +91,7 @@ static cl_int choose_shape(mcl_scope *scope, const mcl_net_port *port, const cha
         return MCL_FAIL(SAMPLE_BAD_USAGE,
                         "the input \"%s\" has open sizes: give them with --shape, as in --shape "
                         "1,3,224,224, or give --input",
-                        port->name);
+                        run_plain(port->name).text);
     return CL_SUCCESS;
 }
 
@@ -122,7 +123,7 @@ static cl_int fill(mcl_runtime *rt, const mcl_net_tensor *input, npy_file *file,
 }
 
 cl_int run_prepare(mcl_runtime *rt, mcl_net *net, const run_list *files, const run_list *shapes,
-                   mcl_net_plan **plan) {
+                   mcl_net_plan **plan, double *planned_ms) {
     const mcl_net_info *info = mcl_net_info_of(net);
     const char *paths[MOST_INPUTS] = {0}, *sizes[MOST_INPUTS] = {0};
     npy_file opened[MOST_INPUTS] = {0};
@@ -136,6 +137,7 @@ cl_int run_prepare(mcl_runtime *rt, mcl_net *net, const run_list *files, const r
         MCL_TRY(
             choose_shape(rt->scope, &info->inputs[i], paths[i], sizes[i], &opened[i], &inputs[i]));
     MCL_TRY(mcl_net_plan_create(net, &(mcl_net_plan_desc){inputs, info->input_count}, plan));
+    *planned_ms = mcl_clock_ms();
     for (size_t i = 0; i < info->input_count; i++)
         MCL_TRY(fill(rt, &mcl_net_plan_info_of(*plan)->inputs[i], &opened[i], i + 1));
     return CL_SUCCESS;

@@ -4,6 +4,7 @@
 #include <limits.h>
 #include <math.h>
 #include <string.h>
+#include <unistd.h>
 
 static npy_array array_of(const mcl_net_tensor *output) {
     npy_array array = {output->type == MCL_F16 ? NPY_F16 : NPY_F32, .axes = (size_t)output->rank};
@@ -59,8 +60,8 @@ static cl_int compare_output(mcl_runtime *rt, mcl_net_plan *plan, size_t index, 
     const run_text got = run_spell(array.shape, array.axes),
                    want = run_spell(file.array.shape, file.array.axes);
     if (strcmp(got.text, want.text) != 0)
-        return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "the output \"%.200s\" is %s, but %s is %s",
-                        output->name, got.text, path, want.text);
+        return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "the output \"%s\" is %s, but %s is %s",
+                        run_plain(output->name).text, got.text, path, want.text);
     void *expected = mcl_scope_alloc(rt->scope, npy_bytes(&file.array), 1);
     MCL_TRY(expected ? npy_read_row_major(&file, expected) : CL_OUT_OF_HOST_MEMORY);
     MCL_TRY(mcl_net_map_output(plan, rt, index, &mapping));
@@ -72,18 +73,21 @@ static cl_int compare_output(mcl_runtime *rt, mcl_net_plan *plan, size_t index, 
 cl_int run_compare(mcl_runtime *rt, mcl_net_plan *plan, const char *folder, double tolerance,
                    double *error) {
     const mcl_net_plan_info *info = mcl_net_plan_info_of(plan);
+    char path[PATH_MAX];
     *error = 0;
+    MCL_TRY(path_of(folder, info->output_count, path));
+    if (access(path, F_OK) == 0)
+        return MCL_FAIL(MCL_ERROR_WRONG_RESULT, "the model has no output for %s", path);
     for (size_t i = 0; i < info->output_count; i++) {
-        char path[PATH_MAX];
         double own;
         MCL_TRY(path_of(folder, i, path));
         MCL_TRY(compare_output(rt, plan, i, path, &own));
         *error = fmax(*error, own);
         if (own > tolerance)
             return MCL_FAIL(MCL_ERROR_WRONG_RESULT,
-                            "the output \"%.200s\" differs from %s by %.3g of its largest value, "
+                            "the output \"%s\" differs from %s by %.3g of its largest value, "
                             "past the tolerance of %g",
-                            info->outputs[i].name, path, own, tolerance);
+                            run_plain(info->outputs[i].name).text, path, own, tolerance);
     }
     return CL_SUCCESS;
 }
@@ -93,5 +97,12 @@ run_text run_spell(const size_t *shape, size_t rank) {
     for (size_t i = 0, used = 0; i < rank; i++)
         used += (size_t)snprintf(out.text + used, sizeof out.text - used, "%s%zu", i ? "x" : "",
                                  shape[i]);
+    return out;
+}
+
+run_text run_plain(const char *name) {
+    run_text out = {""};
+    for (size_t i = 0; name[i] && i + 1 < sizeof out.text; i++)
+        out.text[i] = (char)((unsigned char)name[i] < ' ' ? '?' : name[i]);
     return out;
 }

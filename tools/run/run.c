@@ -42,7 +42,8 @@ static void report_tensors(report *out, const char *key, const mcl_net_tensor *t
     report_list_begin(out, key);
     for (size_t i = 0; i < count; i++) {
         report_row(out);
-        report_text(out, "name", "%s", tensors[i].name);
+        report_text(out, "name", "%s",
+                    out->json ? tensors[i].name : run_plain(tensors[i].name).text);
         report_shape(out, tensors[i].shape, tensors[i].rank);
         report_text(out, "type", "%s", mcl_type_name(tensors[i].type));
     }
@@ -112,9 +113,9 @@ static cl_int run_model(sample *s, const settings *set) {
     const double start = mcl_clock_ms();
     mcl_net *net;
     mcl_net_plan *plan;
+    double planned;
     MCL_TRY(mcl_net_load(s->rt, &desc, &net));
-    MCL_TRY(run_prepare(s->rt, net, &set->inputs, &set->shapes, &plan));
-    const double load_ms = mcl_clock_ms() - start;
+    MCL_TRY(run_prepare(s->rt, net, &set->inputs, &set->shapes, &plan, &planned));
 
     const mcl_net_info *model = mcl_net_info_of(net);
     const mcl_net_plan_info *info = mcl_net_plan_info_of(plan);
@@ -131,7 +132,7 @@ static cl_int run_model(sample *s, const settings *set) {
         MCL_TRY(report_layers(s, plan));
     report_count(s->out, "launches", info->layer_count);
     report_count(s->out, "device_bytes", info->device_bytes);
-    report_number(s->out, "load_ms", load_ms);
+    report_number(s->out, "load_ms", planned - start);
     report_number(s->out, "run_ms", s->kernel_ms);
     if (set->output)
         MCL_TRY(run_save(s->rt, plan, set->output));
@@ -142,8 +143,8 @@ static cl_int run(sample *s, void *user) {
     if (!s->operand)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "name a model, such as resnet18.onnx");
     const cl_int status = run_model(s, user);
-    return status == MCL_ERROR_UNSUPPORTED ? MCL_ERROR_BAD_DATA
-                                           : status; /* no fault of the device's */
+    /* Exit status 77 is for what the device lacks, and another device would not help here. */
+    return status == MCL_ERROR_UNSUPPORTED ? MCL_ERROR_BAD_DATA : status;
 }
 
 int run_command(int argc, char **argv) {

@@ -17,9 +17,9 @@ typedef struct run_list {
 } run_list;
 
 /* Makes a plan for the sizes of `files` and `shapes`, and fills each of its inputs from its file,
- * or else with seeded noise. */
+ * or else with seeded noise. `*planned_ms` is mcl_clock_ms between the two. */
 cl_int run_prepare(mcl_runtime *rt, mcl_net *net, const run_list *files, const run_list *shapes,
-                   mcl_net_plan **plan);
+                   mcl_net_plan **plan, double *planned_ms);
 
 /* Writes the outputs as 0.npy, 1.npy and so on. */
 cl_int run_save(mcl_runtime *rt, mcl_net_plan *plan, const char *folder);
@@ -29,10 +29,14 @@ cl_int run_save(mcl_runtime *rt, mcl_net_plan *plan, const char *folder);
 cl_int run_compare(mcl_runtime *rt, mcl_net_plan *plan, const char *folder, double tolerance,
                    double *error);
 
-/* A shape as text, such as "1x3x224x224". */
 typedef struct run_text {
-    char text[MCL_NET_MAX_RANK * 24];
+    char text[200];
 } run_text;
+
+/* A shape as text, such as "1x3x224x224". */
 run_text run_spell(const size_t *shape, size_t rank);
+
+/* The start of a name, without the control characters that a terminal would obey. */
+run_text run_plain(const char *name);
 
 #endif
