@@ -123,6 +123,33 @@ static void a_senseless_launch_is_refused_or_harmless(void **state) {
     assert_in_range(refused, 1000, 3999);
 }
 
+/* protobuf-c follows nested messages with no limit, as far as a schema lets them nest. */
+static void deep_nesting_does_not_overflow_the_stack(void **state) {
+    enum {
+        DEPTH = 100000,
+        STEP = 4,
+        SIZE = DEPTH * STEP
+    }; /* a tag, and three bytes of length */
+    fixture deep = *(fixture *)*state;
+    deep.bytes =
+        memcpy(mcl_scope_alloc(deep.scope, HEADER_SIZE + SIZE + 5, 1), deep.bytes, HEADER_SIZE);
+    uint8_t *field = (uint8_t *)deep.bytes + HEADER_SIZE;
+    for (unsigned number = 1; number <= 9; number++) {
+        for (unsigned at = 0; at < SIZE; at += STEP) {
+            const unsigned left = SIZE - at - STEP;
+            const uint8_t head[STEP] = {(uint8_t)((at ? number : 3) << 3 | 2),
+                                        (uint8_t)(left | 128), (uint8_t)(left >> 7 | 128),
+                                        (uint8_t)(left >> 14)};
+            memcpy(field + at, head, STEP);
+        }
+        const uint32_t checksum = (uint32_t)crc32(0, field, SIZE);
+        field[SIZE] = 0x35;
+        memcpy(field + SIZE + 1, &checksum, 4);
+        assert_int_equal(open_copy(&deep, HEADER_SIZE + SIZE + 5), MCL_ERROR_BAD_DATA);
+        assert_null(strstr(mcl_error_message(), "checksum"));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test_setup_teardown(version_1_opens, setup, teardown),
@@ -130,6 +157,7 @@ int main(void) {
         cmocka_unit_test_setup_teardown(every_cut_is_noticed, setup, teardown),
         cmocka_unit_test_setup_teardown(a_flipped_bit_in_any_byte_is_noticed, setup, teardown),
         cmocka_unit_test_setup_teardown(a_senseless_launch_is_refused_or_harmless, setup, teardown),
+        cmocka_unit_test_setup_teardown(deep_nesting_does_not_overflow_the_stack, setup, teardown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
