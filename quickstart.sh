@@ -29,7 +29,7 @@ library_packages=(libpng-dev libjpeg-dev libexif-dev libprotobuf-c-dev protobuf-
 # The tests, and the peers in the benchmarks.
 test_packages=(g++ git make meson libcmocka-dev oclgrind libblas-test libclblast-dev libopenblas-dev
     clpeak protobuf-compiler python3-pytest python3-numpy python3-pil python3-opencv
-    python3-pyopencl ffmpeg python3-dev cython3)
+    python3-pyopencl ffmpeg python3-dev cython3 python3-onnx libonnx-testdata)
 cmake_options=()
 
 set_up_opencl() {

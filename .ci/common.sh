@@ -97,6 +97,13 @@ build_tests() {
     cmake --build "$1" --target "${tests[@]}" "${@:3}"
 }
 
+# beside_onnx_runtime PYTEST_ARGUMENT... runs tests that need `fetch onnx`. A skip is a failure.
+beside_onnx_runtime() {
+    PYTHONPATH=$PWD/tests/support:$PWD/build/python POCL_WORK_GROUP_SPECIALIZATION=0 \
+        MALICL_CACHE_DIR=$PWD/build/test-cache \
+        build-onnx/bin/python -m pytest -q -p skip_status "$@" || return 1
+}
+
 # run_tests PLACE FOLDER [CTEST OPTION]... also fails if a test skips what PLACE should not skip.
 run_tests() {
     ctest --test-dir "$2" -j "$(nproc)" --output-on-failure --no-tests=error \

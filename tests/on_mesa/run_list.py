@@ -102,9 +102,10 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("words", nargs="*", help="run only what has all of these in its report")
     parser.add_argument("--build", type=Path, default=SOURCE / "build-arm64")
+    parser.add_argument("--list", type=Path, default=LIST, help="another file of such lines")
     args = parser.parse_args()
     build = args.build.resolve()
-    runs = read_list(LIST.read_text())
+    runs = read_list(args.list.read_text())
     runs = [run for run in runs if all(word in f"{run.device}: {run.text}" for word in args.words)]
     if not runs:
         sys.exit("run_list: no line matches")

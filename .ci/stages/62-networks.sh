@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# Whole networks: beside ONNX Runtime on PoCL and as each Mali, and through Mesa's Mali driver.
+set -euo pipefail
+source .ci/common.sh
+
+if ! can_have_models || ! can_have_intel_runtime; then
+    echo "PyTorch and Intel's CPU runtime need an x86-64 machine with micromamba."
+    exit 77
+fi
+fetch build onnx models intel_runtime arm64_build
+export MALICL_MODELS=$models_folder
+
+beside_onnx_runtime tests/net/test_net_whole.py -k as_it_is
+(
+    export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
+    export MALICL_DEVICE=''
+    beside_onnx_runtime tests/net/test_net_whole.py -k each_mali
+    MALICL_CHOOSE_AS=g610 MALICL_TEST_SEEDS=200,260 beside_onnx_runtime tests/net/test_net_random.py
+)
+/usr/bin/python3 tests/on_mesa/run_list.py --list tests/net/runs_on_mesa.txt
