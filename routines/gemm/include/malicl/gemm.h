@@ -63,6 +63,7 @@ typedef struct mcl_gemm_plan mcl_gemm_plan;
 /* A constant B, such as a layer's weights, already in the form that the kernel reads. */
 typedef struct mcl_gemm_packed mcl_gemm_packed;
 
+/* The options of a plan. */
 typedef struct mcl_gemm_desc {
     mcl_gemm_kernel kernel;
     const char *tuning_path; /* default: the file that mcl_gemm_tuning_path names, if it exists */
@@ -104,6 +105,7 @@ typedef struct mcl_gemm_quantization {
     mcl_gemm_vector b_scales; /* optional, F32: replaces b_scale, column by column */
 } mcl_gemm_quantization;
 
+/* One product, or one batch of them. */
 typedef struct mcl_gemm_args {
     size_t m, n, k;    /* op(A) is m x k, op(B) is k x n and C is m x n; any of them may be 0 */
     size_t batch;      /* products of this shape, computed together; 0 stands for 1 */
@@ -167,6 +169,7 @@ cl_int mcl_gemm_packed_create(mcl_gemm_plan *plan, const mcl_gemm_args *args,
 /* Releases a packed B before its plan does. Accepts NULL. */
 void mcl_gemm_packed_destroy(mcl_gemm_packed *packed);
 
+/* How a plan would compute a product. */
 typedef struct mcl_gemm_choice {
     mcl_gemm_kernel kernel;
     char parameters[128];   /* the kernel and its sizes, such as "tile rows=4 cols=4 depth=4" */

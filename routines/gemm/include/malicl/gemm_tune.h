@@ -6,6 +6,7 @@
 
 MCL_BEGIN_DECLS
 
+/* The product to tune, and the time to spend on it. */
 typedef struct mcl_gemm_tune_desc {
     size_t m, n, k; /* the product to tune for; each defaults to 1024 */
     size_t batch;   /* 0 stands for 1 */
@@ -19,6 +20,7 @@ typedef struct mcl_gemm_tune_desc {
     bool shared_a, shared_b; /* as a batch's `a.shared` and `b.shared`; a packed B is shared */
 } mcl_gemm_tune_desc;
 
+/* What a search found. */
 typedef struct mcl_gemm_tune_report {
     char parameters[128];          /* of the winner, which is the default unless one beat it */
     double gflops, default_gflops; /* from timing the two in turns */

@@ -6,6 +6,7 @@
 #include "gemm.h"
 #include "gemm_tune.h"
 
+/* The type of that name with "gemm" for "sgemm". */
 typedef mcl_gemm_plan mcl_sgemm_plan;
 typedef mcl_gemm_desc mcl_sgemm_desc;
 typedef mcl_gemm_matrix mcl_sgemm_matrix;
@@ -14,6 +15,7 @@ typedef mcl_gemm_packed mcl_sgemm_packed;
 typedef mcl_gemm_tune_desc mcl_sgemm_tune_desc;
 typedef mcl_gemm_tune_report mcl_sgemm_tune_report;
 
+/* The function of that name with "gemm" for "sgemm". */
 #define mcl_sgemm_plan_create mcl_gemm_plan_create
 #define mcl_sgemm_plan_destroy mcl_gemm_plan_destroy
 #define mcl_sgemm_enqueue mcl_gemm_enqueue
