@@ -63,6 +63,7 @@ static void version_1_opens_whole_and_survives_a_store(void **state) {
 static void version_2_is_written_as_it_is_read(void **state) {
     (void)state;
     assert_ok(mcl_tuning_read(scope, &example, VERSION_2, &entries, &count));
+    assert_string_equal(mcl_error_message(), "");
     assert_true(count == 3 && entries[2].source == 0x0123456789abcdef);
     for (size_t i = 0; i < 2 * count; i++)
         assert_ok(mcl_tuning_store(&example, path, &entries[i % count], NULL));
@@ -137,7 +138,7 @@ static void a_store_changes_one_line_and_a_bad_line_costs_only_itself(void **sta
                          "kernal edge any: ROWS=3\r\nkernel  sum  any :  ROWS=5\r\n"
                          "kernel new any: ROWS=4\r\nend\r\n# checked in May";
     assert_ok(read_text(before, strlen(before)));
-    assert_int_equal(count, 3);
+    assert_true(count == 3 && strstr(mcl_error_message(), "line 9 is not an entry"));
     mcl_runtime rt = {.device = example, .scope = scope};
     const mcl_tune_parameter rows = {.name = "ROWS", .values = "1,5"};
     mcl_tune_space space = {.name = "sum", .parameters = &rows, .parameter_count = 1, .path = path};

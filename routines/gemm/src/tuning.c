@@ -48,6 +48,8 @@ cl_int mcl_gemm_tuning_load(mcl_scope *scope, const mcl_device_info *device, con
     size_t entry_count, count = 0, bad_count = 0;
     *tuning = (gemm_tuning){0};
     MCL_TRY(mcl_tuning_read(scope, device, path, &entries, &entry_count));
+    if (*mcl_error_message())
+        MCL_TRY(mcl_gemm_tuning_warn(scope, tuning, "mend that line, or delete it"));
     gemm_tuned *shapes = mcl_scope_alloc(scope, entry_count + 1, sizeof *shapes);
     if (!shapes)
         return CL_OUT_OF_HOST_MEMORY;
@@ -63,7 +65,7 @@ cl_int mcl_gemm_tuning_load(mcl_scope *scope, const mcl_device_info *device, con
         else if (bad_count++ == 0)
             bad = entry;
     }
-    *tuning = (gemm_tuning){shapes, count, NULL};
+    *tuning = (gemm_tuning){shapes, count, tuning->warning};
     if (!bad)
         return CL_SUCCESS;
     mcl_error_set("%s: \"%s: %s\" is not a shape with valid parameters%s", path,

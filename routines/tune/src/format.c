@@ -126,8 +126,12 @@ cl_int mcl_tuning_load(mcl_scope *scope, const char *path, tuning_contents *cont
         strlen(contents->text) == size
             ? parse(scope, memcpy(copy, contents->text, size), contents)
             : MCL_FAIL(MCL_ERROR_BAD_DATA, "it holds NUL bytes: save it as UTF-8");
-    if (status == CL_SUCCESS)
+    if (status == CL_SUCCESS) {
+        mcl_error_set("%s", "");
+        if (contents->bad_line)
+            mcl_error_set("%s: line %zu is not an entry", path, contents->bad_line);
         return status;
+    }
     contents->count = 0;
     return MCL_FAIL(status, "%s: %s", path, mcl_error_message());
 }

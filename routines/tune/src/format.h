@@ -14,7 +14,8 @@ typedef struct tuning_contents {
     size_t bad_line; /* the first that is no entry, comment or heading, or 0 */
 } tuning_contents;
 
-/* Reads the file for `contents->device`, into memory that `scope` owns. */
+/* Reads the file for `contents->device`, into memory that `scope` owns. It leaves the message
+ * that mcl_tuning_read describes. */
 cl_int mcl_tuning_load(mcl_scope *scope, const char *path, tuning_contents *contents);
 
 typedef struct tuning_change {

@@ -43,8 +43,7 @@ cl_int mcl_tune_recall(mcl_runtime *rt, tune_grid *grid, const tune_place *place
     while (entry < end && !mcl_tuning_same_key(entry, &place->entry))
         entry++;
     if (entry == end && file.bad_line) /* which may have been meant for this space */
-        return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s: line %zu is not an entry", place->path,
-                        file.bad_line);
+        return MCL_ERROR_BAD_DATA;
     if (entry == end)
         return CL_SUCCESS;
     if (mcl_tune_grid_find(grid, entry->parameters, false, point) != CL_SUCCESS)

@@ -23,10 +23,12 @@ typedef struct mcl_tuning_entry {
 const char *mcl_tuning_path(const mcl_device_info *device, const char *stem, char *path,
                             size_t size);
 
-/* Reads a file of any release into memory that `scope` owns. A line that is no entry is passed
- * over. A file that is cut short, newer, or for another device or driver is MCL_ERROR_BAD_DATA.
- * Each shape in a file of version 1 becomes an entry named "sgemm", with a workload such as
- * "64x64x64 NT". */
+/* Reads a file of any release into memory that `scope` owns. Each shape in a file of version 1
+ * becomes an entry named "sgemm", with a workload such as "64x64x64 NT".
+ *
+ * A file that is cut short, newer, or for another device or driver is MCL_ERROR_BAD_DATA. A line
+ * that is no entry is passed over. After a success, mcl_error_message names the first such line,
+ * or is empty if there is none. */
 cl_int mcl_tuning_read(mcl_scope *scope, const mcl_device_info *device, const char *path,
                        mcl_tuning_entry **entries, size_t *count);
 
