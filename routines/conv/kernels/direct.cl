@@ -149,9 +149,8 @@ INLINE void add_window(sum *sums, LAYER_ARGS(), int2 first, uint start, weights_
             size_t c = clear ? (y * dilation.y * in_size.x + x * dilation.x) * in_stride : 0;
             if (!clear)
                 aim(ELEMENTS(taps), LAYER, first, start, (int2)(x, y) * dilation - pad);
-            const size_t end = c + depth;
             ROLLED
-            do {
+            for (const size_t end = c + depth; c < end; c++) {
                 sum w[VECTORS];
                 UNROLL
                 for (uint v = 0; v < VECTORS; v++)
@@ -160,7 +159,7 @@ INLINE void add_window(sum *sums, LAYER_ARGS(), int2 first, uint start, weights_
                 for (uint i = 0; i < PIXELS * VECTORS; i++)
                     sums[i] += widen1(taps[i / VECTORS][c]) * w[i % VECTORS];
                 NEXT_ROWS(at, 1);
-            } while (++c < end);
+            }
             NEXT_ROWS(at, -depth & 3);
         }
     }
