@@ -62,14 +62,17 @@ INLINE void make_tile(LAYER_ARGS(), uint picture, int2 at, uint run) {
 #if SIDE
     add_taps(ELEMENTS(sums), LAYER, filter, runs, at * STRIDE - pad, room);
 #else
-    for (int y = 0; y < window.y; y++)
-        for (int x = 0; x < window.x; x++, filter += runs)
-            add_taps(ELEMENTS(sums), LAYER, filter, runs,
-                     at * stride - pad + (int2)(x, y) * dilation, room);
+    const int2 corner = at * stride - pad;
+    ROLLED
+    for (int2 tap = 0; tap.y < window.y; filter += runs) {
+        add_taps(ELEMENTS(sums), LAYER, filter, runs, corner + tap * dilation, room);
+        tap = tap.x + 1 < window.x ? tap + (int2)(1, 0) : (int2)(0, tap.y + 1);
+    }
 #endif
     const int2 end = min(at + (int2)(PIXELS, ROWS), out_size);
+    const uint patches = (end.y - at.y - 1) * (PIXELS / PATCH) + DIV_UP(end.x - at.x, PATCH);
     ROLLED
-    for (uint i = 0; i < (end.y - at.y - 1) * (PIXELS / PATCH) + DIV_UP(end.x - at.x, PATCH); i++) {
+    for (uint i = 0; i < (PATCH == ROWS * PIXELS ? 1 : patches); i++) {
         const uint row = (picture * out_size.y + at.y + i * PATCH / PIXELS) * out_size.x;
         finish(LAYER, next_patch(ELEMENTS(sums), ROWS * PIXELS, i, ELEMENTS(patch)), 0, run * RUN,
                row + at.x + i * PATCH % PIXELS, 1, row + out_size.x);

@@ -28,12 +28,13 @@ typedef elements PLACED(RUN) placed_run;
 
 /* Reads a run, or the `room` elements that are left and then zeros. */
 INLINE floats read_run(global const element *from, int room) {
+#if RUN == 4
+    return widen(room >= RUN ? *(global const placed_run *)from
+                             : (elements)(from[0], room > 1 ? from[1] : (element)0,
+                                          room > 2 ? from[2] : (element)0, (element)0));
+#else /* long runs are for CPUs, where a loop compiles much faster than unrolled code */
     if (room >= RUN)
         return widen(*(global const placed_run *)from);
-#if RUN == 4
-    return widen(((elements)(from[0], room > 1 ? from[1] : (element)0,
-                             room > 2 ? from[2] : (element)0, (element)0)));
-#else /* long runs are for CPUs, where a loop compiles much faster than unrolled code */
     elements some = 0;
     ROLLED
     for (int i = 0; i < room; i++)
