@@ -26,6 +26,7 @@ endif()
 
 include(cmake/Programs.cmake)
 include(cmake/Deploy.cmake)
+include(cmake/ProtobufC.cmake)
 
 add_subdirectory(common)
 malicl_add_folders(routines)

@@ -23,7 +23,7 @@ END
 }
 
 build_packages=(gcc libc6-dev cmake ninja-build pkg-config opencl-c-headers)
-# For pictures and captures.
+# For pictures, networks and captures.
 library_packages=(libpng-dev libjpeg-dev libexif-dev libprotobuf-c-dev protobuf-c-compiler
     zlib1g-dev)
 # The tests, and the peers in the benchmarks.
