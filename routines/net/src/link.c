@@ -65,7 +65,7 @@ static mcl_net_port describe_port(const net_loader *l, const MaliclOnnx__Port *p
                          : element == NET_HALF  ? MCL_F16
                          : element == NET_UINT8 ? MCL_U8
                                                 : MCL_I32,
-                         .rank = -1};
+                         .rank = -1, .last_operator = ""};
     if (!type || !type->shape)
         return port;
     if (type->shape->n_sizes > RANKS)
@@ -154,6 +154,19 @@ static void count_readers(net_model *m) {
     }
 }
 
+static const char *last_operator(const net_value *value) {
+    static const char *const movers[] = {"Cast",    "Dropout", "Flatten",   "Identity",
+                                         "Reshape", "Squeeze", "Transpose", "Unsqueeze"};
+    for (const net_node *node; value && (node = value->maker); value = node->in[0]) {
+        bool moves = false;
+        for (size_t i = 0; i < MCL_COUNT(movers); i++)
+            moves |= strcmp(node->proto->type, movers[i]) == 0;
+        if (!moves || !node->in_count)
+            return node->proto->type;
+    }
+    return "";
+}
+
 void mcl_net_link(net_loader *l) {
     const MaliclOnnx__Graph *graph = l->model->proto->graph;
     gather_values(l, graph);
@@ -179,4 +192,6 @@ void mcl_net_link(net_loader *l) {
         if (!visits[i].closed)
             append_sorted(l, nodes, visits, &nodes[i]);
     count_readers(l->model);
+    for (size_t i = 0; i < l->model->output_count; i++)
+        l->model->outputs[i].last_operator = last_operator(l->model->output_values[i]);
 }

@@ -67,6 +67,10 @@ typedef struct mcl_net_port {
     int rank;                                 /* -1 if the model does not say */
     int64_t shape[MCL_NET_MAX_RANK];          /* -1 where a size is open */
     const char *size_names[MCL_NET_MAX_RANK]; /* of open sizes, such as "batch", or else NULL */
+
+    /* For an output, the operator that computes it, such as "Softmax", and otherwise "". Operators
+     * that only copy, reshape or cast are passed over. */
+    const char *last_operator;
 } mcl_net_port;
 
 /* What a net is. */
