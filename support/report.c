@@ -145,12 +145,17 @@ cl_int report_progress(double fraction, void *user) {
     return CL_SUCCESS;
 }
 
+cl_int report_flush(report *out) {
+    end_row(out);
+    if (fflush(stream_of(out)) != 0 || ferror(stream_of(out)))
+        return MCL_FAIL(MCL_ERROR_IO, "cannot write the results: %s", strerror(errno));
+    return CL_SUCCESS;
+}
+
 cl_int report_end(report *out) {
     clear_progress(out);
     report_group_end(out);
     if (out->json)
         json_finish(report_json(out));
-    if (fflush(stream_of(out)) != 0 || ferror(stream_of(out)))
-        return MCL_FAIL(MCL_ERROR_IO, "cannot write the results: %s", strerror(errno));
-    return CL_SUCCESS;
+    return report_flush(out);
 }

@@ -37,6 +37,9 @@ json_writer *report_json(report *out);
  * the report. The bar goes away at 1, or with the next result. */
 cl_int report_progress(double fraction, void *user);
 
+/* Ends any row, and sends all that there is so far, for a reader who waits on a pipe. */
+cl_int report_flush(report *out);
+
 /* Closes the object. Fails if the stream could not be written. */
 cl_int report_end(report *out);
 

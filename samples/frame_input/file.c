@@ -138,6 +138,7 @@ static cl_int open_picture(source *from, const char *start) {
     /* Alpha is dropped, as when Pillow converts a picture to RGB for a network. */
     from->shown.layout =
         (mcl_frame_desc){MCL_FRAME_RGBX, from->picture->width, .height = from->picture->height};
+    from->shown.is_picture = true;
     from->read = read_picture;
     from->most_frames = 1;
     from->ended = from->endless = false;

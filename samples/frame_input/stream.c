@@ -129,21 +129,3 @@ cl_int frame_input_stream(frame_input *input, const frame_input_work *work) {
     speed_stop(&from->speed);
     return CL_SUCCESS;
 }
-
-cl_int frame_input_peek(frame_input *input, const mcl_ring_frame *slot, mcl_frame_desc *layout,
-                        const void *bytes[MCL_FRAME_MAX_PLANES]) {
-    const source *from = (source *)input;
-    if (from->camera) {
-        *layout = from->latest->layout;
-        memcpy(bytes, from->latest->data, sizeof from->latest->data);
-        return CL_SUCCESS;
-    }
-    mcl_mapping mapping;
-    void *copy = mcl_scope_alloc(from->s->rt->scope, from->frame_size, 1);
-    if (!copy)
-        return CL_OUT_OF_HOST_MEMORY;
-    MCL_TRY(mcl_map(from->s->rt, slot->input, CL_MAP_READ, &mapping));
-    bytes[0] = bytes[1] = bytes[2] = memcpy(copy, mapping.data, from->frame_size);
-    *layout = input->layout;
-    return mcl_unmap(from->s->rt, &mapping);
-}

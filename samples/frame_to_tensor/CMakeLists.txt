@@ -1,2 +1,2 @@
-malicl_add_sample(frame_to_tensor SOURCES check.c clip.c settings.c sink.c
-    LIBRARIES malicl::imageio frame_input frame_reference)
+malicl_add_sample(frame_to_tensor SOURCES clip.c settings.c sink.c
+    LIBRARIES malicl::imageio frame_input)

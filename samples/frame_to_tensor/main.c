@@ -4,7 +4,6 @@
  * 2. For each frame, `process` enqueues one launch that crops, scales, converts and normalises it.
  * 3. Meanwhile the CPU gets the next frame. That loop is in ../frame_input/stream.c.
  * 4. `consume` writes each result straight from the device's memory. */
-#include "check.h"
 #include "clip.h"
 #include "sink.h"
 
@@ -16,24 +15,31 @@ typedef struct job {
     frame_input *input;
     sink sink;
     mcl_frame_plan *plan;
+    mcl_frame_args args;
     bool uses_images;
 } job;
+
+static cl_int enqueue(void *user) {
+    job *j = user;
+    return mcl_frame_enqueue(j->plan, &j->args);
+}
 
 /* This is called when a frame has come. It enqueues the work, and does not wait. */
 static cl_int process(const mcl_frame *frame, const mcl_ring_frame *slot, void *user) {
     job *j = user;
     const settings *o = j->settings;
-    const mcl_frame_args args = {.src = frame,
-                                 .crops = o->crops,
-                                 .crop_count = o->crop_count,
-                                 .width = o->size[0],
-                                 .height = o->size[1],
-                                 .dst = slot->output};
+    j->args = (mcl_frame_args){.src = frame,
+                               .crops = o->crops,
+                               .crop_count = o->crop_count,
+                               .width = o->size[0],
+                               .height = o->size[1],
+                               .dst = slot->output};
     if (slot->number == 0) {
-        MCL_TRY(time_and_check(j->s, o, j->plan, &args, j->input, slot));
-        j->uses_images = mcl_frame_uses_images(j->plan, &args);
+        MCL_TRY(sample_time(j->s, &j->s->kernel_ms, enqueue, j));
+        MCL_TRY(frame_input_check(j->input, slot, &o->plan, &j->args));
+        j->uses_images = mcl_frame_uses_images(j->plan, &j->args);
     }
-    return mcl_frame_enqueue(j->plan, &args);
+    return enqueue(j);
 }
 
 /* This is called when a frame's work has ended, with the result mapped for reading. */

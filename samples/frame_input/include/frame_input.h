@@ -79,6 +79,7 @@ typedef struct frame_input {
     const char *name;        /* for messages */
     mcl_frame_desc layout;   /* of every frame: the format, the size and the colours */
     unsigned pixel_shape[2]; /* for mcl_frame_crop; zeros if the pixels are square */
+    bool is_picture;         /* and so has one frame */
 } frame_input;
 
 /* Opens the sample's operand, or else the painter. The sample's runtime owns the result. A flag
@@ -103,10 +104,10 @@ typedef struct frame_input_work {
  * that the results so far can be saved. */
 cl_int frame_input_stream(frame_input *input, const frame_input_work *work);
 
-/* During `process`, gives a check on the CPU the frame's bytes, and their `layout` with its planes.
- * `bytes` gets the address that each plane's offset counts from. The call waits for the device. */
-cl_int frame_input_peek(frame_input *input, const mcl_ring_frame *slot, mcl_frame_desc *layout,
-                        const void *bytes[MCL_FRAME_MAX_PLANES]);
+/* During `process`, after mcl_frame_enqueue with `args`: waits, and compares the output with a
+ * reference on the CPU. `args` gives its crops and its size, and has no offset or stride. */
+cl_int frame_input_check(frame_input *input, const mcl_ring_frame *slot,
+                         const mcl_frame_plan_desc *plan, const mcl_frame_args *args);
 
 /* Reports the input, its colours and the stream's speed. Then fails if a fault ended the stream. */
 cl_int frame_input_finish(frame_input *input);
