@@ -16,6 +16,9 @@ for arch in arm64 armhf; do
     /usr/bin/python3 tests/packaging/run_paths.py "build-$arch"
 done
 
+echo "--- the stripped arm64 classify is under 1 MB"
+(($(stat -c %s build-arm64/deploy/samples/classify) < 1000000))
+
 echo "--- the armhf tests"
 build_tests build-armhf host
 run_tests armhf build-armhf -L '^host$'

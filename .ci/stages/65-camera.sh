@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# malicl::camera and frame_to_tensor against Linux's vivid driver, in an emulated machine.
+# malicl::camera and its samples against Linux's vivid driver, in an emulated machine.
 set -euo pipefail
 source .ci/common.sh
 install_packages qemu-system-x86 kmod cpio v4l-utils

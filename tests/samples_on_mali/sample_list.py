@@ -35,6 +35,8 @@ def small_run(name, folder):
     command = [program, "--json", "--repeat", 1]
     if name == "dense_layer":
         return [*command, "-m", 19, "-n", 37, "-k", 45, "--type", "i8"]
+    if name == "classify":  # whose --size is the model's
+        return [*command, "--input-size", "67x45", "--frames", 3]
     command += ["--size", "67x45" if "--size WxH" in usage else 67]
     if "--output" in usage:
         command += ["-o", folder / ("out.npy" if "OUT.npy" in usage else "out.png")]

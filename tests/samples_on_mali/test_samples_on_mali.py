@@ -9,8 +9,9 @@ from programs import run
 from sample_list import SAMPLES, UNSUPPORTED, assert_tidy, small_run, write_bmp
 
 # Bytes. zero_copy copies in order to time that. int64_atomics copies its two totals, and
-# image_scaling its filter weights: its smaller picture alone would be 12,060.
-COPYING = {"zero_copy": float("inf"), "int64_atomics": 32, "image_scaling": 4096}
+# image_scaling its filter weights: its smaller picture alone would be 12,060. classify copies its
+# network's 27 KB of weights once, and one frame would add 9,045.
+COPYING = {"zero_copy": float("inf"), "int64_atomics": 32, "image_scaling": 4096, "classify": 32000}
 
 
 @pytest.mark.parametrize("profile", PROFILES)
