@@ -4,6 +4,10 @@ malicl_add_program(use_common tests use_common SOURCES consumer/use_common.c
 target_compile_definitions(use_common PRIVATE EMBEDDED)
 malicl_add_program(use_routines tests use_routines SOURCES consumer/use_routines.c
     LIBRARIES malicl::sgemm malicl::resize)
+if(TARGET malicl::net)
+    malicl_add_program(use_net tests use_net SOURCES consumer/use_net.c
+        LIBRARIES malicl::net malicl::conv)
+endif()
 
 if(NOT MALICL_INSTALL OR MALICL_SANITIZE)
     return()

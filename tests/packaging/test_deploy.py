@@ -53,6 +53,13 @@ def test_picture_samples_use_the_packed_libpng(board):
     assert not list(board.rglob("libOpenCL*"))
 
 
+def test_networks_use_the_packed_protobuf_c(board):
+    if not (board / "samples/classify").exists():
+        pytest.skip("classify is not built")
+    for program in ("samples/classify", "tools/malicl"):
+        assert re.search(rf"libprotobuf-c\S+ => {board}/", shell(f"ldd {program}", board))
+
+
 def test_the_command_finds_its_layer(board):
     if " trace " not in shell("tools/malicl --help", board):
         pytest.skip("malicl trace is not built")

@@ -21,9 +21,9 @@ def with_pkg_config(command, project, prefix):
     return shell(command, project, PKG_CONFIG_PATH=folder)
 
 
-def run_app(project, prefix):
+def run_app(project, prefix, arguments=""):
     [folder] = prefix.rglob("pkgconfig")
-    return shell("./app", project, LD_LIBRARY_PATH=folder.parent)
+    return shell(f"./app {arguments}", project, LD_LIBRARY_PATH=folder.parent)
 
 
 def test_find_package(project, prefix):
@@ -43,6 +43,18 @@ def test_pkg_config(project, prefix, compiler):
     flags = "$(pkg-config --cflags --libs malicl-sgemm malicl-resize)"
     with_pkg_config(f"{compiler} use_routines.c {flags} -o app", project, prefix)
     assert run_app(project, prefix) == MULTIPLIED_AND_HALVED
+
+
+def test_networks_through_cmake_and_pkg_config(project, prefix):
+    if not (prefix / "include/malicl/net.h").exists():
+        pytest.skip("malicl::net is not built")
+    model, ports = SOURCE / "assets/shapes.onnx", "picture to scores\n"
+    shell("cmake -S . -B build -DFROM=package '-DALSO=net;conv'", project, CMAKE_PREFIX_PATH=prefix)
+    shell("cmake --build build --target use_net", project)
+    assert shell(f"build/use_net '{model}'", project) == ports
+    flags = "$(pkg-config --cflags --libs malicl-net malicl-conv)"
+    with_pkg_config(f"cc use_net.c {flags} -o app", project, prefix)
+    assert run_app(project, prefix, f"'{model}'") == ports
 
 
 @pytest.mark.parametrize("names", ["malicl malicl-loader", "malicl-loader malicl"])

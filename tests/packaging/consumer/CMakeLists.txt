@@ -28,3 +28,8 @@ if(FROM STREQUAL "package")
     add_executable(use_routines_cpp use_routines.cpp)
     target_link_libraries(use_routines_cpp PRIVATE malicl::sgemm malicl::resize malicl::loader)
 endif()
+
+if("net" IN_LIST ALSO)
+    add_executable(use_net use_net.c)
+    target_link_libraries(use_net PRIVATE malicl::net malicl::conv)
+endif()
