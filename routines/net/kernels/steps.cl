@@ -109,19 +109,18 @@ INLINE void store(global void *data, int8 x, int offset, int room, floats values
         atomic_min(overflow, mark);
 }
 
+/* Mesa's compiler for Midgard crashes on a vector of eight that differs between two branches. */
 INLINE int8 place_of(uint index, int8 sizes) {
-    int8 at = 0;
 #define TAKE_AXIS(axis)                                                                            \
+    int axis = 0;                                                                                  \
     if (index)                                                                                     \
-    at.axis = index % (uint)sizes.axis, index /= (uint)sizes.axis
+    axis = index % (uint)sizes.axis, index /= (uint)sizes.axis
     TAKE_AXIS(s0);
     TAKE_AXIS(s1);
     TAKE_AXIS(s2);
     TAKE_AXIS(s3);
     TAKE_AXIS(s4);
-    at.s5 = index;
-    at.s0 *= RUN;
-    return at;
+    return (int8)(s0 * RUN, s1, s2, s3, s4, index, 0, 0);
 }
 
 /* Runs what follows for each run of work-item `index`, with its place as `at`. */
