@@ -59,9 +59,11 @@ cl_int mcl_camera_device_open(mcl_scope *scope, const char *path, camera_device 
         return mcl_camera_fail(d, "open it");
     MCL_TRY(mcl_scope_own(scope, d, close_device));
 
+    /* Every camera answers this. Other devices refuse it with one of three codes. */
     if (!mcl_camera_ask(d, VIDIOC_QUERYCAP, &d->about))
-        return errno == ENOTTY ? MCL_FAIL(MCL_ERROR_IO, "%s is no camera. " LIST_THEM, path)
-                               : mcl_camera_fail(d, "ask what it is");
+        return errno == ENOTTY || errno == EINVAL || errno == ENOSYS
+                   ? MCL_FAIL(MCL_ERROR_IO, "%s is no camera. " LIST_THEM, path)
+                   : mcl_camera_fail(d, "ask what it is");
     const uint32_t can = d->about.device_caps;
     if (!(can & (V4L2_CAP_VIDEO_CAPTURE | V4L2_CAP_VIDEO_CAPTURE_MPLANE)) ||
         !(can & V4L2_CAP_STREAMING))
