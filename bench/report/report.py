@@ -32,7 +32,6 @@ BENCHMARKS = {
     "dense_layer": ("A dense layer in each type", "samples/dense_layer"),
     "ladder": ("SGEMM's kernels", "samples/sgemm --kernel all --repeat 3"),
     "sgemm_tuned": ("SGEMM after tuning", "samples/sgemm --tune --repeat 3"),
-    "memory": ("SGEMM's memory", "bench/sgemm_memory.py --build ."),
     "conv": ("Convolutions, beside ONNX Runtime if installed", "bench/conv.py --build ."),
     "conv_f16": ("Convolutions in fp16", "bench/conv --type f16 --layers resnet50"),
     "conv_half": ("With half sums", "bench/conv --type f16 --half-sums --layers resnet50"),
