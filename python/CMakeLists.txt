@@ -1,5 +1,5 @@
 # The Python package. The ordinary build leaves it in build/python, for the Python that runs the
-# tests. Under pip, SKBUILD is set, and the module keeps to the stable ABI.
+# tests. Under pip, SKBUILD is set. scripts/build-wheel.sh also asks for the stable ABI.
 if(SKBUILD)
     set(MALICL_PYTHON "${Python_EXECUTABLE}")
 elseif(CMAKE_CROSSCOMPILING OR MALICL_SANITIZE OR MALICL_SHARED)
@@ -48,7 +48,8 @@ target_compile_options(malicl_python PRIVATE -O1
     $<$<BOOL:${MALICL_WERROR}>:-Werror=incompatible-pointer-types -Werror=int-conversion
     -Werror=implicit-function-declaration>)
 target_link_options(malicl_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
-target_link_libraries(malicl_python PRIVATE malicl::loader malicl::net)
+target_link_libraries(malicl_python PRIVATE malicl::loader
+    malicl::net malicl::gemm malicl::resize malicl::camera)
 
 set(package "${PROJECT_BINARY_DIR}/python/malicl")
 if(SKBUILD_SABI_COMPONENT)
@@ -60,6 +61,9 @@ set_target_properties(malicl_python PROPERTIES
 
 if(SKBUILD)
     install(TARGETS malicl_python DESTINATION malicl)
+    # protobuf-c is linked in, and its licence asks for this notice.
+    install(FILES "${CMAKE_SYSROOT}/usr/share/doc/libprotobuf-c1/copyright" OPTIONAL
+        DESTINATION "${SKBUILD_METADATA_DIR}/licenses" RENAME protobuf-c)
 else()
     file(GLOB modules CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}/malicl" malicl/*.py)
     file(MAKE_DIRECTORY "${package}")

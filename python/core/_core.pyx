@@ -7,7 +7,9 @@ from posix.unistd cimport getpid
 
 from api cimport *
 
+import functools
 import mmap
+import operator
 import os
 import threading
 
@@ -15,6 +17,7 @@ import numpy as np
 
 cdef extern from "Python.h":
     int Py_AtExit(void (*)() noexcept nogil)
+    int PyArg_Parse(object, const char *, ...) except 0
     object PyMemoryView_FromMemory(char *, Py_ssize_t, int)
 
 cdef extern from "pthread.h" nogil:
@@ -25,9 +28,11 @@ cdef extern from "pthread.h" nogil:
     int pthread_rwlock_wrlock(pthread_rwlock_t *)
     int pthread_rwlock_unlock(pthread_rwlock_t *)
 
+cdef object Lock = threading.Lock, ndarray = np.ndarray, empty = np.empty  # each run needs these
 version = MCL_VERSION_STRING.decode()
 cdef dict dtypes = {MCL_F32: np.dtype("f4"), MCL_F16: np.dtype("f2"), MCL_I8: np.dtype("i1"),
                     MCL_U8: np.dtype("u1"), MCL_I32: np.dtype("i4")}
+cdef dict types = {dtype: code for code, dtype in dtypes.items()}
 
 
 class Error(RuntimeError):
@@ -51,9 +56,24 @@ cdef bytes to_c(value):
     return text
 
 
+cdef choose(dict choices, name, what):
+    if name not in choices:
+        raise InvalidArgument(f"{what} is {name!r}, and not one of {', '.join(map(repr, choices))}")
+    return choices[name]
+
+
+def sides(size):
+    """The library takes a width or a height of 0 for a default."""
+    size = tuple(map(operator.index, size))
+    if len(size) != 2 or min(size) < 1:
+        raise InvalidArgument(f"a size is a width and a height of at least 1, not {size}")
+    return size
+
+
 cdef int check(int status) except -1:
     if status:
-        raise (InvalidArgument if status == CL_INVALID_VALUE else Error)(to_python(mcl_error_message()))
+        kind = InvalidArgument if status == CL_INVALID_VALUE else Error
+        raise kind(to_python(mcl_error_message()))
     return 0
 
 
@@ -73,17 +93,15 @@ cdef int check_process() except -1:
 
 
 cdef int enter() noexcept nogil:
-    """A long call is written `with nogil: leave(enter() or CALL)`."""
+    """A long call is `with nogil: status = leave(enter() or CALL)`, and then `check(status)`.
+    Never use `with gil` inside, which crashes if the interpreter has ended meanwhile."""
     pthread_rwlock_rdlock(&busy)
     return 0
 
 
-cdef int leave(int status) except -1 nogil:
+cdef int leave(int status) noexcept nogil:
     pthread_rwlock_unlock(&busy)
-    if status:
-        with gil:
-            check(status)
-    return 0
+    return status
 
 
 cdef void drain(void *queue) noexcept nogil:
@@ -123,8 +141,10 @@ def list_devices():
     check(mcl_scope_create(NULL, &scope))
     try:
         with nogil:
-            leave(enter() or mcl_device_list(scope, &found, &count))
-        return [(i, to_python(found[i].name), to_python(mcl_device_describe(&found[i], text, sizeof(text))),
+            status = leave(enter() or mcl_device_list(scope, &found, &count))
+        check(status)
+        return [(i, to_python(found[i].name),
+                 to_python(mcl_device_describe(&found[i], text, sizeof(text))),
                  "gpu" if found[i].type & CL_DEVICE_TYPE_GPU else
                  "cpu" if found[i].type & CL_DEVICE_TYPE_CPU else "other",
                  found[i].compute_units, found[i].global_memory_size, found[i].fp16)
@@ -136,11 +156,10 @@ def list_devices():
 cdef class Runtime:
     """A device's one context and queue, which last as long as the process."""
     cdef mcl_runtime *rt
-    cdef readonly str name
 
 
 cdef dict runtimes = {}  # by each spec that was asked for, and by the device's handle
-cdef object opening = threading.Lock()
+cdef object opening = Lock()
 
 
 def runtime(device):
@@ -148,21 +167,22 @@ def runtime(device):
     cdef mcl_runtime_desc desc
     cdef Runtime made
     check_process()
-    spec = None if device is None else to_c(str(device[0] if isinstance(device, tuple) else device))
+    number = device[0] if isinstance(device, tuple) else device  # a Device is a tuple
+    spec = None if device is None else to_c(str(number))
     cdef char *text = NULL if spec is None else <char *>spec
     if spec not in runtimes:
         load_opencl()
         with opening:
             with nogil:
-                leave(enter() or mcl_device_find(text, &info))
+                status = leave(enter() or mcl_device_find(text, &info))
+            check(status)
             if <size_t>info.id not in runtimes:
                 made = Runtime()
-                made.name = to_python(info.name)
                 memset(&desc, 0, sizeof(desc))
                 desc.device_id, desc.no_profiling = info.id, True
                 with nogil:
-                    leave(enter() or mcl_runtime_create(&desc, &made.rt)
-                          or mcl_scope_own(queues, made.rt.queue, drain))
+                    status = leave(enter() or mcl_runtime_create(&desc, &made.rt))
+                check(status or mcl_scope_own(queues, made.rt.queue, drain))
                 runtimes[<size_t>info.id] = made
             runtimes[spec] = runtimes[<size_t>info.id]
     return runtimes[spec]
@@ -176,7 +196,7 @@ cdef class Owner:
 
     def __cinit__(self, Runtime runtime not None, *arguments):
         check_process()
-        self.runtime, self.lock = runtime, threading.Lock()
+        self.runtime, self.lock = runtime, Lock()
         check(mcl_runtime_nest(runtime.rt, &self.rt))
 
     def __dealloc__(self):
@@ -198,5 +218,13 @@ cdef class Owner:
         return buffer
 
 
+def make(kind, *arguments):
+    return kind(*arguments)
+
+
+shared = functools.lru_cache(16)(make)  # the plans that calls have in common
+
 include "arrays.pxi"
 include "net.pxi"
+include "routines.pxi"
+include "frames.pxi"

@@ -19,7 +19,8 @@ cdef class Pages(Owner):
         desc.allow_fallback = True
         if posix_memalign(&self.host, mmap.PAGESIZE, size + -size % mmap.PAGESIZE):
             raise MemoryError(f"cannot allocate {size} bytes")
-        cdef int status = mcl_import_host(self.rt, self.host, &desc, &self.buffer) or mcl_error_check(
+        cdef int status = mcl_import_host(self.rt, self.host, &desc, &self.buffer)
+        status = status or mcl_error_check(
             clSetMemObjectDestructorCallback(self.buffer, free_pages, self.host),
             "clSetMemObjectDestructorCallback")
         if status:
@@ -28,15 +29,25 @@ cdef class Pages(Owner):
 
     @property
     def __array_interface__(self):
-        return {"version": 3, "shape": (self.size,), "typestr": "|u1", "data": (<size_t>self.host, False)}
+        return {"version": 3, "shape": (self.size,), "typestr": "|u1",
+                "data": (<size_t>self.host, False)}
 
 
 cdef class Buffer(Owner):
     """A result that stays on the device."""
     cdef cl_mem buffer
 
-    def __cinit__(self, runtime, shape, dtype):
-        self.buffer = self.new_buffer(np.broadcast_to(np.empty((), dtype), shape).nbytes)
+    def __cinit__(self, runtime, nbytes, *arguments):
+        self.buffer = self.new_buffer(nbytes)
+
+    def read(self, shape, dtype):
+        cdef Call call = Call(self.runtime, 1)
+        array = empty(shape, dtype)
+        call.add(array, True, self.buffer)
+        with nogil:
+            status = call.leave(call.enter())
+        check(status)
+        return array
 
 
 cdef struct transfer:
@@ -48,7 +59,7 @@ cdef struct transfer:
 
 cdef class Call(Owner):
     """The operands of one call. The copies in, the work, the copies out and the wait are one step,
-    `with nogil: call.leave(call.enter() or ENQUEUE)`, which no exception can cut short."""
+    `call.leave(call.enter() or ENQUEUE)`, which no exception can cut short."""
     cdef transfer *transfers
     cdef size_t count
     cdef list arrays  # keeps their memory alive
@@ -60,10 +71,12 @@ cdef class Call(Owner):
 
     cdef cl_mem add(self, array, bint output, cl_mem buffer) except NULL:
         """Takes a C-contiguous array. Without a `buffer` to copy through, it makes one."""
-        cdef transfer t = transfer(buffer, <void *><size_t>array.__array_interface__["data"][0],
-                                   array.nbytes, output)
+        cdef const char *host
+        cdef Py_ssize_t size
+        PyArg_Parse(array, "y#", &host, &size)  # the stable ABI has Py_buffer only from 3.11
+        cdef transfer t = transfer(buffer, <void *>host, size, output)
         base = array.base
-        while isinstance(base, np.ndarray):
+        while isinstance(base, ndarray):
             base = base.base
         cdef Pages pages = base if isinstance(base, Pages) else None
         if (pages is not None and pages.runtime is self.runtime and pages.size == t.size
@@ -83,10 +96,12 @@ cdef class Call(Owner):
         size = array.size * dtype.itemsize
         buffer = buffer or self.new_buffer(size)
         with nogil:
-            leave(enter() or mcl_map(self.rt, buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping))
+            status = leave(
+                enter() or mcl_map(self.rt, buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping))
+        check(status)
         try:  # 0x200 is PyBUF_WRITE, which the stable ABI names only from 3.11
-            view = np.ndarray(array.shape, dtype, PyMemoryView_FromMemory(<char *>mapping.data, size, 0x200))
-            view[...] = array
+            memory = PyMemoryView_FromMemory(<char *>mapping.data, size, 0x200)
+            ndarray(array.shape, dtype, memory)[...] = array
         finally:
             check(mcl_unmap(self.rt, &mapping))
         return buffer
@@ -103,29 +118,33 @@ cdef class Call(Owner):
                 status = mcl_import_to_device(self.rt, t.buffer)
             elif outputs:
                 status = mcl_error_check(clEnqueueReadBuffer(
-                    self.rt.queue, t.buffer, False, 0, t.size, t.host, 0, NULL, NULL), "clEnqueueReadBuffer")
+                    self.rt.queue, t.buffer, False, 0, t.size, t.host, 0, NULL, NULL),
+                    "clEnqueueReadBuffer")
             else:
                 status = mcl_error_check(clEnqueueWriteBuffer(
-                    self.rt.queue, t.buffer, False, 0, t.size, t.host, 0, NULL, NULL), "clEnqueueWriteBuffer")
+                    self.rt.queue, t.buffer, False, 0, t.size, t.host, 0, NULL, NULL),
+                    "clEnqueueWriteBuffer")
         return status
 
     cdef int enter(self) noexcept nogil:
         return enter() or self.copy(False)
 
-    cdef int leave(self, int status) except -1 nogil:
+    cdef int leave(self, int status) noexcept nogil:
         status = status or self.copy(True) or (
-            mcl_net_wait(self.plan) if self.plan else mcl_error_check(clFinish(self.rt.queue), "clFinish"))
+            mcl_net_wait(self.plan) if self.plan
+            else mcl_error_check(clFinish(self.rt.queue), "clFinish"))
         if status:
             clFinish(self.rt.queue)  # a copy may still be using an array
         return leave(status)
 
 
-cdef result(out, shape, dtype):
+cpdef result(out, shape, dtype):
     """A new array, or a view of the caller's `out`, whose shape nobody else can change."""
     if out is None:
-        return np.empty(shape, dtype)
-    view = np.asarray(out).view() if isinstance(out, np.ndarray) else None
+        return empty(shape, dtype)
+    view = np.asarray(out).view() if isinstance(out, ndarray) else None
     if (view is None or view.shape != shape or view.dtype != dtype
             or not view.flags.c_contiguous or not view.flags.writeable):
-        raise InvalidArgument(f"out must be a writable, C-contiguous array of {dtype} with the shape {shape}")
+        raise InvalidArgument(
+            f"out must be a writable, C-contiguous array of {dtype} with the shape {shape}")
     return view

@@ -3,6 +3,8 @@
 from . import _core
 from ._core import Error, InvalidArgument
 from .device import Device, devices, empty
+from .frames import Camera, CameraFrame, Frame
+from .routines import matmul, resize
 from .session import (
     ExecutionMode,
     GraphOptimizationLevel,
@@ -12,19 +14,28 @@ from .session import (
     SessionOptions,
     get_available_providers,
 )
+from .tensors import Crop, Tensor, to_tensor
 
 __version__ = _core.version
 __all__ = [
+    "Camera",
+    "CameraFrame",
+    "Crop",
     "Device",
     "Error",
     "ExecutionMode",
+    "Frame",
     "GraphOptimizationLevel",
     "InferenceSession",
     "InvalidArgument",
     "NodeArg",
     "RunOptions",
     "SessionOptions",
+    "Tensor",
     "devices",
     "empty",
     "get_available_providers",
+    "matmul",
+    "resize",
+    "to_tensor",
 ]

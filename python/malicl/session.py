@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from . import _core
 from .device import DeviceSpec
+from .tensors import Tensor
 
 _TYPE_NAMES = {"float32": "tensor(float)", "float16": "tensor(float16)", "uint8": "tensor(uint8)"}
 
@@ -47,6 +48,7 @@ class InferenceSession:
         self._net = net = _core.Net(_core.runtime(device), path_or_bytes, precision)
         self._input_names = {name for name, _, _ in net.inputs}
         self._output_places = {name: i for i, (name, _, _) in enumerate(net.outputs)}
+        self._all_places = list(range(len(net.outputs)))
         if net.warning:
             warnings.warn(net.warning, RuntimeWarning, stacklevel=2)
 
@@ -55,8 +57,14 @@ class InferenceSession:
         return [NodeArg(n, _TYPE_NAMES[t.name], list(shape)) for n, t, shape in self._net.inputs]
 
     def get_outputs(self) -> list[NodeArg]:
-        """The model's outputs, in its order."""
-        return [NodeArg(n, _TYPE_NAMES[t.name], list(shape)) for n, t, shape in self._net.outputs]
+        """The model's outputs, in its order. If the inputs' sizes are fixed, so are these."""
+        net = self._net
+        shapes = [shape for _, _, shape in net.outputs]
+        if all(_is_fixed(shape) for _, _, shape in net.inputs) and not all(map(_is_fixed, shapes)):
+            shapes = net.output_shapes(tuple((tuple(shape), False) for _, _, shape in net.inputs))
+        return [
+            NodeArg(n, _TYPE_NAMES[t.name], list(s)) for (n, t, _), s in zip(net.outputs, shapes)
+        ]
 
     def get_providers(self) -> list[str]:
         """The one provider that malicl has."""
@@ -72,8 +80,9 @@ class InferenceSession:
     ) -> list[NDArray[Any]]:
         """Returns the named outputs, or all of them, as new arrays.
 
-        The first run at each size prepares the model for it, and the last four sizes stay ready.
-        `out` gives arrays to fill in place of new ones, by name. `run_options` has no effect.
+        An input is an array or a Tensor. The first run at each size prepares the model for it, and
+        the last four sizes stay ready. `out` gives arrays to fill in place of new ones, by name.
+        `run_options` has no effect.
         """
         net = self._net
         if input_feed.keys() != self._input_names:
@@ -83,24 +92,33 @@ class InferenceSession:
         sizes = []
         for name, dtype, _ in net.inputs:
             value = input_feed[name]
+            if (
+                isinstance(value, Tensor)
+                and (value.dtype, value._data.runtime) == (dtype, net.runtime)
+                and (value._pixels is None or value._pixels == net.dtype)
+            ):
+                inputs.append(value._data)
+                sizes.append((value.shape, value._pixels is not None))
+                continue
             value = np.asarray(value, dtype if isinstance(value, list) else None).view()
-            if value.dtype.char != dtype.char:
+            if value.dtype is not dtype and value.dtype.char != dtype.char:
                 raise TypeError(f"the input {name!r} takes {dtype}, not {value.dtype.name}")
             inputs.append(value)
             sizes.append((value.shape, False))
 
-        places = [*map(self._place_of, output_names)] if output_names else range(len(net.outputs))
-        outputs: dict[int, Any] = dict.fromkeys(places)
-        for name, array in (out or {}).items():
-            outputs[self._place_of(name)] = array
-        net.run(inputs, tuple(sizes), outputs)
-        return [outputs[place] for place in places]
+        places = [*map(self._place_of, output_names)] if output_names else self._all_places
+        given = {self._place_of(name): array for name, array in out.items()} if out else {}
+        return net.run(inputs, tuple(sizes), places, given)
 
     def _place_of(self, name: str) -> int:
         if name not in self._output_places:
             names = list(self._output_places)
             raise _core.InvalidArgument(f"the model's outputs are {names}, with no {name!r}")
         return self._output_places[name]
+
+
+def _is_fixed(shape: list[int | str | None]) -> bool:
+    return bool(shape) and all(isinstance(size, int) for size in shape)
 
 
 def get_available_providers() -> list[str]:
