@@ -24,6 +24,10 @@ if(top_level AND CMAKE_CROSSCOMPILING AND NOT CMAKE_SYSROOT)
     message(STATUS "malicl: any libraries named below need a sysroot: see toolchains/make-sysroot")
 endif()
 
+if(SKBUILD AND top_level) # a wheel needs no library but the C library and the driver
+    find_library(PROTOBUF_C_LIBRARY NAMES libprotobuf-c.a protobuf-c)
+endif()
+
 include(cmake/Programs.cmake)
 include(cmake/Deploy.cmake)
 include(cmake/ProtobufC.cmake)

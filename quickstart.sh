@@ -15,6 +15,7 @@ PoCL is installed only if there is no OpenCL device. A vendor's libOpenCL is nev
 
 With `arm64` or `armhf`, it cross-compiles everything into build-arm64/deploy or
 build-armhf/deploy, to copy to a board. The programs run on Debian 11, Ubuntu 20.04 and later.
+The arm64 folder also gets the Python package, as a wheel.
 MALICL_DEBIAN_RELEASE or -DCMAKE_SYSROOT=FOLDER chooses other libraries to build against.
 
 With `toolchain`, it only fetches the arm64 compiler, the sysroot and the emulator, for a project
@@ -82,6 +83,8 @@ build_for_board() {
     cmake -S . -B "$folder" "-DCMAKE_TOOLCHAIN_FILE=$PWD/toolchains/$triple.cmake" "$@" \
         "-DCMAKE_SYSROOT=$sysroot" --no-warn-unused-cli
     cmake --build "$folder" -j "$(nproc)" --target deploy
+    [[ $arch != arm64 ]] || scripts/build-wheel.sh "$folder" "$sysroot" ||
+        echo "The Python package could not be built, but the rest of $folder/deploy is whole." >&2
 }
 
 # A build folder that exists keeps its generator.

@@ -24,6 +24,8 @@ class Machine:
         shutil.copytree(SOURCE / "scripts", folder / "sdk/scripts")
         (folder / "sdk/build/samples/sgemm").symlink_to(MOCK)
         (folder / "sdk/toolchains/make-sysroot").symlink_to(MOCK)
+        (folder / "sdk/scripts/build-wheel.sh").unlink()
+        (folder / "sdk/scripts/build-wheel.sh").symlink_to(MOCK)
         for name in MOCKED.split():
             (folder / "bin" / name).symlink_to(MOCK)
         for name in REAL.split():
@@ -197,6 +199,8 @@ def test_a_build_for_a_board_gets_a_compiler_and_a_sysroot_but_no_driver(machine
     configure, build = machine.calls("cmake")
     assert f"{triple}.cmake -DCMAKE_SYSROOT={sysroot}" in configure
     assert re.fullmatch(rf"cmake --build build-{arch} .*--target deploy", build)
+    wheels = [f"build-wheel.sh build-arm64 {sysroot}"] if arch == "arm64" else []
+    assert machine.calls("build-wheel.sh") == wheels
 
 
 def test_the_toolchain_alone_builds_nothing(machine):
