@@ -6,7 +6,7 @@ static cl_int plan_every_step(mcl_runtime *rt) {
     mcl_net_plan *plan;
     MCL_TRY(tiny_model_load(rt,
                             "input x 1 4 8 8\n MaxPool x > a kernel_shape=3,3\n MatMul a a > b\n"
-                            "Softmax b > c\n Add c a > y\n output y",
+                            "Softmax b > c\n Exp c > d\n Add d a > y\n output y",
                             MCL_NET_F16, &net));
     return mcl_net_plan_create(net, NULL, &plan);
 }

@@ -84,6 +84,7 @@ INLINE floats load(global const void *data, int8 x, int offset, int room) {
  * and then the elements along axis 0. A CPU's `block` is its runs and rows, and then their limits.
  * A number that a half cannot hold lowers `*overflow` to `mark`. */
 #define STEP_ARGS OPERAND(out), OPERAND(a), global uint *overflow, int8 sizes, int4 block, uint mark
+#define STEP out_data, out, a_data, a, overflow, sizes, block, mark
 #define STORE(offset, values) store(out_data, out, offset, room, values, overflow, mark)
 
 INLINE void store(global void *data, int8 x, int offset, int room, floats values,
@@ -169,8 +170,10 @@ INLINE floats apply(uint op, floats x, floats y) {
         return x / y;
     if (op == OP_PRELU)
         return x < 0 ? x * y : x;
-    if (op < OP_POW)
-        return combine(op == OP_MUL_ADD ? OP_MUL : op, x, y);
+    return combine(op == OP_MUL_ADD ? OP_MUL : op, x, y);
+}
+
+INLINE floats function_of(uint op, floats x, floats y) {
     if (op == OP_SQRT)
         return sqrt(x);
     if (op == OP_FLOOR)
@@ -201,12 +204,20 @@ KERNEL net_map(STEP_ARGS, OPERAND(b), OPERAND(c), uint op, uint curve, float4 nu
         const int room = sizes.s7 - at.s0;
         floats x[1] = {load(a_data, a, offset_of(a, at), room)};
         if (op)
-            x[FIRST] =
-                apply(op, x[FIRST], op <= OP_POW ? load(b_data, b, offset_of(b, at), room) : 0);
+            x[FIRST] = apply(op, x[FIRST], load(b_data, b, offset_of(b, at), room));
         if (op == OP_MUL_ADD)
             x[FIRST] += load(c_data, c, offset_of(c, at), room);
         activate(ELEMENTS(x), 1, curve, numbers);
         STORE(offset_of(out, at), x[FIRST]);
+    }
+}
+
+/* The operators from OP_POW on take no curve. With the rest, they would spill on a Midgard. */
+KERNEL net_function(STEP_ARGS, OPERAND(b), uint op) {
+    EACH_RUN((uint)get_global_id(0)) {
+        const int room = sizes.s7 - at.s0;
+        const floats y = op == OP_POW ? load(b_data, b, offset_of(b, at), room) : 0;
+        STORE(offset_of(out, at), function_of(op, load(a_data, a, offset_of(a, at), room), y));
     }
 }
 
@@ -265,8 +276,8 @@ INLINE floats combine_lanes(uint op, floats x) {
 /* `line` is the count of the runs to reduce, their stride in `a`, and their stride in `out`. Each
  * lane has a result of its own, unless the runs lie `along` a line whose elements are neighbours.
  * There are often too few results to fill a GPU, so up to `line.w` work-items share each one. */
-KERNEL net_reduce(STEP_ARGS, int4 line, uint along, uint op, float scale) {
-    local floats shared[ITEMS];
+INLINE void reduce(STEP_ARGS, int4 line, uint along, uint op, float scale, local floats *shared,
+                   bool softmax) {
     const uint items = get_local_size(0), sharers = min((uint)line.w, items),
                apart = items / sharers;
     const uint item = get_local_id(0), sharer = item / apart;
@@ -278,13 +289,13 @@ KERNEL net_reduce(STEP_ARGS, int4 line, uint along, uint op, float scale) {
     const int8 at = place_of(index, sizes);
 #endif
     {
-        const int first = offset_of(a, at);
+        const int first = offset_of(a, at), to = offset_of(out, at);
         floats result = 0, largest = 0;
 
-        /* Softmax finds the largest, then the sum of the exponentials, and then stores. */
+        /* Softmax finds the largest, and then the sum of the exponentials. */
         ROLLED
-        for (uint pass = 0; pass < (op == OP_SOFTMAX ? 3 : 1); pass++) {
-            const uint how = op != OP_SOFTMAX ? op : pass == 0 ? OP_MAX : OP_ADD;
+        for (uint pass = 0; pass < (softmax ? 2 : 1); pass++) {
+            const uint how = !softmax ? op : pass == 0 ? OP_MAX : OP_ADD;
             const float nothing = how == OP_MAX   ? -INFINITY
                                   : how == OP_MIN ? INFINITY
                                                   : how == OP_MUL;
@@ -292,18 +303,32 @@ KERNEL net_reduce(STEP_ARGS, int4 line, uint along, uint op, float scale) {
             for (int i = sharer; i < count; i += sharers) {
                 const int room = sizes.s7 - (along ? i * RUN : at.s0);
                 floats x = load(a_data, a, first + i * line.y, room);
-                x = pass > 0 ? exp_of_negative(x - largest) : x;
+                x = softmax && pass > 0 ? exp_of_negative(x - largest) : x;
                 own = combine(how, own, LANES < room ? x : nothing);
-                if (pass == 2)
-                    STORE(offset_of(out, at) + i * line.z, x / result);
             }
             result = meet(shared, how, along ? combine_lanes(how, own) : own, sharers, apart);
             largest = pass == 0 ? result : largest;
         }
+        for (int i = sharer; softmax && i < count; i += sharers) {
+            const int room = sizes.s7 - (along ? i * RUN : at.s0);
+            const floats x = load(a_data, a, first + i * line.y, room);
+            STORE(to + i * line.z, exp_of_negative(x - largest) / result);
+        }
         const int room = along ? 1 : sizes.s7 - at.s0;
-        if (op != OP_SOFTMAX && sharer == 0 && count)
-            STORE(offset_of(out, at), result * scale);
+        if (!softmax && sharer == 0 && count)
+            STORE(to, result * scale);
     }
+}
+
+/* As one kernel, these two would not fit in a Midgard's registers. */
+KERNEL net_reduce(STEP_ARGS, int4 line, uint along, uint op, float scale) {
+    local floats shared[ITEMS];
+    reduce(STEP, line, along, op, scale, shared, false);
+}
+
+KERNEL net_softmax(STEP_ARGS, int4 line, uint along, uint op, float scale) {
+    local floats shared[ITEMS];
+    reduce(STEP, line, along, op, scale, shared, true);
 }
 
 /* Axis 0 runs along the columns, and axis 1 counts four rows at a time. `line` is the length of a
@@ -313,15 +338,15 @@ KERNEL net_matmul(STEP_ARGS, OPERAND(b), int4 line) {
         int8 corner = at;
         corner.s1 *= 4;
         const int room = sizes.s7 - at.s0, rows = min(line.w - corner.s1, 4);
-        const int4 from_a = offset_of(a, corner) + min((int4)(0, 1, 2, 3), (int4)(rows - 1)) * a.s1;
-        const int from_b = offset_of(b, corner);
+        int4 from_a = offset_of(a, corner) + min((int4)(0, 1, 2, 3), (int4)(rows - 1)) * a.s1;
+        int from_b = offset_of(b, corner);
         floats first = 0, second = 0, third = 0, fourth = 0;
-        for (int k = 0; k < line.x; k++) {
-            const floats y = load(b_data, b, from_b + k * line.z, room);
-            first += load1(a_data, a, from_a.x + k * line.y) * y;
-            second += load1(a_data, a, from_a.y + k * line.y) * y;
-            third += load1(a_data, a, from_a.z + k * line.y) * y;
-            fourth += load1(a_data, a, from_a.w + k * line.y) * y;
+        for (int k = 0; k < line.x; k++, from_a += line.y, from_b += line.z) {
+            const floats y = load(b_data, b, from_b, room);
+            first += load1(a_data, a, from_a.x) * y;
+            second += load1(a_data, a, from_a.y) * y;
+            third += load1(a_data, a, from_a.z) * y;
+            fourth += load1(a_data, a, from_a.w) * y;
         }
         ROLLED
         for (int row = 0; row < rows; row++, first = second, second = third, third = fourth)

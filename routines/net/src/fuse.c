@@ -111,7 +111,7 @@ static void fuse_activation(net_step *step) {
     const net_step *maker = own_maker(step->in[0], NET_MAP);
     if (!maker && suits_conv(&curve))
         maker = own_maker(step->in[0], NET_CONV);
-    if (step->op == NET_COPY && maker && maker->curve.kind == MCL_IDENTITY) {
+    if (step->op == NET_COPY && maker && maker->curve.kind == MCL_IDENTITY && maker->op < NET_POW) {
         take_over(step, maker);
         step->curve = curve;
     }

@@ -78,6 +78,9 @@ static cl_int record_step(mcl_net_plan *plan, const net_step *step) {
     const double accesses = (double)axes.accesses;
     double *flops = &plan->layers[plan->info.layer_count].flops;
     *flops = (double)mcl_net_count(&step->out->shape);
+    if (step->kind == NET_MAP && step->op >= NET_POW)
+        return record_kernel(plan, "net_function", items, accesses,
+                             MCL_ARGS(STEP_ARGS, OPERAND(2), mcl_arg_uint(step->op)));
     if (step->kind == NET_MAP) {
         const mcl_curve curve = mcl_curve_of(step->curve.kind, step->curve.a, step->curve.b);
         *flops *=
@@ -106,8 +109,8 @@ static cl_int record_step(mcl_net_plan *plan, const net_step *step) {
     }
     *flops = (double)mcl_net_count(&step->in[0]->shape);
     axes.line.s[3] = sharers_of(&plan->base.target, &axes);
-    return record_kernel(plan, "net_reduce", items * (size_t)axes.line.s[3],
-                         accesses / axes.line.s[3],
+    return record_kernel(plan, step->op == NET_SOFTMAX ? "net_softmax" : "net_reduce",
+                         items * (size_t)axes.line.s[3], accesses / axes.line.s[3],
                          MCL_ARGS(STEP_ARGS, VECTOR(axes.line), mcl_arg_uint(axes.along),
                                   mcl_arg_uint(step->op), mcl_arg_float(step->number)));
 }
