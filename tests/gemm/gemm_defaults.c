@@ -6,7 +6,7 @@
  *
  * Layouts, signs and epilogues make thousands of builds, of which this takes the plainest and the
  * heaviest. `gemm_defaults N` goes on with N products that are drawn at random. */
-#include "kernel.h"
+#include "plan.h"
 #include "problem.h"
 
 enum {
@@ -41,12 +41,12 @@ typedef struct sweep {
     size_t count;
 } sweep;
 
-static void try_product(sweep *s, mcl_gemm_plan *plan, mcl_gemm_args shape, unsigned extras) {
+static void try_product(sweep *s, mcl_gemm_args shape, unsigned extras) {
     problem p = problem_create(s->rt, shape, extras, &s->seed);
     if (extras & WITH_PACKED_B)
-        problem_enqueue(&p, plan);
+        problem_enqueue(&p, s->plan);
     else
-        problem_enqueue_prepared(&p, plan);
+        problem_enqueue_prepared(&p, s->plan);
     if (test_kernels_execute())
         problem_check(&p);
     else
@@ -60,26 +60,29 @@ static bool has_seen(const sweep *s, const char *start) {
     return false;
 }
 
-/* Tries the product if its config is new in its type. Oclgrind is slow to build, so there a config
- * is not tried both with and without an epilogue. */
+/* Tries the product if its config is new in its type. A tile is stored by other code without an
+ * epilogue, so it is tried both ways, except on Oclgrind, which is slow. */
 static void try_if_new(sweep *s, mcl_gemm_args shape, unsigned extras) {
     mcl_gemm_choice choice;
     char *key = s->seen[s->count];
     assert_ok(mcl_gemm_choose(s->plan, &shape, &choice));
+    const bool tiled = choice.kernel != MCL_GEMM_THIN;
     *strstr(choice.parameters, " splits") = '\0';
     snprintf(key, sizeof s->seen[0], "%s, %zu bytes, %s%s", choice.parameters,
              mcl_type_size(shape.a.type), choice.arithmetic,
-             extras && !test_is_oclgrind(s->rt) ? ", fused." : ".");
+             extras && tiled && !test_is_oclgrind(s->rt) ? ", fused." : ".");
     if (has_seen(s, key))
         return;
     assert_true(++s->count < MAX_SEEN);
-    try_product(s, s->plan, shape, extras);
+    try_product(s, shape, extras);
 
     /* A k that is long enough for parts would take minutes to check, so the parts are asked for. */
-    if (choice.kernel == MCL_GEMM_THIN && shape.trans_b && extras) {
-        char in_parts[sizeof choice.parameters + 16];
-        snprintf(in_parts, sizeof in_parts, "%s splits=2", choice.parameters);
-        try_product(s, problem_plan(s->rt, in_parts), shape, extras);
+    if (!tiled && shape.trans_b && extras) {
+        gemm_config *forced = &s->plan->wishes.forced;
+        assert_true(mcl_gemm_config_parse(choice.parameters, forced));
+        forced->splits = 2;
+        try_product(s, shape, extras);
+        *forced = (gemm_config){0};
     }
 }
 
@@ -95,7 +98,7 @@ static void try_kind(sweep *s, size_t kind) {
 }
 
 static void assert_no_row_is_missed(const sweep *s) {
-    const mcl_target target = mcl_target_of(&s->rt->device);
+    const mcl_target target = s->plan->base.target;
     const gemm_family *family = mcl_gemm_family_of(&target);
     for (const gemm_row *row = family->rows; row < family->rows + family->row_count; row++) {
         char text[GEMM_CONFIG_TEXT];
@@ -106,28 +109,29 @@ static void assert_no_row_is_missed(const sweep *s) {
 }
 
 static void sweep_device(mcl_runtime *rt) {
-    sweep s = {.rt = rt, .seed = 1};
+    sweep s = {.rt = rt, .plan = problem_plan(rt, NULL), .seed = 1};
     /* A B that is too large for an image gets what a device without images gets. */
     for (int images = 1; images >= 0; images--) {
-        rt->device.images = images;
-        s.plan = problem_plan(rt, NULL);
+        s.plan->base.rt->device.images = images;
+        memset(s.plan->answers, 0, sizeof s.plan->answers);
         for (size_t kind = 0; kind < MCL_COUNT(kinds); kind++)
             try_kind(&s, kind);
         for (size_t i = 0; i < (images ? random_draws : random_draws / 8); i++) {
             const size_t *sizes = shapes[test_random_between(&s.seed, 0, MCL_COUNT(shapes) - 1)];
             draw d = problem_draw(i, &s.seed);
             problem_resize(&d, sizes);
-            try_product(&s, s.plan, d.shape, d.extras);
+            try_product(&s, d.shape, d.extras);
         }
     }
     assert_no_row_is_missed(&s);
 
-    /* Mesa lists the dot product on every Mali, but only Valhall and later have the instruction. */
-    const mcl_target target = mcl_target_of(&rt->device);
-    if (!test_kernels_execute() &&
-        mcl_extension_supported(rt->device.id, "cl_khr_integer_dot_product"))
-        assert_int_equal(target.dot,
-                         target.family == MCL_FAMILY_VALHALL ? MCL_DOT_KHRONOS : MCL_DOT_NONE);
+    /* Mesa lists the dot product on every Mali. It has the instruction from Valhall on, and from
+     * release 26.1 on, which also brings fp16. */
+    const mcl_target *target = &s.plan->base.target;
+    if (!test_kernels_execute())
+        assert_int_equal(target->dot, target->family == MCL_FAMILY_VALHALL && rt->device.fp16
+                                          ? MCL_DOT_KHRONOS
+                                          : MCL_DOT_NONE);
 }
 
 static void every_default_is_right(void **state) {
