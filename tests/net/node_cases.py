@@ -30,6 +30,8 @@ def with_constants(model, inputs, varying):
             copy.graph.initializer.append(onnx.numpy_helper.from_array(array, port.name))
             # NumPy has no bfloat16, and so those files call it uint16.
             copy.graph.initializer[-1].data_type = port.type.tensor_type.elem_type
+    if copy.graph.node[0].op_type in ("LayerNormalization", "Dropout", "MaxPool"):
+        del copy.graph.output[1:]  # those serve training, and would have every case refused
     for port in copy.graph.output:
         if port.type.tensor_type.elem_type not in (FLOAT, onnx.TensorProto.FLOAT16):
             cast = onnx.helper.make_node("Cast", [port.name], [port.name + "_real"], to=FLOAT)

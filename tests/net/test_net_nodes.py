@@ -37,7 +37,7 @@ def cases():
 
 @pytest.mark.parametrize(
     ("varying", "least"),
-    [(0, 473), (1, 460), (9, 428)],
+    [(0, 496), (1, 483), (9, 451)],
     ids=["folded_on_the_host", "with_constant_weights", "with_every_input_open"],
 )
 def test_no_case_is_wrong(cases, varying, least):
@@ -53,4 +53,5 @@ def test_no_case_is_wrong(cases, varying, least):
 
     table = (SOURCE / "routines/net/src/operators/table.c").read_text()
     tried = {node.op_type for model in passed for node in model.graph.node}
-    assert varying or set(re.findall(r'\{"(\w+)",', table)) - tried <= TOO_NEW
+    untried = set(re.findall(r'\{"(\w+)",', table)) - tried - TOO_NEW
+    assert varying or not untried
