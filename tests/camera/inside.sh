@@ -8,8 +8,12 @@ export FAKE_MALI_BACKEND=/usr/lib/oclgrind/liboclgrind-rt-icd.so OCLGRIND_NUM_TH
 export PYTHONPATH=tests/support:build/python PYTHONDONTWRITEBYTECODE=1 PYTEST_DISABLE_PLUGIN_AUTOLOAD=1
 
 if [[ $1 == compile ]]; then
+    # Under emulation, Oclgrind would take minutes for a frame of classify's own network.
+    mkdir -p build-vivid
+    PYTHONPATH=tests/net /usr/bin/python3 -c 'import graphs, pathlib
+graphs.small_net((1, 3, 4, 7)).save(pathlib.Path("build-vivid/small.onnx"))'
     FAKE_MALI_NO_IMAGES=1 build/samples/classify /dev/zero --format yuyv --input-size 320x180 \
-        --matrix 601 --frames 1 --repeat 1 >/dev/null
+        --model build-vivid/small.onnx --filter bilinear --matrix 601 --frames 1 >/dev/null
     /usr/bin/python3 tests/python/on_vivid.py compile build-vivid
     exec build/tests/test_vivid compile
 fi

@@ -6,6 +6,7 @@ import pytest
 from programs import run_json
 
 OPTIONS = ["--format", "yuyv", "--input-size", "320x180", "--repeat", 1, "--top", 5]
+OPTIONS += ["--model", "build-vivid/small.onnx", "--filter", "bilinear"]
 # Oclgrind ignores the pitch that the fake driver gives to an image of weights.
 BUFFERS = {"FAKE_MALI_NO_IMAGES": 1}
 
