@@ -82,6 +82,7 @@ def main() -> int:
     parser.add_argument("--device", default=os.environ.get("MALICL_DEVICE", ""))
     parser.add_argument("--turns", type=int, default=200)
     parser.add_argument("--program", default=HERE / "net_call", help="the C side")
+    parser.add_argument("--json", action="store_true", help="the output always is")
     args = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
         shapes = [(1, 3, 8, 8), (1, 3, 224, 224)]

@@ -37,6 +37,7 @@ BENCHMARKS = {
     "conv_half": ("With half sums", "bench/conv --type f16 --half-sums --layers resnet50"),
     "net": ("The networks in the folder models", "bench/net.py --build ."),
     "net_f16": ("The same in fp16", "bench/net.py --build . --type f16"),
+    "python": ("What a call from Python adds, if the package is installed", "bench/python_call.py"),
     "resize": ("Scaling pictures", "bench/resize"),
     "resize_peers": ("Scaling beside Pillow and OpenCV, if installed", "bench/resize.py --build ."),
     "frame": ("Camera frames to pictures and tensors", "bench/frame --repeat 5"),

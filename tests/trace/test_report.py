@@ -131,6 +131,7 @@ RULES = {
         Script().move("ReadBuffer"),
         Script().move("MapBuffer").move("UnmapMemObject").move("CopyBuffer"),
         Script().move("ReadBuffer", size=4),
+        Script().buffer(flags=32 | 4 | 512, size=1 << 20).release(),
         Script(DISCRETE).move("ReadBuffer"),
         Script(MESA).move("ReadBuffer").buffer(flags=32, size=1 << 20).release(),
         Script({**MALI, "device_name": "Mali-G52 (Panfrost)"}).move("ReadBuffer"),

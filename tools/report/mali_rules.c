@@ -30,13 +30,19 @@ static bool has_zero_copy(const mcl_trace_device *device) {
     return is_unified(device) && !maps_copy(device);
 }
 
+/* Constants that the host never sees again, such as weights, are rightly copied once. */
+static bool copies_at_creation(cl_mem_flags flags) {
+    const cl_mem_flags constants = CL_MEM_READ_ONLY | CL_MEM_HOST_NO_ACCESS;
+    return flags & CL_MEM_COPY_HOST_PTR && (flags & constants) != constants;
+}
+
 static cl_int watch_copies(advisor *adv, const rule *self, const mcl_trace_record *record) {
     const mcl_trace_transfer *moved = &record->transfer;
     finding one = {self, record->call.name, .bytes = record->memory.size};
     if (record->is_transfer && !is_mapping(record->call.name) &&
         (strcmp(moved->source, "host") == 0 || strcmp(moved->destination, "host") == 0))
         one.cost_ns = device_ns(record);
-    else if (record->memory.flags & CL_MEM_COPY_HOST_PTR && one.bytes >= LEAST_INITIAL_COPY_BYTES)
+    else if (copies_at_creation(record->memory.flags) && one.bytes >= LEAST_INITIAL_COPY_BYTES)
         one.cost_ns = call_ns(record);
     else
         return CL_SUCCESS;
