@@ -96,6 +96,11 @@ def short_weights(g, x):
     g.constants[0].raw_data = bytes(31)
 
 
+def repeated_attributes(g, x):
+    g.node("Softmax", x)
+    g.nodes[0].attribute.extend([onnx.helper.make_attribute("axis", 1)] * 1000)
+
+
 def long_chain(g, x):
     for _ in range(32769):
         x = g.node("Relu", x)
@@ -107,6 +112,7 @@ def long_chain(g, x):
         (cycle, "a cycle through the tensor"),
         (twice, 'two tensors have the name "same"'),
         (short_weights, '"bias" of the shape 8 needs 32 bytes, but has 31'),
+        (repeated_attributes, "it repeats its attributes"),
         (long_chain, "limit of 32768 nodes"),
         (lambda g, x: g.node("Add", x, "ghost"), '"ghost" is used, but nothing makes it'),
         (lambda g, x: g.node("Conv", x, name="stem"), '"stem": its input 1 is missing'),

@@ -53,6 +53,14 @@ static void plans_of_several_sizes_share_a_net(void **state) {
     }
 }
 
+static void an_output_names_its_last_operator(void **state) {
+    const char *text = "input x 2 3\n Softmax x > a\n Flatten a > b\n Identity b > c\n"
+                       "Identity x > d\n output c\n output d";
+    const mcl_net_port *outputs = mcl_net_info_of(load(*state, text, MCL_NET_F32))->outputs;
+    assert_string_equal(outputs[0].last_operator, "Softmax");
+    assert_string_equal(outputs[1].last_operator, "");
+}
+
 #define REFUSES_PLAN(status, words, ...)                                                           \
     do {                                                                                           \
         const mcl_net_input inputs[] = {__VA_ARGS__};                                              \
@@ -255,6 +263,7 @@ static void an_overflow_is_named_and_spoils_its_own_run(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(plans_of_several_sizes_share_a_net),
+        device_test(an_output_names_its_last_operator),
         device_test(bad_descriptions_are_named),
         device_test(callers_buffers_keep_frames_apart),
         device_test(bad_buffers_are_named),

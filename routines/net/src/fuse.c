@@ -138,7 +138,7 @@ static void fuse_sum(net_step *step) {
 static bool is_slice(const net_tensor *part, const net_tensor *whole, int axis, int64_t start) {
     const net_step *maker = part->maker;
     bool same = maker && maker->kind == NET_WALK && maker->in[0] == whole &&
-                part->shape.rank == whole->shape.rank;
+                part->shape.rank == whole->shape.rank && part->shape.dims[axis] > 0;
     for (int i = 0; same && i < part->shape.rank; i++)
         same = maker->walk.axes[i] == i && maker->walk.steps[i] == 1 &&
                maker->walk.starts[i] == (i == axis ? start : 0) &&

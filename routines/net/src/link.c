@@ -154,17 +154,24 @@ static void count_readers(net_model *m) {
     }
 }
 
-static const char *last_operator(const net_value *value) {
+static void find_last_operators(const net_loader *l) {
     static const char *const movers[] = {"Cast",    "Dropout", "Flatten",   "Identity",
                                          "Reshape", "Squeeze", "Transpose", "Unsqueeze"};
-    for (const net_node *node; value && (node = value->maker); value = node->in[0]) {
-        bool moves = false;
-        for (size_t i = 0; i < MCL_COUNT(movers); i++)
-            moves |= strcmp(node->proto->type, movers[i]) == 0;
-        if (!moves || !node->in_count)
-            return node->proto->type;
+    const net_model *m = l->model;
+    const char **last = mcl_net_alloc(l->g, m->value_count, sizeof *last);
+    for (const net_node *node = m->nodes; node < m->nodes + m->node_count; node++) {
+        const char *type = node->proto->type;
+        for (size_t i = 0; i < MCL_COUNT(movers) && node->in[0]; i++)
+            if (strcmp(node->proto->type, movers[i]) == 0)
+                type = last[node->in[0] - m->values];
+        for (size_t i = 0; i < node->out_count; i++)
+            if (node->out[i])
+                last[node->out[i] - m->values] = type;
     }
-    return "";
+    for (size_t i = 0; i < m->output_count; i++) {
+        const char *type = last[m->output_values[i] - m->values];
+        m->outputs[i].last_operator = type ? type : "";
+    }
 }
 
 void mcl_net_link(net_loader *l) {
@@ -192,6 +199,5 @@ void mcl_net_link(net_loader *l) {
         if (!visits[i].closed)
             append_sorted(l, nodes, visits, &nodes[i]);
     count_readers(l->model);
-    for (size_t i = 0; i < l->model->output_count; i++)
-        l->model->outputs[i].last_operator = last_operator(l->model->output_values[i]);
+    find_last_operators(l);
 }

@@ -108,6 +108,7 @@ static void check_inputs_are_there(net_graph *g, const net_node *node) {
     const size_t needed = op->most_inputs ? op->least_inputs : mcl_size_max(node->in_count, 1);
     g->layer = node->name, g->kind = op->name;
     NET_NEED(g, !op->most_inputs || node->in_count <= op->most_inputs, "it has too many inputs");
+    NET_NEED(g, node->proto->n_attributes <= 16, "it repeats its attributes");
     for (size_t i = 0; i < needed; i++)
         NET_NEED(g, node->in[i], "its input %zu is missing", i);
     g->layer = NULL;
