@@ -73,6 +73,20 @@ static void bad_arguments_are_named(void **state) {
     REFUSES(args.overflow = args.input.buffer, CL_INVALID_VALUE, "f16");
 }
 
+static void only_a_run_needs_the_buffers(void **state) {
+    mcl_conv_plan *plan = new_plan(*state);
+    mcl_conv_args args = small_layer(*state, plan, MCL_F16).args;
+    args.overflow_mark = 3;
+    assert_fails(mcl_conv_enqueue(plan, &args), CL_INVALID_MEM_OBJECT, "mark has no buffer");
+    args.input.buffer = args.output.buffer = NULL;
+    args.residual = (mcl_conv_tensor){.offset = 4, .pixel_stride = 32};
+    args.residual_last = true;
+    assert_ok(mcl_conv_choose(plan, &args, &(mcl_conv_choice){0}));
+    assert_ok(mcl_conv_compile(plan, &args));
+    assert_ok(
+        mcl_conv_tune(plan, &args, &(mcl_tune_desc){.seconds = 1e-9, .no_store = true}, NULL));
+}
+
 static void bad_weights_are_named(void **state) {
     mcl_conv_plan *plan = new_plan(*state);
     mcl_conv_weights *weights;
@@ -222,6 +236,7 @@ static void a_winner_is_stored_and_a_second_thread_is_refused(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         device_test(bad_arguments_are_named),
+        device_test(only_a_run_needs_the_buffers),
         device_test(bad_weights_are_named),
         device_test(the_output_may_be_other_channels_of_the_input),
         device_test(a_recording_runs_only_when_replayed_and_outlives_its_plan),

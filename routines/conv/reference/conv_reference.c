@@ -65,8 +65,6 @@ cl_int conv_problem_fill(mcl_runtime *rt, mcl_conv_plan *plan, uint64_t seed, co
     const size_t batch = or_one(args->batch);
     MCL_TRY(draw_tensor(rt, w->type, batch * args->height * args->width, w->in_channels, &seed,
                         &args->input, &p->input));
-    if (p->has_residual)
-        args->residual.buffer = args->input.buffer; /* until the output's size is known */
     MCL_TRY(mcl_conv_choose(plan, args, &p->choice));
     const size_t pixels = batch * p->choice.out_height * p->choice.out_width;
     MCL_TRY(

@@ -10,7 +10,7 @@ static bool is_aligned(const conv_layer *layer) {
     const mcl_conv_weights *w = layer->weights;
     size_t starts = w->groups > 1 ? w->depth | w->channels : 0;
     const mcl_conv_tensor *tensors[] = {&layer->input, &layer->output, &layer->residual};
-    for (size_t i = 0; i < (layer->residual.buffer ? 3 : 2); i++)
+    for (size_t i = 0; i < (layer->has_residual ? 3 : 2); i++)
         starts |= tensors[i]->offset | tensors[i]->pixel_stride;
     return starts % 4 == 0;
 }

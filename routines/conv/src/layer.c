@@ -69,11 +69,8 @@ static cl_int check_options(const mcl_plan *plan, const mcl_conv_args *args) {
         return MCL_FAIL(CL_INVALID_VALUE, "a convolution needs weights");
     if (args->weights->plan != plan)
         return MCL_FAIL(CL_INVALID_VALUE, "the weights were packed by another plan");
-    if (!args->residual.buffer &&
-        (args->residual_last || args->residual.offset || args->residual.pixel_stride))
-        return MCL_FAIL(CL_INVALID_MEM_OBJECT, "the residual has no buffer");
-    if (args->overflow ? args->weights->type != MCL_F16 : args->overflow_mark != 0)
-        return MCL_FAIL(CL_INVALID_VALUE, "to watch for overflow takes the type f16, and a buffer");
+    if ((args->overflow || args->overflow_mark) && args->weights->type != MCL_F16)
+        return MCL_FAIL(CL_INVALID_VALUE, "to watch for overflow takes the type f16");
     return check_activation(args);
 }
 
@@ -91,6 +88,8 @@ cl_int mcl_conv_describe(const mcl_plan *plan, const mcl_conv_args *args, conv_l
         .input = args->input,
         .output = args->output,
         .residual = args->residual,
+        .has_residual = args->residual.buffer || args->residual.offset ||
+                        args->residual.pixel_stride || args->residual_last,
         .residual_last = args->residual_last,
         .curve = mcl_curve_of(args->activation, clamps ? args->clamp_min : args->slope,
                               clamps ? args->clamp_max : args->intercept),
@@ -130,7 +129,7 @@ mcl_operand mcl_conv_output_of(const conv_layer *layer) {
 
 cl_int mcl_conv_check_buffers(const mcl_runtime *rt, const conv_layer *layer) {
     const mcl_conv_tensor *out = &layer->output, *residual = &layer->residual;
-    const bool watched = layer->overflow != NULL;
+    const bool watched = layer->overflow || layer->overflow_mark;
     mcl_operand operands[] = {
         mcl_conv_input_of(layer),
         mcl_conv_output_of(layer),
@@ -142,6 +141,6 @@ cl_int mcl_conv_check_buffers(const mcl_runtime *rt, const conv_layer *layer) {
      * residual. */
     operands[1].read = residual->buffer == out->buffer && residual->offset == out->offset &&
                        residual->pixel_stride == out->pixel_stride;
-    operands[2].read = residual->buffer && !operands[1].read;
+    operands[2].read = layer->has_residual && !operands[1].read;
     return mcl_operands_check(rt, operands, MCL_COUNT(operands));
 }

@@ -13,7 +13,7 @@ typedef struct conv_layer {
     size_t in_size[2], out_size[2];
     size_t stride[2], dilation[2], pad[2]; /* `pad` is what lies before the picture */
     mcl_conv_tensor input, output, residual;
-    bool residual_last;
+    bool has_residual, residual_last;
     mcl_curve curve;
     cl_mem overflow;
     cl_uint overflow_mark;

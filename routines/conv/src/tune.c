@@ -61,7 +61,7 @@ static cl_int make_tensors(mcl_runtime *rt, conv_layer *layer) {
     layer->output.offset %= 4;
     const mcl_operand input = mcl_conv_input_of(layer), output = mcl_conv_output_of(layer);
     MCL_TRY(make_noise(rt, type, mcl_operand_end(&input), &layer->input.buffer));
-    if (layer->residual.buffer) {
+    if (layer->has_residual) {
         layer->residual = layer->output;
         MCL_TRY(make_noise(rt, type, mcl_operand_end(&output), &layer->residual.buffer));
     }
