@@ -4,3 +4,7 @@ malicl_add_program(conv_defaults tests conv_defaults SOURCES conv_defaults.c LIB
 malicl_add_test(conv_calls LIBRARIES conv_reference pthread LABELS threads)
 malicl_add_test(conv_on_mali LIBRARIES conv_reference fake_mali_fixture
     ENVIRONMENT ${FAKE_MALI_ENVIRONMENT})
+if(TARGET malicl::net)
+    malicl_add_test(conv_in_net LIBRARIES tiny_model)
+    target_include_directories(test_conv_in_net PRIVATE ../net)
+endif()

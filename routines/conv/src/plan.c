@@ -97,6 +97,7 @@ static cl_int tell_choice(const mcl_conv_plan *plan, const mcl_conv_args *args,
     *choice = (mcl_conv_choice){r.layer.out_size[1], r.layer.out_size[0],
                                 .half_sums = args->weights->half_sums, .tuned = r.tuned};
     mcl_conv_config_format(&r.config, false, choice->parameters);
+    mcl_conv_spell_key(&r.layer, choice->workload);
     return CL_SUCCESS;
 }
 

@@ -5,7 +5,7 @@
 #include "config.h"
 
 enum {
-    CONV_KEY_TEXT = 160
+    CONV_KEY_TEXT = sizeof((mcl_conv_choice){0}.workload)
 };
 
 typedef struct conv_tuned {
@@ -21,6 +21,9 @@ struct mcl_conv_plan {
     conv_tuned *tuned;       /* newest first */
     char warning[512];
 };
+
+/* Such as "f32 1x56x56x64 to 56x56x64 groups=1 window=3x3 stride=1x1 dilation=1x1". */
+void mcl_conv_spell_key(const conv_layer *layer, char key[CONV_KEY_TEXT]);
 
 /* Reads the plan's tuning file, if it exists. What is wrong with it becomes the plan's warning. */
 cl_int mcl_conv_tuning_load(mcl_conv_plan *plan);

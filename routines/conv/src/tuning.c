@@ -6,8 +6,7 @@
 
 #define NAME "conv"
 
-/* Such as "f32 1x56x56x64 to 56x56x64 groups=1 window=3x3 stride=1x1 dilation=1x1". */
-static void spell_key(const conv_layer *layer, char key[CONV_KEY_TEXT]) {
+void mcl_conv_spell_key(const conv_layer *layer, char key[CONV_KEY_TEXT]) {
     const mcl_conv_weights *w = layer->weights;
     snprintf(key, CONV_KEY_TEXT,
              "%s%s %zux%zux%zux%zu to %zux%zux%zu groups=%zu window=%zux%zu stride=%zux%zu "
@@ -59,7 +58,7 @@ cl_int mcl_conv_tuning_load(mcl_conv_plan *plan) {
 cl_int mcl_conv_tuning_store(mcl_conv_plan *plan, const conv_layer *layer,
                              const conv_config *config, bool *set_aside) {
     char key[CONV_KEY_TEXT], parameters[CONV_CONFIG_TEXT];
-    spell_key(layer, key);
+    mcl_conv_spell_key(layer, key);
     mcl_conv_config_format(config, false, parameters);
     const mcl_tuning_entry entry = {.name = NAME, .workload = key, .parameters = parameters};
     MCL_TRY(remember(plan, key, config));
@@ -71,7 +70,7 @@ cl_int mcl_conv_tuning_store(mcl_conv_plan *plan, const conv_layer *layer,
 const conv_config *mcl_conv_tuning_find(const mcl_conv_plan *plan, const conv_layer *layer) {
     char key[CONV_KEY_TEXT];
     if (plan->tuned)
-        spell_key(layer, key);
+        mcl_conv_spell_key(layer, key);
     for (const conv_tuned *tuned = plan->tuned; tuned; tuned = tuned->next)
         if (strcmp(tuned->key, key) == 0 && mcl_conv_config_suits(&tuned->config, layer))
             return &tuned->config;

@@ -12,7 +12,9 @@ enum {
 typedef struct tuner {
     mcl_net_tune_desc desc;
     double start_ms;
+    mcl_conv_choice *choices; /* for each layer, and empty unless that is a convolution */
     double *flops; /* of all the layers with the shape of this one, if it is the first such */
+    double flops_left;
 } tuner;
 
 static double seconds_spent(const tuner *t) {
@@ -27,26 +29,25 @@ static cl_int tell_progress(double of_layer, void *user) {
                             : CL_SUCCESS;
 }
 
-static bool same_shape(const mcl_net_plan *plan, size_t a, size_t b) {
-    const mcl_conv_args *x = &plan->launches[a].conv, *y = &plan->launches[b].conv;
-    return y->weights && plan->layers[a].flops == plan->layers[b].flops && x->height == y->height &&
-           x->width == y->width && strcmp(plan->layers[a].kernel, plan->layers[b].kernel) == 0 &&
-           memcmp(plan->layers[a].shape, plan->layers[b].shape, sizeof plan->layers[a].shape) == 0;
+/* Gives the work of all the layers that share a winner to the first of them. */
+static cl_int group_layers(const mcl_net_plan *plan, tuner *t, size_t *groups) {
+    for (size_t i = 0; i < plan->info.layer_count; i++) {
+        size_t first = 0;
+        if (!plan->launches[i].conv.weights)
+            continue;
+        MCL_TRY(mcl_conv_choose(plan->net->conv, &plan->launches[i].conv, &t->choices[i]));
+        while (strcmp(t->choices[first].workload, t->choices[i].workload) != 0)
+            first++;
+        *groups += first == i;
+        t->flops[first] += plan->layers[i].flops;
+        t->flops_left += plan->layers[i].flops;
+    }
+    return CL_SUCCESS;
 }
 
 static cl_int search(mcl_net_plan *plan, tuner *t, mcl_net_tune_report *report) {
     const size_t count = plan->info.layer_count;
-    double flops_left = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = 0;
-        if (!plan->launches[i].conv.weights)
-            continue;
-        while (!same_shape(plan, i, first))
-            first++;
-        report->convolutions += first == i;
-        t->flops[first] += plan->layers[i].flops;
-        flops_left += plan->layers[i].flops;
-    }
+    MCL_TRY(group_layers(plan, t, &report->convolutions));
     for (; report->searched < report->convolutions && seconds_spent(t) < t->desc.seconds;
          report->searched++) {
         size_t largest = 0;
@@ -54,31 +55,40 @@ static cl_int search(mcl_net_plan *plan, tuner *t, mcl_net_tune_report *report) 
             largest = t->flops[i] > t->flops[largest] ? i : largest;
         const double left = t->desc.seconds - seconds_spent(t);
         const mcl_tune_desc options = {
-            .seconds = fmax(left * t->flops[largest] / flops_left, LEAST_SECONDS),
+            .seconds = fmax(left * t->flops[largest] / t->flops_left, LEAST_SECONDS),
             .progress = tell_progress,
             .progress_user = t};
         mcl_tune_report found;
         MCL_TRY(mcl_conv_tune(plan->net->conv, &plan->launches[largest].conv, &options, &found));
         report->improved += found.improved;
-        flops_left -= t->flops[largest];
+        t->flops_left -= t->flops[largest];
         t->flops[largest] = 0;
     }
-    for (size_t i = 0; i < count; i++)
+    return CL_SUCCESS;
+}
+
+static cl_int use_winners(mcl_net_plan *plan) {
+    for (size_t i = 0; i < plan->info.layer_count; i++)
         if (plan->launches[i].conv.weights)
             MCL_TRY(mcl_net_record_conv(plan, i));
-    return t->desc.progress ? t->desc.progress(1, t->desc.progress_user) : CL_SUCCESS;
+    return CL_SUCCESS;
 }
 
 static cl_int tune(mcl_net_plan *plan, const mcl_net_tune_desc *desc, mcl_net_tune_report *report) {
-    tuner t = {*desc, mcl_clock_ms(),
-               mcl_scope_alloc(plan->base.rt->scope, plan->info.layer_count, sizeof *t.flops)};
+    tuner t = {*desc, .start_ms = mcl_clock_ms()};
+    mcl_scope *scratch;
+    *report = (mcl_net_tune_report){0};
     if (!(desc->seconds >= 0))
         return MCL_FAIL(CL_INVALID_VALUE, "a budget of %g seconds is no time", desc->seconds);
-    if (!t.flops)
-        return CL_OUT_OF_HOST_MEMORY;
     t.desc.seconds = desc->seconds > 0 ? desc->seconds : DEFAULT_SECONDS;
-    *report = (mcl_net_tune_report){0};
-    return search(plan, &t, report);
+    MCL_TRY(mcl_scope_create(NULL, &scratch));
+    t.flops = mcl_scope_alloc(scratch, plan->info.layer_count, sizeof *t.flops);
+    t.choices = mcl_scope_alloc(scratch, plan->info.layer_count, sizeof *t.choices);
+    const cl_int status = t.flops && t.choices ? search(plan, &t, report) : CL_OUT_OF_HOST_MEMORY;
+    mcl_scope_destroy(scratch);
+    if (report->searched) /* a search that was stopped has winners too */
+        MCL_TRY(use_winners(plan));
+    return status == CL_SUCCESS && desc->progress ? desc->progress(1, desc->progress_user) : status;
 }
 
 cl_int mcl_net_tune(mcl_net_plan *plan, const mcl_net_tune_desc *desc,

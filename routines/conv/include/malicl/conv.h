@@ -39,8 +39,9 @@ cl_int mcl_conv_plan_create(mcl_runtime *rt, const mcl_conv_desc *desc, mcl_conv
  * Accepts NULL. */
 void mcl_conv_plan_destroy(mcl_conv_plan *plan);
 
-/* Says why the plan passed over its tuning file or an entry of it, or returns NULL if it did not.
- * The plan owns the text. */
+/* Says why the plan could not read its tuning file or an entry of it, or returns NULL. The plan
+ * owns the text. An entry that reads well but cannot compute its layer gives no warning. That layer
+ * gets the built-in choice, and `tuned` in its mcl_conv_choice is false. */
 const char *mcl_conv_plan_warning(const mcl_conv_plan *plan);
 
 /* A layer's weights and bias on the device, in the order that the kernels read. They serve inputs
@@ -134,6 +135,8 @@ cl_int mcl_conv_compile(mcl_conv_plan *plan, const mcl_conv_args *args);
 typedef struct mcl_conv_choice {
     size_t out_height, out_width;
     char parameters[128]; /* the kernel and its sizes, such as "direct pixels=3 channels=8 ..." */
+    char workload[160];   /* the type and shape, as a tuning file spells them. Convolutions with the
+                             same text share one winner */
     bool half_sums;       /* the sums are fp16 */
     bool tuned;           /* the choice comes from the tuning file */
 } mcl_conv_choice;
