@@ -29,7 +29,7 @@ def test_a_copy_within_samples_becomes_a_sample(tmp_path):
         shutil.copytree(SOURCE / part, sdk / part)
     shutil.copy(SOURCE / "CMakeLists.txt", sdk)
     shutil.copytree(sdk / "samples/template", sdk / "samples/my_filter")
-    off = [f"-DMALICL_BUILD_{part}=OFF" for part in ["TOOLS", "BENCH", "TESTS"]]
+    off = [f"-DMALICL_BUILD_{part}=OFF" for part in ["TOOLS", "BENCH", "PYTHON", "TESTS"]]
     subprocess.run([CMAKE, "-S", sdk, "-B", tmp_path / "build", "-GNinja", *off], check=True)
     steps = run(
         "/usr/bin/env", "ninja", "-t", "commands", "programs", cwd=tmp_path / "build"
