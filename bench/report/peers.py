@@ -16,6 +16,8 @@ os.environ["NVIDIA_TF32_OVERRIDE"] = "0"  # no tensor cores, even where a saved 
 def run_json(*command: object, env: dict[str, str] | None = None) -> dict[str, Any]:
     """Runs one of malicl's programs. If that fails, so does this script."""
     words = [*map(str, command), "--json"]
+    if not os.path.exists(words[0]):
+        sys.exit(f"There is no {words[0]}: give the build folder with --build")
     done = subprocess.run(words, stdout=subprocess.PIPE, env={**os.environ, **(env or {})})
     if done.returncode:
         sys.exit(done.returncode)
