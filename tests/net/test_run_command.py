@@ -84,6 +84,8 @@ def test_open_sizes_come_from_a_flag_or_a_file(tmp_path):
         ("m.onnx --input x.npy --input x.npy", 2, "given already"),
         ("m.onnx --input m.onnx", 1, "m.onnx"),
         ("m.onnx --half-sums", 2, "--type f16"),
+        ("m.onnx --tolerance 0.1", 2, "is for --expect"),
+        ("m.onnx --tune --tune-seconds 0", 2, "above 0"),
         ("m.onnx -o want --expect ./want", 2, "would overwrite"),
         ("m.onnx --expect absent", 1, "absent/0.npy"),
         ("m.onnx -o x.npy", 1, "x.npy"),

@@ -3,6 +3,7 @@
 
 #include <command.h>
 
+#include <math.h>
 #include <sys/stat.h>
 
 typedef struct settings {
@@ -10,7 +11,7 @@ typedef struct settings {
     const char *output, *expect, *tuning_file;
     int type; /* an index of --type, or -1 */
     bool half_sums, layers, tune;
-    double tune_seconds, tolerance;
+    double tune_seconds, tolerance; /* NaN unless given */
 } settings;
 
 static cl_int check(void *user) {
@@ -18,8 +19,10 @@ static cl_int check(void *user) {
     struct stat to, from;
     if (set->half_sums && set->type != 1)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--half-sums is for --type f16");
-    if (set->tune_seconds < 0 || set->tolerance < 0)
-        return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune-seconds and --tolerance take numbers above 0");
+    if (set->tune_seconds <= 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune-seconds takes a number above 0");
+    if (set->tolerance < 0 || (!isnan(set->tolerance) && !set->expect))
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "--tolerance takes 0 or more, and is for --expect");
     if (set->output && set->expect && stat(set->output, &to) == 0 &&
         stat(set->expect, &from) == 0 && to.st_dev == from.st_dev && to.st_ino == from.st_ino)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "-o would overwrite the files of --expect");
@@ -79,8 +82,8 @@ static cl_int report_layers(sample *s, mcl_net_plan *plan) {
 
 static cl_int tune(sample *s, const settings *set, mcl_net_plan *plan) {
     mcl_net_tune_report found;
-    MCL_TRY(mcl_net_tune(plan, &(mcl_net_tune_desc){set->tune_seconds, report_progress, s->out},
-                         &found));
+    const double seconds = isnan(set->tune_seconds) ? 0 : set->tune_seconds;
+    MCL_TRY(mcl_net_tune(plan, &(mcl_net_tune_desc){seconds, report_progress, s->out}, &found));
     report_group_begin(s->out, "tuning");
     report_count(s->out, "convolutions", found.convolutions);
     report_count(s->out, "searched", found.searched);
@@ -93,7 +96,7 @@ static cl_int compare(sample *s, const settings *set, mcl_net_plan *plan,
                       mcl_net_precision precision) {
     static const double defaults[] = {
         [MCL_NET_F32] = 1e-3, [MCL_NET_F16] = 2e-2, [MCL_NET_F16_HALF_SUMS] = 5e-2};
-    const double tolerance = set->tolerance > 0 ? set->tolerance : defaults[precision];
+    const double tolerance = isnan(set->tolerance) ? defaults[precision] : set->tolerance;
     double error;
     MCL_TRY(run_compare(s->rt, plan, set->expect, tolerance, &error));
     report_number(s->out, "largest_error", error);
@@ -148,7 +151,7 @@ static cl_int run(sample *s, void *user) {
 }
 
 int run_command(int argc, char **argv) {
-    settings set = {.type = -1};
+    settings set = {.type = -1, .tune_seconds = NAN, .tolerance = NAN};
     const option_row options[] = {
         {"--input", "[NAME=]X.npy", option_append,
          OPTION_LIST(set.inputs.texts, &set.inputs.count, option_text),
