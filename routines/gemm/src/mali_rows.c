@@ -23,8 +23,8 @@ static const gemm_row midgard[] = {
 static const gemm_row later[] = {
     {THIN(  1, 4,  16,  4,   4, 4), {.few = 2, .many = 4, .k = 256, ACROSS, .forms = FLOATS | HALVES}},
     {THIN(  1, 4,  16,  4,   1, 4), {.few = 2, .many = 4, .k = 256, ACROSS}},
-    {THIN(  1, 2,   4, 16,   2, 4), {.few = 2, .k = 256, ALONG, .forms = FLOATS}},
-    {THIN(  1, 2,   4, 16,   1, 4), {.few = 2, .k = 256, ALONG}},
+    {THIN(  1, 2,   4, 16,   2, 4), {.few = 2, .k = 256, ALONG, .few_along = true, .forms = FLOATS}},
+    {THIN(  1, 2,   4, 16,   1, 4), {.few = 2, .k = 256, ALONG, .few_along = true, .forms = ~BYTES}},
     {THIN(  1, 1,   4, 16,   1, 4), {.few = 2, .k = 256}},
     {IMAGE( 4, 4,   8,  8,   1, 1), {.m = 16, .n = 16, .forms = BYTES, .emulated = true}},
     {PACKED(4, 4,   8,  8,   1, 4), {.m = 16, .n = 16, .forms = BYTES, .emulated = true}},
