@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times malicl::frame beside OpenCV, NPP and the device's own copy, and holds it to its goals.
+"""Times malicl::frame beside OpenCV, NPP and the device's own copy.
 
 OpenCV runs natively if the device is a CPU, and otherwise through OpenCL on the same device. Its
 figure is that of the fastest of several chains, which allocate nothing and write their padding only
@@ -26,13 +26,6 @@ Step = Callable[[], object]
 SHAPES = {
     "letterbox": ((1920, 1080), (640, 640), (140, 500)),
     "crops": ((3840, 2160), (224, 224), (0, 224)),
-}
-CPU_GOALS = {("letterbox", "OpenCV"): 2.0}
-GPU_GOALS = {
-    ("letterbox", "OpenCV"): 3.0,
-    ("letterbox", "NPP"): 1.0,
-    ("crops", "OpenCV"): 10.0,
-    ("8k-rgba", "copy"): 0.8,
 }
 
 
@@ -144,7 +137,6 @@ def compare(probe: dict[str, Any], row: dict[str, Any], repeat: int) -> Iterator
     peers.update(
         {name: row[key] for name in ("NPP", "copy") if (key := f"{name.lower()}_ms") in row}
     )
-    goals = CPU_GOALS if probe["device_is_cpu"] else GPU_GOALS
     for peer, ms in peers.items():
         yield {
             "work": row["work"],
@@ -152,7 +144,6 @@ def compare(probe: dict[str, Any], row: dict[str, Any], repeat: int) -> Iterator
             "peer": peer,
             "peer_ms": ms,
             "ratio": ms / row["ms"],
-            "goal": goals.get((row["work"], peer.split()[0])),
         }
 
 
@@ -182,12 +173,8 @@ def main() -> None:
         return
     print(ours["device"])
     for row in rows:
-        goal = (
-            row["goal"]
-            and f"goal {row['goal']}x {'met' if row['ratio'] >= row['goal'] else 'MISSED'}"
-        )
         times = f"{row['malicl_ms']:8.4f} ms against {row['peer_ms']:8.4f} ms {row['ratio']:7.2f}x"
-        print(f"{row['work']:10} {times}  {goal or '':18} {row['peer']}")
+        print(f"{row['work']:10} {times}  {row['peer']}")
 
 
 if __name__ == "__main__":

@@ -43,7 +43,6 @@ BENCHMARKS = {
     "frame": ("Camera frames to pictures and tensors", "bench/frame --repeat 5"),
     "frame_peers": ("Frames beside OpenCV, if installed", "bench/frame.py --build ."),
     "zero_copy": ("Copying against mapping", "samples/zero_copy"),
-    "ring": ("A frame loop", "bench/ring"),
     "dma_buf": ("Importing a dma_buf, if the driver can", "samples/dma_buf_import"),
     "device_enqueue": ("Device-side enqueue, if the driver has it", "samples/device_enqueue"),
 }

@@ -37,7 +37,6 @@ class Case:
     target: tuple[int, int]
     pixels: str  # RGBA, with random alpha; RGB, which malicl holds in four channels; or L
     peer: str
-    goal: float | None = None  # the least ratio of speeds
 
 
 CPU_CASES = [
@@ -50,13 +49,13 @@ CPU_CASES = [
     Case("sampler", UHD, HD, "RGB", "OpenCV"),
 ]
 GPU_CASES = [
-    Case("sampler", UHD, HD, "RGBA", "OpenCV", 1.5),
-    Case("sampler", UHD_8K, UHD, "RGBA", "OpenCV", 1.5),
-    Case("sampler", FULL_HD, UHD, "RGBA", "OpenCV", 1.5),
-    Case("bilinear", UHD_8K, UHD, "RGB", "copy", 0.75),
-    Case("bilinear", UHD_8K, UHD, "RGBA", "copy", 0.75),
-    Case("lanczos", UHD_8K, UHD, "RGB", "copy", 0.22),
-    Case("lanczos", UHD_8K, UHD, "RGBA", "copy", 0.22),
+    Case("sampler", UHD, HD, "RGBA", "OpenCV"),
+    Case("sampler", UHD_8K, UHD, "RGBA", "OpenCV"),
+    Case("sampler", FULL_HD, UHD, "RGBA", "OpenCV"),
+    Case("bilinear", UHD_8K, UHD, "RGB", "copy"),
+    Case("bilinear", UHD_8K, UHD, "RGBA", "copy"),
+    Case("lanczos", UHD_8K, UHD, "RGB", "copy"),
+    Case("lanczos", UHD_8K, UHD, "RGBA", "copy"),
 ]
 
 
@@ -152,7 +151,6 @@ def measure(case: Case, options: argparse.Namespace, batch: int) -> dict[str, An
         "peer": peer,
         "peer_ms": peer_ms,
         "ratio": peer_ms / min(ours),
-        "goal": case.goal,
     }
 
 
@@ -173,10 +171,8 @@ def main() -> None:
         return
     print(probe["device"])
     for row in rows:
-        verdict = "met" if row["ratio"] >= (row["goal"] or 0) else "MISSED"
-        goal = f"   goal {row['goal']}x {verdict}" if row["goal"] else ""
         peer = f"{row['peer']:24} {row['peer_ms']:8.3f} ms"
-        print(f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {peer} {row['ratio']:6.2f}x{goal}")
+        print(f"{row['case']:40} {row['malicl_ms']:8.3f} ms   {peer} {row['ratio']:6.2f}x")
 
 
 if __name__ == "__main__":

@@ -399,6 +399,8 @@ static double std_of(const mcl_frame_plan_desc *plan, size_t c) {
     return c < 3 && plan->std[c] != 0 ? plan->std[c] : 1;
 }
 
+/* The channels of one pixel in the output's order, as they are stored but before rounding. For NV12
+ * they are Y, and the U and V of the chroma sample that the pixel shares. */
 static void nudged_pixel(const frame_reference_job *job, size_t x, size_t y, pair nudge,
                          double values[4]) {
     const mcl_frame_plan_desc *plan = &job->plan;
@@ -422,10 +424,6 @@ static void nudged_pixel(const frame_reference_job *job, size_t x, size_t y, pai
         else
             values[channel] = normal;
     }
-}
-
-void frame_reference_pixel(const frame_reference_job *job, size_t x, size_t y, double values[4]) {
-    nudged_pixel(job, x, y, (pair){0, 0}, values);
 }
 
 static double from_half(unsigned bits) {

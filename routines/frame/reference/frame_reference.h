@@ -20,10 +20,6 @@ typedef struct frame_reference_job {
 /* Returns the bits in the value of a sample: 8, 10, 12 or 16. */
 int frame_reference_bits(mcl_frame_format format);
 
-/* Gives the channels of one pixel in the output's order, as they are stored but before rounding.
- * For NV12 they are Y, and the U and V of the chroma sample that the pixel shares. */
-void frame_reference_pixel(const frame_reference_job *job, size_t x, size_t y, double values[4]);
-
 /* Returns the largest error among every `step`th pixel of the entry that starts at `entry`. For
  * NV12, `entry` is where the planes' offsets count from. The unit is one level of 255, or one step
  * of a quantised output, so rounding to a byte alone gives up to 0.5. */
