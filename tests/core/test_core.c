@@ -39,12 +39,6 @@ static cl_int call(const fixture *f, cl_uint value, cl_event after, cl_event *ev
     return event ? mcl_scope_own_event(f->rt->scope, *event) : CL_SUCCESS;
 }
 
-static cl_event new_gate(const fixture *f) {
-    cl_event gate = clCreateUserEvent(f->rt->context, NULL);
-    assert_ok(mcl_scope_own_event(f->rt->scope, gate));
-    return gate;
-}
-
 static void assert_ends(const fixture *f, cl_event event) {
     assert_ok(clFlush(f->rt->queue));
     for (const double start = mcl_clock_ms(); mcl_event_status(event) > CL_COMPLETE; usleep(1000))
@@ -64,11 +58,7 @@ static cl_uint sum_after(const fixture *f, cl_event event) {
 static int set_up(void **state, cl_command_queue_properties properties) {
     static fixture f;
     assert_ok(mcl_runtime_create(NULL, &f.parent));
-    cl_command_queue queue =
-        clCreateCommandQueue(f.parent->context, f.parent->device.id, properties, NULL);
-    assert_non_null(queue);
-    assert_ok(mcl_scope_own_queue(f.parent->scope, queue));
-    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &f.rt));
+    f.rt = test_second_queue(f.parent, properties);
     assert_ok(mcl_plan_create(f.rt, sizeof *f.plan, NULL, NULL, &f.plan));
     assert_ok(mcl_buffer_create(f.rt, &(mcl_buffer_desc){.size = 4, .data = "\0\0\0"}, &f.sum));
     *state = &f;
@@ -86,14 +76,13 @@ static int out_of_order(void **state) {
 static int tear_down(void **state) {
     const fixture *f = *state;
     assert_ok(clFinish(f->rt->queue));
-    mcl_runtime_destroy(f->rt);
     mcl_runtime_destroy(f->parent);
     return 0;
 }
 
 static void calls_run_in_turn_and_outlive_their_plan(void **state) {
     const fixture *f = *state;
-    cl_event gate = new_gate(f), done = NULL;
+    cl_event gate = test_gate(f->rt), done = NULL;
     uint64_t seed = 7;
     cl_uint expected = 0;
     for (int i = 0; i < 200; i++) {
@@ -109,7 +98,7 @@ static void calls_run_in_turn_and_outlive_their_plan(void **state) {
 
 static void a_failed_event_is_refused(void **state) {
     const fixture *f = *state;
-    cl_event gate = new_gate(f), done = NULL;
+    cl_event gate = test_gate(f->rt), done = NULL;
     assert_ok(clSetUserEventStatus(gate, -1));
     assert_fails(call(f, 5, gate, &done), -14, "event 0 of the wait list");
     assert_fails(call(f, 0, gate, &done), -14, "event 0 of the wait list");
@@ -120,7 +109,7 @@ static void a_failed_event_is_refused(void **state) {
 
 static void a_cancelled_call_does_not_stop_later_ones(void **state) {
     const fixture *f = *state;
-    cl_event gate = new_gate(f), cancelled = NULL, done = NULL;
+    cl_event gate = test_gate(f->rt), cancelled = NULL, done = NULL;
     assert_ok(call(f, 5, gate, &cancelled));
     assert_ok(clSetUserEventStatus(gate, -1));
     assert_ends(f, cancelled);
@@ -138,7 +127,7 @@ static cl_uint holders_of(cl_event event) {
 static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
     const fixture *f = *state;
     test_skip_unless_commands_overtake(f->rt);
-    cl_event slow = new_gate(f), cancel = new_gate(f), cancelled = NULL, done = NULL;
+    cl_event slow = test_gate(f->rt), cancel = test_gate(f->rt), cancelled = NULL, done = NULL;
     assert_ok(call(f, 5, slow, NULL));
     assert_ok(call(f, 6, cancel, &cancelled));
     assert_ok(clSetUserEventStatus(cancel, -1));
@@ -153,7 +142,7 @@ static void a_call_follows_the_one_before_a_cancelled_one(void **state) {
 static void unrelated_commands_are_not_waited_for(void **state) {
     const fixture *f = *state;
     test_skip_unless_commands_overtake(f->rt);
-    cl_event gate = new_gate(f), ready = new_gate(f), done = NULL, empty = NULL;
+    cl_event gate = test_gate(f->rt), ready = test_gate(f->rt), done = NULL, empty = NULL;
     cl_mem other;
     assert_ok(mcl_buffer_create(f->rt, &(mcl_buffer_desc){.size = 4}, &other));
     assert_ok(clEnqueueFillBuffer(f->rt->queue, other, "x", 1, 0, 4, 1, &gate, NULL));
@@ -167,7 +156,7 @@ static void unrelated_commands_are_not_waited_for(void **state) {
 
 static void an_empty_call_follows_its_wait_list(void **state) {
     const fixture *f = *state;
-    cl_event gate = new_gate(f), done = NULL;
+    cl_event gate = test_gate(f->rt), done = NULL;
     assert_ok(call(f, 0, gate, &done));
     assert_true(mcl_event_status(done) > CL_COMPLETE);
     assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));

@@ -72,6 +72,8 @@ static void boxes_map_back_to_the_frame(void **state) {
     (void)state;
     assert_box(mcl_frame_box_to_source(&boxed, (mcl_frame_box){10, 150, 640, 500}), 30, 30, 1920,
                1080);
+    const mcl_frame_point point = mcl_frame_point_to_source(&boxed, (mcl_frame_point){10, 150});
+    assert_true(fabs(point.x - 30) < 1e-9 && fabs(point.y - 30) < 1e-9);
     assert_box(mcl_frame_box_to_source(&turned, (mcl_frame_box){0, 0, 50, 25}), 100, 150, 200, 250);
     assert_box(mcl_frame_box_to_source(&warped, (mcl_frame_box){0, 0, 50, 100}), 10, 20, 35, 70);
 

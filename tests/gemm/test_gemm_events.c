@@ -13,11 +13,7 @@ typedef struct fixture {
 static int set_up(void **state, cl_command_queue_properties properties) {
     static fixture f;
     assert_ok(mcl_runtime_create(NULL, &f.parent));
-    cl_command_queue queue =
-        clCreateCommandQueue(f.parent->context, f.parent->device.id, properties, NULL);
-    assert_non_null(queue);
-    assert_ok(mcl_scope_own_queue(f.parent->scope, queue));
-    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &f.rt));
+    f.rt = test_second_queue(f.parent, properties);
     f.plan = problem_plan(f.rt, PROBLEM_PACKING);
     *state = &f;
     return 0;
@@ -34,7 +30,6 @@ static int out_of_order(void **state) {
 static int tear_down(void **state) {
     const fixture *f = *state;
     assert_ok(clFinish(f->rt->queue));
-    mcl_runtime_destroy(f->rt);
     mcl_runtime_destroy(f->parent);
     return 0;
 }
@@ -42,12 +37,6 @@ static int tear_down(void **state) {
 static problem with_rows(fixture *f, size_t m) {
     const mcl_gemm_args shape = {.m = m, .n = 41, .k = 29, .alpha = 0.5F, .beta = -2};
     return problem_create(f->rt, shape, 0, &f->seed);
-}
-
-static cl_event new_gate(const fixture *f) {
-    cl_event gate = clCreateUserEvent(f->rt->context, NULL);
-    assert_ok(mcl_scope_own_event(f->rt->scope, gate));
-    return gate;
 }
 
 static cl_event enqueue_after(const fixture *f, const problem *p, cl_event after) {
@@ -72,7 +61,7 @@ static cl_int end_of(const fixture *f, cl_event event) {
 static void events_order_the_work(void **state) {
     fixture *f = *state;
     problem problems[] = {with_rows(f, 37), with_rows(f, 46), with_rows(f, 55), with_rows(f, 0)};
-    cl_event gate = new_gate(f), done[MCL_COUNT(problems)];
+    cl_event gate = test_gate(f->rt), done[MCL_COUNT(problems)];
     for (size_t i = 0; i < MCL_COUNT(problems); i++)
         done[i] = enqueue_after(f, &problems[i], i == 1 ? NULL : gate);
     assert_ok(clFlush(f->rt->queue));
@@ -88,7 +77,7 @@ static void events_order_the_work(void **state) {
 static void a_failed_event_is_refused(void **state) {
     fixture *f = *state;
     problem p = with_rows(f, 37);
-    cl_event failed = new_gate(f), done = NULL;
+    cl_event failed = test_gate(f->rt), done = NULL;
     mcl_gemm_packed *packed;
     assert_ok(clSetUserEventStatus(failed, -1));
     for (int kind = 0; kind < 6; kind++) {
@@ -109,7 +98,7 @@ static void a_failed_event_is_refused(void **state) {
 static void a_cancelled_call_does_not_stop_later_ones(void **state) {
     fixture *f = *state;
     problem cancelled = with_rows(f, 37), later = with_rows(f, 37);
-    cl_event gate = new_gate(f), never = enqueue_after(f, &cancelled, gate);
+    cl_event gate = test_gate(f->rt), never = enqueue_after(f, &cancelled, gate);
     assert_ok(clSetUserEventStatus(gate, -1));
     assert_true(end_of(f, never) < 0);
     assert_int_equal(end_of(f, enqueue_after(f, &later, NULL)), CL_COMPLETE);
@@ -120,7 +109,7 @@ static void unrelated_commands_are_not_waited_for(void **state) {
     fixture *f = *state;
     test_skip_unless_commands_overtake(f->rt);
     problem first = with_rows(f, 37), empty = with_rows(f, 0), last = with_rows(f, 20);
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     cl_mem other;
     assert_ok(mcl_buffer_create(f->rt, &(mcl_buffer_desc){.size = 4}, &other));
     assert_ok(clEnqueueFillBuffer(f->rt->queue, other, "x", 1, 0, 4, 1, &gate, NULL));
@@ -136,7 +125,7 @@ static void a_product_follows_the_packing_of_its_b(void **state) {
     fixture *f = *state;
     problem p = with_rows(f, 37);
     mcl_gemm_args packing = p.args;
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     mcl_gemm_packed *packed;
     packing.wait_list = &gate;
     packing.wait_count = 1;

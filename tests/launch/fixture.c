@@ -16,50 +16,6 @@ cl_mem fixture_zeros(mcl_runtime *rt, size_t count) {
     return buffer;
 }
 
-/* NVIDIA's driver hangs at the context's end if a user event is still pending. */
-static void release_gate(void *gate) {
-    if (fixture_status(gate) > CL_COMPLETE)
-        clSetUserEventStatus(gate, -1);
-    clReleaseEvent(gate);
-}
-
-cl_event fixture_gate(mcl_runtime *rt) {
-    cl_int status;
-    cl_event gate = clCreateUserEvent(rt->context, &status);
-    assert_ok(status);
-    assert_ok(mcl_scope_own(rt->scope, gate, release_gate));
-    return gate;
-}
-
-static void destroy_runtime(void *rt) {
-    mcl_runtime_destroy(rt);
-}
-
-static void drain_and_release(void *queue) {
-    clFinish(queue);
-    clReleaseCommandQueue(queue);
-}
-
-mcl_runtime *fixture_second_queue(mcl_runtime *rt) {
-    mcl_runtime *second;
-    const mcl_runtime_desc desc = {.context = rt->context, .device_id = rt->device.id};
-    assert_ok(mcl_runtime_create(&desc, &second));
-    assert_ok(mcl_scope_own(rt->scope, second, destroy_runtime));
-    return second;
-}
-
-mcl_runtime *fixture_out_of_order(mcl_runtime *rt) {
-    mcl_runtime *second;
-    cl_int status;
-    cl_command_queue queue = clCreateCommandQueue(rt->context, rt->device.id,
-                                                  CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, &status);
-    assert_ok(status);
-    assert_ok(mcl_scope_own(rt->scope, queue, drain_and_release));
-    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &second));
-    assert_ok(mcl_scope_own(rt->scope, second, destroy_runtime));
-    return second;
-}
-
 cl_uint fixture_read(const mcl_runtime *rt, cl_mem buffer, size_t index) {
     cl_uint value;
     assert_ok(clEnqueueReadBuffer(rt->queue, buffer, CL_TRUE, index * sizeof value, sizeof value,

@@ -7,9 +7,6 @@
 /* These belong to `rt`. */
 cl_kernel fixture_kernel(mcl_runtime *rt, const char *name);
 cl_mem fixture_zeros(mcl_runtime *rt, size_t count); /* of cl_uint */
-cl_event fixture_gate(mcl_runtime *rt);              /* a pending user event */
-mcl_runtime *fixture_second_queue(mcl_runtime *rt);  /* in the same context */
-mcl_runtime *fixture_out_of_order(mcl_runtime *rt);  /* the same, adopted and without profiling */
 
 /* One value, by a blocking read on the runtime's queue. */
 cl_uint fixture_read(const mcl_runtime *rt, cl_mem buffer, size_t index);

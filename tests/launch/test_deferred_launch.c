@@ -43,7 +43,7 @@ static cl_event command_behind(const bench *b, cl_event gate) {
     cl_event command;
     const cl_uint zero = 0;
     cl_mem scratch = fixture_zeros(b->rt, 1);
-    cl_command_queue queue = fixture_second_queue(b->rt)->queue;
+    cl_command_queue queue = test_second_queue(b->rt, 0)->queue;
     assert_ok(clEnqueueFillBuffer(queue, scratch, &zero, sizeof zero, 0, sizeof zero, 1, &gate,
                                   &command));
     assert_ok(mcl_scope_own_event(b->rt->scope, command));
@@ -60,7 +60,7 @@ static cl_event keep_event(const bench *b, const mcl_deferred_launch *launch) {
 
 static void it_goes_out_by_itself_after_its_last_user_event(void **state) {
     const bench b = make_bench(state);
-    const cl_event gates[] = {fixture_gate(b.rt), fixture_gate(b.rt), fixture_gate(b.rt)};
+    const cl_event gates[] = {test_gate(b.rt), test_gate(b.rt), test_gate(b.rt)};
     mcl_deferred_launch *launch = defer(&b, 7, gates, 3);
     complete(gates[2]);
     complete(gates[0]);
@@ -82,7 +82,7 @@ static void it_goes_out_by_itself_after_its_last_user_event(void **state) {
 
 static void it_joins_the_queue_when_it_goes_out(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt);
+    cl_event gate = test_gate(b.rt);
     append_now(&b, 1);
     defer(&b, 4, &gate, 1);
     mcl_deferred_launch *last = defer(&b, 5, (cl_event[]){gate, gate}, 2);
@@ -98,7 +98,7 @@ static void it_joins_the_queue_when_it_goes_out(void **state) {
 
 static void a_user_event_behind_another_command_does_not_block(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt), command = command_behind(&b, gate);
+    cl_event gate = test_gate(b.rt), command = command_behind(&b, gate);
     mcl_deferred_launch *launch = defer(&b, 8, &command, 1);
     assert_true(mcl_deferred_launch_dispatched(launch));
     usleep(20000);
@@ -110,7 +110,7 @@ static void a_user_event_behind_another_command_does_not_block(void **state) {
 
 static void one_launch_can_wait_for_another(void **state) {
     const bench b = make_bench(state);
-    cl_event event = fixture_gate(b.rt), gate = event;
+    cl_event event = test_gate(b.rt), gate = event;
     for (cl_uint digit = 1; digit <= 5; digit++)
         event = mcl_deferred_launch_event(defer(&b, digit, &event, 1));
     complete(gate);
@@ -120,7 +120,7 @@ static void one_launch_can_wait_for_another(void **state) {
 
 static void a_failed_event_fails_it_without_a_run(void **state) {
     const bench b = make_bench(state);
-    const cl_event gates[] = {fixture_gate(b.rt), fixture_gate(b.rt)};
+    const cl_event gates[] = {test_gate(b.rt), test_gate(b.rt)};
     mcl_deferred_launch *before = defer(&b, 1, gates, 2); /* the first never completes */
     cl_event done = mcl_deferred_launch_event(before);
     mcl_deferred_launch *chained = defer(&b, 2, &done, 1);
@@ -139,22 +139,22 @@ static void a_failed_event_fails_it_without_a_run(void **state) {
 
 static void a_failure_behind_another_command_fails_it_too(void **state) {
     const bench b = make_bench(state);
-    cl_event far = fixture_gate(b.rt);
-    const cl_event events[] = {fixture_gate(b.rt), command_behind(&b, far)};
+    cl_event far = test_gate(b.rt);
+    const cl_event events[] = {test_gate(b.rt), command_behind(&b, far)};
     mcl_deferred_launch *launch = defer(&b, 1, events, 2);
     mcl_deferred_launch *sent = defer(&b, 2, &events[1], 1);
     assert_ok(clSetUserEventStatus(far, -1));
     complete(events[0]);
     assert_true(mcl_deferred_launch_wait(launch) < 0); /* which error is up to the driver */
     assert_true(mcl_deferred_launch_dispatched(sent) && mcl_deferred_launch_wait(sent) < 0);
-    assert_int_equal(fixture_read(fixture_second_queue(b.rt), b.number, 0), 0);
+    assert_int_equal(fixture_read(test_second_queue(b.rt, 0), b.number, 0), 0);
 }
 
 static void destroying_a_held_launch_cancels_it(void **state) {
     const bench b = make_bench(state);
     bench nested = b;
     assert_ok(mcl_runtime_nest(b.rt, &nested.rt));
-    cl_event gate = fixture_gate(b.rt);
+    cl_event gate = test_gate(b.rt);
     mcl_deferred_launch *launch = defer(&b, 1, &gate, 1);
     const cl_event done[] = {keep_event(&b, launch), keep_event(&b, defer(&nested, 2, &gate, 1))};
     mcl_deferred_launch_destroy(launch);
@@ -165,12 +165,12 @@ static void destroying_a_held_launch_cancels_it(void **state) {
     complete(gate);
     assert_ok(mcl_deferred_launch_wait(defer(&b, 3, &gate, 1)));
     assert_int_equal(number(&b), 3);
-    defer(&b, 4, (cl_event[]){fixture_gate(b.rt)}, 1); /* left for the runtime's end */
+    defer(&b, 4, (cl_event[]){test_gate(b.rt)}, 1); /* left for the runtime's end */
 }
 
 static void destroying_a_launch_that_went_out_lets_it_finish(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt), command = command_behind(&b, gate);
+    cl_event gate = test_gate(b.rt), command = command_behind(&b, gate);
     mcl_deferred_launch *launch = defer(&b, 9, &command, 1);
     cl_event done = keep_event(&b, launch);
     mcl_deferred_launch_destroy(launch);
@@ -188,7 +188,7 @@ static void CL_CALLBACK destroy_launch(cl_event event, cl_int status, void *user
 
 static void a_callback_on_its_event_may_destroy_it(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt);
+    cl_event gate = test_gate(b.rt);
     _Atomic(mcl_deferred_launch *) launch = defer(&b, 6, &gate, 1);
     assert_ok(clSetEventCallback(mcl_deferred_launch_event(launch), CL_COMPLETE, destroy_launch,
                                  (void *)&launch));
@@ -200,7 +200,7 @@ static void a_callback_on_its_event_may_destroy_it(void **state) {
 
 static void false_reports_and_waiting_options_are_refused(void **state) {
     const bench b = make_bench(state);
-    cl_event gate = fixture_gate(b.rt), other = fixture_gate(b.rt);
+    cl_event gate = test_gate(b.rt), other = test_gate(b.rt);
     mcl_deferred_launch *launch = defer(&b, 1, &gate, 1);
     complete(other);
     assert_fails(mcl_deferred_launch_notify(launch, other), CL_INVALID_EVENT, "not in the");

@@ -88,7 +88,7 @@ static void run_round(mcl_runtime *rt, cl_kernel tally, uint64_t *seed) {
     for (size_t i = 0; i < LAUNCHES; i++) {
         r.entries[i].fate = (fate)(test_random(seed) % 4 % 3);
         for (size_t t = 0; t < THREADS; t++)
-            r.entries[i].gates[t] = fixture_gate(rt);
+            r.entries[i].gates[t] = test_gate(rt);
     }
     pthread_barrier_init(&r.created, NULL, THREADS);
     for (size_t t = 0; t < THREADS; t++) {

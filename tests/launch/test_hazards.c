@@ -53,10 +53,10 @@ static void a_recording_is_checked_when_it_runs(void **state) {
 }
 
 static void events_may_put_an_unmap_first(void **state) {
-    mcl_runtime *rt = *state, *other = fixture_second_queue(rt);
+    mcl_runtime *rt = *state, *other = test_second_queue(rt, 0);
     cl_kernel kernel = fixture_kernel(rt, "append");
     cl_mem number = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     const mcl_launch_desc gated = {.global = {1}, .wait_list = &gate, .wait_count = 1};
     mcl_mapping mapping;
     assert_ok(mcl_map(rt, number, CL_MAP_WRITE, &mapping));
@@ -89,7 +89,7 @@ static void nothing_waits_ahead_of_a_held_launch(void **state) {
     mcl_runtime *rt = *state;
     cl_kernel kernel = fixture_kernel(rt, "append");
     cl_mem number = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     mcl_deferred_launch *held;
     mcl_mapping mapping;
     mcl_launch_desc desc = {.global = {1}, .wait_list = &gate, .wait_count = 1};

@@ -34,7 +34,7 @@ static void the_runtime_tells_its_clock(void **state) {
 static void time_behind_a_gate(mcl_runtime *rt, bool in_wait_list) {
     cl_kernel append = fixture_kernel(rt, "append");
     cl_mem number = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     double ms = 0;
     const mcl_launch_desc desc = {
         .global = {1}, .wait_list = &gate, .wait_count = in_wait_list, .kernel_ms = &ms};
@@ -56,10 +56,10 @@ static void kernel_ms_leaves_out_what_the_launch_stood_behind(void **state) {
 }
 
 static void a_held_command_does_not_stall_an_out_of_order_queue(void **state) {
-    mcl_runtime *rt = fixture_out_of_order(*state);
+    mcl_runtime *rt = test_second_queue(*state, TEST_OUT_OF_ORDER);
     cl_kernel append = fixture_kernel(rt, "append");
     cl_mem number = fixture_zeros(rt, 1), other = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     double ms = 0;
     assert_ok(clEnqueueFillBuffer(rt->queue, other, "x", 1, 0, 1, 1, &gate, NULL));
     assert_ok(mcl_launch(rt, append, &(mcl_launch_desc){.global = {1}, .kernel_ms = &ms},
@@ -72,7 +72,7 @@ static void a_held_command_does_not_stall_an_out_of_order_queue(void **state) {
 static void recorded_and_deferred_launches_are_timed(void **state) {
     mcl_runtime *rt = *state;
     cl_mem number = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     const mcl_launch_desc desc = {.global = {1}, .wait_list = &gate, .wait_count = 1};
     mcl_deferred_launch *launch;
     mcl_event_times times;

@@ -69,7 +69,7 @@ static void slices_report_progress_and_can_be_stopped(void **state) {
 static void an_empty_launch_runs_nothing_and_keeps_its_promises(void **state) {
     mcl_runtime *rt = *state;
     cl_mem counts = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt), event;
+    cl_event gate = test_gate(rt), event;
     progress_log log = {0};
     const mcl_launch_desc desc = {.global = {5, 0},
                                   .dimensions = 2,
@@ -100,7 +100,7 @@ static void bad_launches_are_refused_by_name(void **state) {
     assert_fails(mcl_launch(rt, tally, &desc, MCL_ARGS(counts, mcl_arg_uint(0))),
                  CL_INVALID_EVENT_WAIT_LIST, "wait_list is NULL");
 
-    cl_event failed = fixture_gate(rt);
+    cl_event failed = test_gate(rt);
     assert_ok(clSetUserEventStatus(failed, -1));
     desc.wait_list = &failed;
     assert_fails(mcl_launch(rt, tally, &desc, NULL, 0),

@@ -106,7 +106,7 @@ static void recording_leaks_nothing_whichever_call_fails(void **state) {
     fake_mali_state *driver = fake_mali();
     cl_kernel tally = fixture_kernel(rt, "tally");
     const mcl_arg args[] = {mcl_arg_mem(fixture_zeros(rt, 1)), mcl_arg_uint(0)};
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     const mcl_launch_desc desc = {.global = {64}, .wait_list = &gate, .wait_count = 1};
     const size_t live = driver->live_objects;
     size_t failures = 0;
@@ -128,7 +128,7 @@ static void recording_leaks_nothing_whichever_call_fails(void **state) {
 static void a_launch_that_is_never_released_leaks_nothing(void **state) {
     (void)state;
     mcl_runtime *rt = open_profile("g52");
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     mcl_deferred_launch *launch;
     const mcl_launch_desc desc = {.global = {1}, .wait_list = &gate, .wait_count = 1};
     assert_ok(mcl_deferred_launch_create(
@@ -141,7 +141,7 @@ static void a_launch_that_is_never_released_leaks_nothing(void **state) {
 static void a_deferred_launch_passes_on_the_drivers_refusal(void **state) {
     (void)state;
     mcl_runtime *rt = open_profile("t860");
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     mcl_deferred_launch *launch;
     const mcl_launch_desc desc = {.threads = {.x = 256}, .wait_list = &gate, .wait_count = 1};
     assert_ok(mcl_deferred_launch_create(

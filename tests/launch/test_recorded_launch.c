@@ -11,7 +11,7 @@ static void every_kind_of_argument_outlives_the_callers_copy(void **state) {
     assert_ok(status);
     assert_ok(mcl_scope_own_sampler(callers->scope, sampler));
     cl_mem out = fixture_zeros(callers, 16);
-    cl_event gate = fixture_gate(callers);
+    cl_event gate = test_gate(callers);
     cl_int4 vector = {{6, 0, 0, 7}};
     mcl_arg args[] = {mcl_arg_mem(out),
                       mcl_arg_int(-1),
@@ -62,7 +62,7 @@ static void the_recording_and_the_kernel_keep_their_own_arguments(void **state) 
 static void a_replay_has_its_own_wait_list_event_and_time(void **state) {
     mcl_runtime *rt = *state;
     cl_mem counts = fixture_zeros(rt, 1);
-    cl_event recorded_gate = fixture_gate(rt), gate = fixture_gate(rt), event;
+    cl_event recorded_gate = test_gate(rt), gate = test_gate(rt), event;
     const mcl_launch_desc desc = {.global = {6, 5},
                                   .local = {3},
                                   .offset = {0, 2},

@@ -101,14 +101,14 @@ static void frames_come_back_whole_and_in_order(void **state) {
 }
 
 static void so_they_do_on_an_out_of_order_queue(void **state) {
-    shuffle_calls(fixture_out_of_order(*state));
+    shuffle_calls(test_second_queue(*state, TEST_OUT_OF_ORDER));
 }
 
 static void the_host_goes_on_while_the_device_is_held(void **state) {
     stream s = {.rt = *state};
     mcl_ring *ring = ring_for(&s, 3);
     assert_ok(feed(ring));
-    s.gate = fixture_gate(s.rt);
+    s.gate = test_gate(s.rt);
     assert_ok(feed(ring));
     assert_ok(feed(ring));
     assert_ok(feed(ring)); /* it waits for the first frame, and not for the held ones behind it */
@@ -220,7 +220,7 @@ static void a_failure_costs_one_frame(void **state) {
 static void maps_and_unmaps_wait_for_their_lists(void **state) {
     mcl_runtime *rt = *state;
     cl_mem buffer = fixture_zeros(rt, 1);
-    cl_event gates[2] = {fixture_gate(rt), fixture_gate(rt)}, mapped, unmapped;
+    cl_event gates[2] = {test_gate(rt), test_gate(rt)}, mapped, unmapped;
     mcl_mapping mapping;
     assert_ok(mcl_map_async(rt, buffer, CL_MAP_READ | CL_MAP_WRITE,
                             &(mcl_map_desc){.wait_list = gates, .wait_count = 1, .event = &mapped},
@@ -243,8 +243,8 @@ static void maps_and_unmaps_wait_for_their_lists(void **state) {
 }
 
 static void an_unmap_cannot_overtake_its_map(void **state) {
-    mcl_runtime *rt = fixture_out_of_order(*state);
-    cl_event gate = fixture_gate(rt), unmapped;
+    mcl_runtime *rt = test_second_queue(*state, TEST_OUT_OF_ORDER);
+    cl_event gate = test_gate(rt), unmapped;
     mcl_mapping mapping;
     assert_ok(mcl_map_async(rt, fixture_zeros(rt, 1), CL_MAP_READ,
                             &(mcl_map_desc){.wait_list = &gate, .wait_count = 1}, &mapping));
@@ -258,7 +258,7 @@ static void an_unmap_cannot_overtake_its_map(void **state) {
 static void a_failed_event_is_refused_and_hangs_nothing(void **state) {
     mcl_runtime *rt = *state;
     cl_mem buffer = fixture_zeros(rt, 1);
-    cl_event gate = fixture_gate(rt);
+    cl_event gate = test_gate(rt);
     const mcl_map_desc behind = {.wait_list = &gate, .wait_count = 1};
     mcl_mapping mapping;
     assert_ok(clSetUserEventStatus(gate, -1));

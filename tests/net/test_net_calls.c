@@ -32,12 +32,6 @@ static cl_mem new_buffer(mcl_runtime *rt, size_t size, cl_mem_flags access) {
     return mem;
 }
 
-static cl_event new_gate(mcl_runtime *rt) {
-    cl_event gate = clCreateUserEvent(rt->context, NULL);
-    assert_ok(mcl_scope_own_event(rt->scope, gate));
-    return gate;
-}
-
 static void plans_of_several_sizes_share_a_net(void **state) {
     mcl_runtime *rt = *state;
     for (mcl_net_precision precision = MCL_NET_F32; precision <= MCL_NET_F16; precision++) {
@@ -166,17 +160,11 @@ static void a_run_waits_for_its_list_on_either_kind_of_queue(void **state) {
     for (int out_of_order = 0; out_of_order < 2; out_of_order++) {
         const mcl_runtime *own = *state;
         cl_command_queue_properties offered;
-        mcl_runtime *rt;
-        mcl_runtime_desc desc = {0};
         assert_ok(clGetDeviceInfo(own->device.id, CL_DEVICE_QUEUE_PROPERTIES, sizeof offered,
                                   &offered, NULL));
-        desc.queue = clCreateCommandQueue(
-            own->context, own->device.id,
-            out_of_order ? offered & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE : 0, NULL);
-        assert_ok(mcl_scope_own_queue(own->scope, desc.queue));
-        assert_ok(mcl_runtime_create(&desc, &rt));
+        mcl_runtime *rt = test_second_queue(own, out_of_order ? offered & TEST_OUT_OF_ORDER : 0);
         mcl_net_plan *plan = ready_plan(rt, load(rt, TINY_NET, MCL_NET_F32), 7, 9);
-        cl_event gate = new_gate(rt), done;
+        cl_event gate = test_gate(rt), done;
         assert_ok(clFinish(rt->queue));
         assert_ok(RUN(.wait_list = &gate, .wait_count = 1));
         assert_ok(RUN(.event = &done)); /* this one shares the memory, and so has to follow */
@@ -185,14 +173,13 @@ static void a_run_waits_for_its_list_on_either_kind_of_queue(void **state) {
         assert_ok(clSetUserEventStatus(gate, CL_COMPLETE));
         assert_ok(clWaitForEvents(1, &done));
         assert_right(rt, plan, NULL, 1);
-        mcl_runtime_destroy(rt);
     }
 }
 
 static void a_cancelled_run_does_not_pass_for_an_answer(void **state) {
     mcl_runtime *rt = *state;
     mcl_net_plan *plan = ready_plan(rt, load(rt, TINY_NET, MCL_NET_F32), 7, 9);
-    cl_event gate = new_gate(rt);
+    cl_event gate = test_gate(rt);
     mcl_mapping mapping;
     assert_ok(RUN(.wait_list = &gate, .wait_count = 1));
     assert_ok(clSetUserEventStatus(gate, -1));
@@ -209,7 +196,7 @@ static void enqueued_work_outlives_its_plan_and_its_net(void **state) {
     for (int plan_first = 0; plan_first < 2; plan_first++) {
         mcl_net *net = load(rt, TINY_NET, MCL_NET_F16);
         mcl_net_plan *plan = ready_plan(rt, net, 7, 9);
-        cl_event gate = new_gate(rt);
+        cl_event gate = test_gate(rt);
         const cl_mem outputs[] = {new_buffer(rt, 9999, 0), new_buffer(rt, 9999, 0)};
         assert_ok(RUN(.outputs = outputs, .wait_list = &gate, .wait_count = 1));
         mcl_net_plan_destroy(plan_first ? plan : NULL);

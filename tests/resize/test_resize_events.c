@@ -26,11 +26,7 @@ static int set_up(void **state) {
     static fixture f;
     const cl_command_queue_properties properties = *(cl_command_queue_properties *)*state;
     assert_ok(mcl_runtime_create(NULL, &f.parent));
-    cl_command_queue queue =
-        clCreateCommandQueue(f.parent->context, f.parent->device.id, properties, NULL);
-    assert_non_null(queue);
-    assert_ok(mcl_scope_own_queue(f.parent->scope, queue));
-    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &f.rt));
+    f.rt = test_second_queue(f.parent, properties);
     const mcl_resize_desc desc = {.src_width = 600,
                                   .src_height = 400,
                                   .dst_width = 5,
@@ -44,15 +40,8 @@ static int set_up(void **state) {
 static int tear_down(void **state) {
     const fixture *f = *state;
     assert_ok(clFinish(f->rt->queue));
-    mcl_runtime_destroy(f->rt);
     mcl_runtime_destroy(f->parent);
     return 0;
-}
-
-static cl_event new_gate(const fixture *f) {
-    cl_event gate = clCreateUserEvent(f->rt->context, NULL);
-    assert_ok(mcl_scope_own_event(f->rt->scope, gate));
-    return gate;
 }
 
 static frame new_frame(const fixture *f, cl_uint number) {
@@ -99,7 +88,7 @@ static void assert_scaled(const fixture *f, const frame *picture) {
  */
 static void waiting_frames_outlive_their_sizes_and_their_plan(void **state) {
     const fixture *f = *state;
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     frame frames[6];
     for (cl_uint i = 0; i < MCL_COUNT(frames); i++)
         frames[i] = new_frame(f, i);
@@ -115,7 +104,7 @@ static void waiting_frames_outlive_their_sizes_and_their_plan(void **state) {
 static void a_failed_event_is_refused(void **state) {
     const fixture *f = *state;
     frame picture = new_frame(f, 1);
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     assert_ok(clSetUserEventStatus(gate, -1));
     assert_fails(scale(f, &picture, gate, 0), -14, "event 0 of the wait list");
     assert_ok(scale(f, &picture, NULL, 0));
@@ -125,7 +114,7 @@ static void a_failed_event_is_refused(void **state) {
 static void a_cancelled_frame_does_not_stop_later_ones(void **state) {
     const fixture *f = *state;
     frame cancelled = new_frame(f, 1), later = new_frame(f, 2);
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     assert_ok(scale(f, &cancelled, gate, 0));
     assert_ok(clSetUserEventStatus(gate, -1));
     await(f, cancelled.done);
@@ -139,7 +128,7 @@ static void unrelated_commands_are_not_waited_for(void **state) {
     const fixture *f = *state;
     test_skip_unless_commands_overtake(f->rt);
     frame other = new_frame(f, 0), first = new_frame(f, 1), second = new_frame(f, 2);
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     assert_ok(clEnqueueFillBuffer(f->rt->queue, other.dst, "x", 1, 0, 4, 1, &gate, NULL));
     assert_ok(scale(f, &first, NULL, 0));
     assert_ok(scale(f, &second, NULL, 0));
@@ -181,7 +170,7 @@ static void *call_once_let_in(void *user) {
 static void a_second_thread_is_turned_away(void **state) {
     const fixture *f = *state;
     const frame picture = new_frame(f, 1);
-    cl_event gate = new_gate(f);
+    cl_event gate = test_gate(f->rt);
     call first = {f->plan, .args = {picture.src, picture.dst, .wait_list = &gate, .wait_count = 1,
                                     .kernel_ms = &(double){0}}};
     pthread_t thread;

@@ -37,6 +37,36 @@ int test_runtime_teardown(void **state) {
     return 0;
 }
 
+static void finish_and_destroy(void *rt) {
+    cl_command_queue queue = ((mcl_runtime *)rt)->queue;
+    mcl_runtime_destroy(rt);
+    clFinish(queue);
+    clReleaseCommandQueue(queue);
+}
+
+mcl_runtime *test_second_queue(const mcl_runtime *rt, cl_command_queue_properties properties) {
+    mcl_runtime *second;
+    cl_command_queue queue = clCreateCommandQueue(rt->context, rt->device.id, properties, NULL);
+    assert_non_null(queue);
+    assert_ok(mcl_runtime_create(&(mcl_runtime_desc){.queue = queue}, &second));
+    assert_ok(mcl_scope_own(rt->scope, second, finish_and_destroy));
+    return second;
+}
+
+/* NVIDIA's driver hangs at the context's end if a user event is still pending. */
+static void release_gate(void *gate) {
+    if (mcl_event_status(gate) > CL_COMPLETE)
+        clSetUserEventStatus(gate, -1);
+    clReleaseEvent(gate);
+}
+
+cl_event test_gate(const mcl_runtime *rt) {
+    cl_event gate = clCreateUserEvent(rt->context, NULL);
+    assert_non_null(gate);
+    assert_ok(mcl_scope_own(rt->scope, gate, release_gate));
+    return gate;
+}
+
 bool test_is_oclgrind(const mcl_runtime *rt) {
     return strstr(rt->device.name, "Oclgrind") != NULL;
 }

@@ -49,6 +49,13 @@ int test_exit_status(int failures);
 int test_runtime_setup(void **state);
 int test_runtime_teardown(void **state);
 
+/* A runtime on another queue of the same context. `rt` finishes that queue and destroys it. */
+mcl_runtime *test_second_queue(const mcl_runtime *rt, cl_command_queue_properties properties);
+#define TEST_OUT_OF_ORDER CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE
+
+/* A pending user event, which `rt` owns. */
+cl_event test_gate(const mcl_runtime *rt);
+
 /* Oclgrind interprets kernels, so tests use smaller sizes there. */
 bool test_is_oclgrind(const mcl_runtime *rt);
 
