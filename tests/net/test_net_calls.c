@@ -118,6 +118,9 @@ static void bad_buffers_are_named(void **state) {
     assert_fails(RUN(.outputs = (cl_mem[]){large, large}), CL_MEM_COPY_OVERLAP, "overlaps");
     assert_fails(RUN(.inputs = &large, (cl_mem[]){NULL, large}), CL_MEM_COPY_OVERLAP, "overlaps");
     assert_fails(mcl_net_map_output(plan, rt, 2, &mapping), CL_INVALID_VALUE, "no output 2");
+    assert_fails(mcl_net_map_output(plan, rt, 0, &mapping), CL_INVALID_OPERATION, "no run has");
+    assert_ok(RUN(.outputs = (cl_mem[]){NULL, large}));
+    assert_fails(mcl_net_map_output(plan, rt, 1, &mapping), CL_INVALID_OPERATION, "no run has");
     assert_ok(mcl_net_map_output(plan, rt, 0, &mapping));
     assert_fails(mcl_net_enqueue(plan, NULL), CL_INVALID_OPERATION, "map");
     assert_ok(mcl_unmap(rt, &mapping));

@@ -4,12 +4,14 @@
 #include "tiny_model.h"
 
 #include <pthread.h>
+#include <string.h>
 
 typedef struct worker {
     mcl_runtime *rt;
     mcl_net *net;
     mcl_net_plan *plan;
     cl_int statuses[3];
+    bool blames_the_net;
 } worker;
 
 static cl_int run_frames(const worker *w) {
@@ -48,6 +50,7 @@ static void *intrude(void *user) {
     w->statuses[0] = mcl_net_enqueue(w->plan, NULL);
     w->statuses[1] = mcl_net_wait(w->plan);
     w->statuses[2] = tiny_plan(w->net, 3, 3, false, &(mcl_net_plan *){0});
+    w->blames_the_net = strstr(mcl_error_message(), "a plan of this net");
     return NULL;
 }
 
@@ -67,6 +70,7 @@ static void a_second_thread_is_refused_during_a_search(void **state) {
     assert_ok(tiny_plan(w.net, 7, 9, false, &w.plan));
     assert_ok(mcl_net_tune(w.plan, &(mcl_net_tune_desc){1e-9, send_a_second_thread, &w}, NULL));
     assert_int_equal(w.statuses[0], CL_INVALID_OPERATION);
+    assert_true(w.blames_the_net);
     assert_ok(run_frames(&w));
 }
 

@@ -47,6 +47,14 @@ cl_int mcl_net_load(mcl_runtime *rt, const mcl_net_desc *desc, mcl_net **net) {
     return status;
 }
 
+cl_int mcl_net_enter(const mcl_net *net) {
+    if (mcl_plan_enter(&net->base) != CL_SUCCESS)
+        return MCL_FAIL(CL_INVALID_OPERATION,
+                        "another thread is making or tuning a plan of this net: make the plans "
+                        "one at a time, and then give one to each thread");
+    return CL_SUCCESS;
+}
+
 void mcl_net_destroy(mcl_net *net) {
     mcl_plan_destroy((mcl_plan *)net);
 }

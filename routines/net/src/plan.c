@@ -74,9 +74,10 @@ static cl_int fill_plan(mcl_net_plan *plan, mcl_scope *scratch, const mcl_net_pl
     const size_t room = layout.launch_count + 1 + net->output_count;
     plan->ports = mcl_scope_alloc(scope, port_count, sizeof *plan->ports);
     plan->operands = mcl_scope_alloc(scope, port_count, sizeof *plan->operands);
+    plan->answered = mcl_scope_alloc(scope, net->output_count, sizeof *plan->answered);
     plan->layers = mcl_scope_alloc(scope, room, sizeof *plan->layers);
     plan->launches = mcl_scope_alloc(scope, room, sizeof *plan->launches);
-    if (!plan->ports || !plan->operands || !plan->layers || !plan->launches)
+    if (!plan->ports || !plan->operands || !plan->answered || !plan->layers || !plan->launches)
         return CL_OUT_OF_HOST_MEMORY;
     plan->info = (mcl_net_plan_info){plan->ports,      plan->ports + net->input_count,
                                      net->input_count, net->output_count,
@@ -125,7 +126,7 @@ cl_int mcl_net_plan_create(mcl_net *net, const mcl_net_plan_desc *desc, mcl_net_
     const plan_request request = {net, desc ? desc : &(mcl_net_plan_desc){0}};
     mcl_plan *base;
     *plan = NULL;
-    MCL_TRY(mcl_plan_enter(&net->base));
+    MCL_TRY(mcl_net_enter(net));
     const cl_int status = mcl_plan_create(net->base.rt, sizeof **plan, open_plan, &request, &base);
     *plan = (mcl_net_plan *)base;
     return mcl_plan_leave(&net->base, status);

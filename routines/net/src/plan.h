@@ -26,6 +26,7 @@ struct mcl_net_plan {
     mcl_net_plan_info info;
     mcl_net_tensor *ports; /* the inputs, and then the outputs */
     mcl_operand *operands; /* what a run does with each port */
+    bool *answered;        /* for each output: a run has been enqueued into the plan's own buffer */
     mcl_net_layer *layers;
     net_launch *launches;
     cl_mem arena, constants;
@@ -35,6 +36,9 @@ struct mcl_net_plan {
     size_t gate_count;
     bool cancelled; /* one of those has failed since the last mcl_net_wait */
 };
+
+/* Like mcl_plan_enter, for the calls that make or tune a plan. */
+cl_int mcl_net_enter(const mcl_net *net);
 
 /* Fills in the plan's launches and layers, which have room for the layout's and for the checks of
  * overflow: one before the rest, and one for each output. */

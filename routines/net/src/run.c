@@ -87,6 +87,9 @@ static cl_int enqueue(mcl_net_plan *plan, const mcl_net_args *args) {
     cl_int status = watch_gates(plan, args->wait_list, args->wait_count);
     if (status == CL_SUCCESS)
         status = replay_all(plan, &sequence, args->layer_ms);
+    for (size_t i = 0; status == CL_SUCCESS && i < plan->info.output_count; i++)
+        plan->answered[i] |=
+            plan->operands[plan->info.input_count + i].mem == plan->info.outputs[i].buffer;
     return mcl_sequence_end(&sequence, status);
 }
 
@@ -134,5 +137,10 @@ cl_int mcl_net_map_output(mcl_net_plan *plan, mcl_runtime *rt, size_t index, mcl
         return MCL_FAIL(CL_INVALID_VALUE, "the model has %zu outputs, and so no output %zu",
                         plan->info.output_count, index);
     MCL_TRY(mcl_net_wait(plan));
+    if (!plan->answered[index])
+        return MCL_FAIL(CL_INVALID_OPERATION,
+                        "no run has written the plan's own output %zu: call mcl_net_enqueue "
+                        "first, or map the buffer that you gave to it",
+                        index);
     return mcl_map(rt, plan->info.outputs[index].buffer, CL_MAP_READ, mapping);
 }

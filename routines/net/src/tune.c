@@ -93,11 +93,11 @@ static cl_int tune(mcl_net_plan *plan, const mcl_net_tune_desc *desc, mcl_net_tu
 
 cl_int mcl_net_tune(mcl_net_plan *plan, const mcl_net_tune_desc *desc,
                     mcl_net_tune_report *report) {
-    const mcl_plan *net = &plan->net->base; /* whose tunings change, for its later plans too */
+    const mcl_net *net = plan->net; /* whose tunings change, for its later plans too */
     MCL_TRY(mcl_plan_enter(&plan->base));
-    cl_int status = mcl_plan_enter(net);
+    cl_int status = mcl_net_enter(net);
     if (status == CL_SUCCESS)
-        status = mcl_plan_leave(net, tune(plan, desc ? desc : &(mcl_net_tune_desc){0},
-                                          report ? report : &(mcl_net_tune_report){0}));
+        status = mcl_plan_leave(&net->base, tune(plan, desc ? desc : &(mcl_net_tune_desc){0},
+                                                 report ? report : &(mcl_net_tune_report){0}));
     return mcl_plan_leave(&plan->base, status);
 }

@@ -92,7 +92,8 @@ typedef struct mcl_net_input { /* NOLINT(clang-analyzer-optin.performance.Paddin
 
     /* Set this for an input of pictures with up to 4 channels that malicl::frame will write. Its
      * buffer is then NHWC with 4 elements for each pixel, in the network's own precision, which is
-     * what the first convolution reads. The spare elements are ignored. */
+     * what the first convolution reads. The spare elements are ignored. The model's input is taken
+     * for NCHW if its second size is 4 or less, and otherwise for NHWC. */
     bool pixels;
 } mcl_net_input;
 
@@ -170,8 +171,8 @@ cl_int mcl_net_enqueue(mcl_net_plan *plan, const mcl_net_args *args);
  * failed since then, it returns -14. */
 cl_int mcl_net_wait(mcl_net_plan *plan);
 
-/* Calls mcl_net_wait, and maps one of the plan's own outputs for reading. Call mcl_unmap with the
- * same `rt` before the next run. */
+/* Calls mcl_net_wait, and maps one of the plan's own outputs for reading. It fails if no run has
+ * written that output. Call mcl_unmap with the same `rt` before the next run. */
 cl_int mcl_net_map_output(mcl_net_plan *plan, mcl_runtime *rt, size_t index, mcl_mapping *mapping);
 
 /* The options of a search. */
