@@ -64,6 +64,14 @@ def test_expect_fails_any_other(name, array, words):
     assert words in message("m.onnx", "--input", "x.npy", "--expect", "want", status=1)
 
 
+def test_outputs_that_are_all_nan_prove_nothing(tmp_path):
+    g = Graph()
+    g.node("Log", g.node("Neg", g.node("Exp", g.input("x", [3]))))
+    g.save(tmp_path / "m.onnx")
+    report("m.onnx", "-o", "want")
+    assert "proves nothing" in message("m.onnx", "--expect", "want", status=1)
+
+
 def test_open_sizes_come_from_a_flag_or_a_file(tmp_path):
     assert report("open.onnx", "--shape", "x=3,3,4,2")["outputs"][0]["shape"] == [3, 9]
     np.save("x.npy", np.asfortranarray(X).astype(">f8"))
@@ -112,6 +120,12 @@ def test_an_overflow_fails_and_saves_nothing(tmp_path):
     np.save("x.npy", X * 20000)
     words = message("m.onnx", "--input", "x.npy", "--type", "f16", "-o", "out", status=1)
     assert '"stem" overflowed' in words and not (tmp_path / "out").exists()
+
+
+def test_an_input_past_the_range_of_its_type_is_refused(tmp_path):
+    small_net(dtype=np.float16).save(tmp_path / "m.onnx", dtype=np.float16)
+    np.save("x.npy", np.full_like(X, 1e6))
+    assert "x.npy holds 1e+06, past" in message("m.onnx", "--input", "x.npy", status=1)
 
 
 def test_names_stay_text(tmp_path):

@@ -3,6 +3,7 @@
 
 #include <malicl/half.h>
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
 #include <unistd.h>
@@ -111,12 +112,13 @@ static cl_int fill(mcl_runtime *rt, const mcl_net_tensor *input, npy_file *file,
         MCL_TRY(values ? npy_read_row_major(file, values) : CL_OUT_OF_HOST_MEMORY);
     MCL_TRY(mcl_map(rt, input->buffer, CL_MAP_WRITE_INVALIDATE_REGION, &mapping));
     for (size_t i = 0; i < input->size / mcl_type_size(input->type); i++) {
-        if (values)
-            store(input, mapping.data, i, npy_value(file->array.type, values, i));
-        else
-            store(input, mapping.data, i,
-                  input->type == MCL_U8 ? sample_random(&seed) >> 24
-                                        : (double)sample_random_float(&seed));
+        const double value = values                  ? npy_value(file->array.type, values, i)
+                             : input->type == MCL_U8 ? sample_random(&seed) >> 24
+                                                     : (double)sample_random_float(&seed);
+        if (isfinite(value) && fabs(value) > (input->type == MCL_F16 ? 65504 : FLT_MAX))
+            return MCL_FAIL(MCL_ERROR_BAD_DATA, "%s holds %g, past the range of the input's %s",
+                            file->path, value, mcl_type_name(input->type));
+        store(input, mapping.data, i, value);
     }
     mcl_scope_release(rt->scope, values);
     return mcl_unmap(rt, &mapping);

@@ -50,6 +50,15 @@ static double error_of(const npy_array *array, const void *values, npy_type expe
     return worst == 0 ? 0 : worst / largest;
 }
 
+/* Noise can make a whole output NaN, and so can a broken driver. */
+static bool has_no_number(const npy_array *array, const void *values) {
+    const size_t count = npy_bytes(array) / npy_type_size(array->type);
+    for (size_t i = 0; i < count; i++)
+        if (isfinite(npy_value(array->type, values, i)))
+            return false;
+    return count > 0;
+}
+
 static cl_int compare_output(mcl_runtime *rt, mcl_net_plan *plan, size_t index, const char *path,
                              double *error) {
     const mcl_net_tensor *output = &mcl_net_plan_info_of(plan)->outputs[index];
@@ -66,6 +75,11 @@ static cl_int compare_output(mcl_runtime *rt, mcl_net_plan *plan, size_t index, 
     MCL_TRY(expected ? npy_read_row_major(&file, expected) : CL_OUT_OF_HOST_MEMORY);
     MCL_TRY(mcl_net_map_output(plan, rt, index, &mapping));
     *error = error_of(&array, mapping.data, file.array.type, expected);
+    if (*error == 0 && has_no_number(&array, mapping.data))
+        return MCL_FAIL(MCL_ERROR_WRONG_RESULT,
+                        "the output \"%s\" and %s hold no finite number, so their match proves "
+                        "nothing: give --input that the model can take",
+                        run_plain(output->name).text, path);
     mcl_scope_release(rt->scope, expected);
     return mcl_unmap(rt, &mapping);
 }
