@@ -53,12 +53,23 @@ static cl_int read_line(source *from, char line[MAX_LINE], bool *whole) {
     return CL_SUCCESS;
 }
 
+/* Names a file that says its own size, by marks that are too long for raw pixels to match. */
+static const char *kind_of(const char *start) {
+    if (memcmp(start, Y4M_MAGIC, MAGIC_SIZE) == 0)
+        return "y4m";
+    if (memcmp(start, "\x89PNG\r\n\x1A\n", 8) == 0)
+        return "a PNG picture";
+    const bool tagged = !memcmp(start + 6, "JFIF", 4) || !memcmp(start + 6, "Exif", 4);
+    return tagged && memcmp(start, "\xFF\xD8\xFF", 3) == 0 ? "a JPEG picture" : NULL;
+}
+
 /* The frame began at byte `start` of the input. */
 static cl_int read_planes(source *from, void *data, uint64_t start) {
     size_t got;
     MCL_TRY(read_bytes(from, data, from->frame_size, &got));
-    if (start == 0 && got >= MAGIC_SIZE && memcmp(data, Y4M_MAGIC, MAGIC_SIZE) == 0)
-        return USAGE("%s is y4m, so leave out --format and --input-size", from->shown.name);
+    if (start == 0 && got >= MAGIC_SIZE && kind_of(data))
+        return USAGE("%s is %s, so leave out --format and --input-size", from->shown.name,
+                     kind_of(data));
     if (!from->ended || from->position == start)
         return CL_SUCCESS;
     return BAD("%s is damaged: frame %llu is cut short, with %zu of its %zu bytes",
@@ -122,6 +133,15 @@ static cl_int copy_picture(source *from, const char *start, FILE *copy) {
     return ferror(copy) ? MCL_FAIL(CL_OUT_OF_HOST_MEMORY, "out of host memory") : CL_SUCCESS;
 }
 
+/* MJPEG is JPEG files, one after another. So is a photo with a preview, but that has an index. */
+static void note_mjpeg(const char *name, const char *bytes, size_t size) {
+    if (memcmp(bytes, "\xFF\xD8", 2) == 0 && memmem(bytes, size, "\xFF\xD9\xFF\xD8\xFF", 5) &&
+        !memmem(bytes, mcl_size_min(size, 1 << 18), "MPF", sizeof "MPF"))
+        source_note("%s holds several JPEG pictures, and only the first is read. If it is a video, "
+                    "run: ffmpeg -f mjpeg -i VIDEO " FFMPEG_TO_Y4M " | %s - --matrix 601",
+                    name, program_invocation_short_name);
+}
+
 static cl_int open_picture(source *from, const char *start) {
     mcl_scope *scope = from->s->rt->scope;
     char *bytes = NULL;
@@ -134,6 +154,7 @@ static cl_int open_picture(source *from, const char *start) {
     MCL_TRY(mcl_scope_own(scope, bytes, free));
     MCL_TRY(status);
     MCL_TRY(mcl_picture_open_memory(scope, bytes, size, from->shown.name, &from->picture));
+    note_mjpeg(from->shown.name, bytes, size);
 
     /* Alpha is dropped, as when Pillow converts a picture to RGB for a network. */
     from->shown.layout =

@@ -121,6 +121,21 @@ def test_a_picture_is_one_frame(tmp_path, kind, mode):
     assert report["matrix"] == "none"
 
 
+@pytest.mark.parametrize("kind", ["PNG", "JPEG"])
+def test_a_picture_is_not_read_as_raw_frames(tmp_path, kind):
+    pytest.importorskip("PIL.Image").new("RGB", (8, 8)).save(tmp_path / "in", kind)
+    result = run(SAMPLE, tmp_path / "in", "--format", "rgb", "--input-size", "4x4", status=2)
+    assert f"is a {kind} picture" in result.stderr
+
+
+@pytest.mark.parametrize(("count", "index", "said"), [(1, b"", 0), (2, b"", 1), (2, b"MPF\0", 0)])
+def test_mjpeg_does_not_pass_for_one_picture_in_silence(tmp_path, count, index, said):
+    pytest.importorskip("PIL.Image").new("RGB", (8, 8)).save(file := io.BytesIO(), "JPEG")
+    segment = b"\xff\xe2\0" + bytes([2 + len(index)]) + index
+    (tmp_path / "in").write_bytes((b"\xff\xd8" + segment + file.getvalue()[2:]) * count)
+    assert run(SAMPLE, tmp_path / "in").stderr.count("ffmpeg -f mjpeg") == said
+
+
 def semi_planar(frames, stride, rows, shift=0):
     return b"".join(
         padded(y << shift, stride, rows) + padded(np.dstack([u, v]) << shift, stride, rows // 2)
