@@ -61,6 +61,9 @@ static cl_int choose_input(model *m, const mcl_net_port *port, const settings *o
     MCL_TRY(choose_side(m, shape[row_axis + 1], o->size[0], &m->width));
     MCL_TRY(choose_side(m, shape[row_axis], o->size[1], &m->height));
 
+    if (nhwc && channels == 3 && m->height <= 4) /* `pixels` would take the rows for channels */
+        return refuse(m, "its input is NHWC with under 5 rows");
+
     /* Grey has one element for each pixel, which is the model's own layout in either order. */
     m->input = (mcl_net_input){.rank = 4, .shape = {1}, .pixels = channels == 3};
     m->input.shape[channel_axis] = (size_t)channels;

@@ -170,6 +170,7 @@ def test_scores_that_are_not_finite_name_no_class(value):
         ((1, 3, 7, 7), "Relu", "", 1, "its output is not one list of scores"),
         ((1, 147), "Relu", "", 1, "its input is not NCHW or NHWC"),
         ((1, 8, 7, 7), "Flatten", "", 1, "with 1 or 3 channels"),
+        ((1, 4, 7, 3), "Flatten", "", 1, "under 5 rows"),
         ((8, 3, 7, 7), "Flatten", "", 1, "takes 8 pictures at once"),
         ((1, 3, 7, 7), "Einsum", "", 1, "Einsum"),
         ((1, 1, 7, 7), "Flatten", "--mean 0.1,0.2,0.3", 2, "takes grey"),
