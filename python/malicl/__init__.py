@@ -13,6 +13,8 @@ from .session import (
     RunOptions,
     SessionOptions,
     get_available_providers,
+    get_device,
+    set_default_logger_severity,
 )
 from .tensors import Crop, Tensor, to_tensor
 
@@ -35,7 +37,9 @@ __all__ = [
     "devices",
     "empty",
     "get_available_providers",
+    "get_device",
     "matmul",
     "resize",
+    "set_default_logger_severity",
     "to_tensor",
 ]

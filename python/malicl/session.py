@@ -126,6 +126,15 @@ def get_available_providers() -> list[str]:
     return ["MaliclExecutionProvider"]
 
 
+def get_device() -> str:
+    """The kind of device that the package is made for, as in ONNX Runtime. See also devices."""
+    return "GPU"
+
+
+def set_default_logger_severity(severity: int) -> None:
+    """Has no effect, since malicl keeps no log."""
+
+
 class SessionOptions(SimpleNamespace):
     """Takes any of ONNX Runtime's settings, none of which applies to malicl."""
 

@@ -48,6 +48,8 @@ def test_results_outlive_later_runs_and_sizes_and_the_session(model_path):
 
 
 def test_the_habits_of_onnx_runtime_are_accepted(model_path):
+    malicl.set_default_logger_severity(3)
+    assert malicl.get_device() == "GPU"
     options = malicl.SessionOptions()
     options.intra_op_num_threads = 4
     options.graph_optimization_level = malicl.GraphOptimizationLevel.ORT_ENABLE_ALL
