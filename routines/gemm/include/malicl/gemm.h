@@ -127,7 +127,7 @@ typedef struct mcl_gemm_args {
 
     mcl_gemm_vector bias; /* optional: added to every row of every C */
     mcl_activation activation;
-    float clamp_min, clamp_max;         /* for MCL_CLAMP, which needs at least one of them */
+    float clamp_min, clamp_max;         /* for MCL_CLAMP; give an infinity for an open side */
     mcl_gemm_quantization quantization; /* for 8-bit matrices */
 
     const cl_event *wait_list;
