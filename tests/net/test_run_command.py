@@ -94,6 +94,7 @@ def test_open_sizes_come_from_a_flag_or_a_file(tmp_path):
         ("m.onnx --half-sums", 2, "--type f16"),
         ("m.onnx --tolerance 0.1", 2, "is for --expect"),
         ("m.onnx --tune --tune-seconds 0", 2, "above 0"),
+        ("m.onnx --tuning-file absent.txt", 2, "no tuning file absent.txt"),
         ("m.onnx -o want --expect ./want", 2, "would overwrite"),
         ("m.onnx --expect absent", 1, "absent/0.npy"),
         ("m.onnx -o x.npy", 1, "x.npy"),
@@ -126,6 +127,14 @@ def test_an_input_past_the_range_of_its_type_is_refused(tmp_path):
     small_net(dtype=np.float16).save(tmp_path / "m.onnx", dtype=np.float16)
     np.save("x.npy", np.full_like(X, 1e6))
     assert "x.npy holds 1e+06, past" in message("m.onnx", "--input", "x.npy", status=1)
+
+
+def test_an_fp16_output_that_overflows_in_float32_gets_other_advice(tmp_path):
+    g = Graph()
+    g.node("Add", g.input("x", [3], np.float16), np.float16(6e4))
+    g.save(tmp_path / "m.onnx", dtype=np.float16)
+    np.save("x.npy", np.float16([6e4] * 3))
+    assert "float32 outputs" in message("m.onnx", "--input", "x.npy", "--type", "f32", status=1)
 
 
 def test_names_stay_text(tmp_path):

@@ -14,6 +14,10 @@ typedef struct settings {
     double tune_seconds, tolerance; /* NaN unless given */
 } settings;
 
+static bool tunes(const settings *set) {
+    return set->tune || set->tune_seconds > 0;
+}
+
 static cl_int check(void *user) {
     const settings *set = user;
     struct stat to, from;
@@ -21,6 +25,9 @@ static cl_int check(void *user) {
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--half-sums is for --type f16");
     if (set->tune_seconds <= 0)
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--tune-seconds takes a number above 0");
+    if (set->tuning_file && !tunes(set) && stat(set->tuning_file, &from) != 0)
+        return MCL_FAIL(SAMPLE_BAD_USAGE, "there is no tuning file %s: --tune makes one",
+                        set->tuning_file);
     if (set->tolerance < 0 || (!isnan(set->tolerance) && !set->expect))
         return MCL_FAIL(SAMPLE_BAD_USAGE, "--tolerance takes 0 or more, and is for --expect");
     if (set->output && set->expect && stat(set->output, &to) == 0 &&
@@ -127,7 +134,7 @@ static cl_int run_model(sample *s, const settings *set) {
     report_text(s->out, "type", "%s", model->precision == MCL_NET_F32 ? "f32" : "f16");
     report_tensors(s->out, "inputs", info->inputs, info->input_count);
     report_tensors(s->out, "outputs", info->outputs, info->output_count);
-    if (set->tune || set->tune_seconds > 0)
+    if (tunes(set))
         MCL_TRY(tune(s, set, plan));
     MCL_TRY(sample_time(s, &s->kernel_ms, enqueue, plan));
     MCL_TRY(mcl_net_wait(plan));

@@ -112,8 +112,11 @@ static cl_int check_marks(const mcl_net_plan *plan) {
     MCL_TRY_CL(clFinish(queue));
     return MCL_FAIL(MCL_ERROR_WRONG_RESULT,
                     "%s: the node \"%.200s\" overflowed in fp16, or met a NaN, so the outputs are "
-                    "NaN: run it in float32",
-                    plan->net->model->name, plan->layers[layer].name);
+                    "NaN: %s",
+                    plan->net->model->name, plan->layers[layer].name,
+                    plan->net->info.precision == MCL_NET_F32
+                        ? "export the model with float32 outputs"
+                        : "run it in float32");
 }
 
 static cl_int wait_for_runs(mcl_net_plan *plan) {
