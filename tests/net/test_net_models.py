@@ -59,6 +59,14 @@ def test_the_host_folds_edge_cases():
     assert result(g.model(), np.float32([5])).tolist() == [5, -np.inf, np.inf, 2, -2, 3]
 
 
+def test_exp_and_pow_reach_both_ends_of_float32():
+    g, x = Graph(), np.float32([-87.3, -20, 0, 1, 87.5, 88.7])
+    grown = g.node("Exp", g.input("x", [6]))
+    g.node("Concat", grown, g.node("Pow", grown, np.float32(0.999)), axis=0)
+    exact = np.exp(np.float64([x, x * np.float32(0.999)])).ravel()
+    assert np.allclose(result(g.model(), x), exact, rtol=1e-4, atol=0)
+
+
 def normalised(x):
     return (x - x.mean(-1, keepdims=True)) / np.sqrt(x.var(-1, keepdims=True) + 1e-12)
 

@@ -140,8 +140,9 @@ INLINE int8 place_of(uint index, int8 sizes) {
 
 /* The built-in exp, log and pow need operations that Mesa lacks on Midgard. */
 INLINE floats exp_of(floats x) {
-    const floats small = exp_of_negative(-fabs(x));
-    return x > 0 ? 1 / small : small;
+    const floats small = exp_of_negative(-0.5f * fabs(x)); /* halved, to reach the largest float */
+    const floats root = x > 0 ? 1 / small : small;
+    return root * root;
 }
 
 /* Within 2e-7, by the series of atanh on the mantissa. */
