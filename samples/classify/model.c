@@ -72,7 +72,7 @@ static cl_int choose_input(model *m, const mcl_net_port *port, const settings *o
     return CL_SUCCESS;
 }
 
-static bool is_grey(const colour_option *colour) {
+static bool is_grey(const frame_input_colour *colour) {
     return colour->rgb[0] == colour->rgb[1] && colour->rgb[0] == colour->rgb[2];
 }
 
@@ -93,8 +93,8 @@ static cl_int choose_conversion(model *m, const mcl_net_port *port, const settin
     to->output = grey ? MCL_FRAME_TO_GREY : o->bgr ? MCL_FRAME_TO_BGRA : MCL_FRAME_TO_RGBA;
     for (size_t c = 0; c < 3 && !(levels && grey); c++) {
         const size_t usual = grey ? 3 : c;
-        to->mean[c] = levels ? 0 : o->mean.given ? (float)o->mean.rgb[c] : means[usual];
-        to->std[c] = levels ? 1 / 255.0F : o->std.given ? (float)o->std.rgb[c] : deviations[usual];
+        to->mean[c] = levels ? 0 : o->mean.given ? o->mean.rgb[c] : means[usual];
+        to->std[c] = levels ? 1 / 255.0F : o->std.given ? o->std.rgb[c] : deviations[usual];
     }
     return CL_SUCCESS;
 }

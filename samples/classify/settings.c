@@ -1,18 +1,5 @@
 #include "settings.h"
 
-#include <math.h>
-
-static cl_int parse_colour(const char *text, void *value) {
-    colour_option *colour = value;
-    double *rgb = colour->rgb;
-    colour->given = true;
-    if (option_read_numbers(text, rgb, 1) == CL_SUCCESS)
-        rgb[1] = rgb[2] = rgb[0];
-    else if (option_read_numbers(text, rgb, 3) != CL_SUCCESS)
-        return USAGE("one number, or three with commas between them");
-    return CL_SUCCESS;
-}
-
 static cl_int parse_type(const char *text, void *value) {
     int index;
     MCL_TRY(option_choice(text, OPTION_CHOICES(&index, "f32", "f16")));
@@ -20,16 +7,9 @@ static cl_int parse_type(const char *text, void *value) {
     return CL_SUCCESS;
 }
 
-/* Many recipes give these two in levels, such as 123.675 and 58.395. Taken for shares of white,
- * they would leave nothing of the picture, and the labels would look no different. */
 static cl_int check(void *user) {
     const settings *o = user;
-    for (size_t c = 0; c < 3; c++) {
-        if (fabs(o->mean.rgb[c]) > 2 || o->std.rgb[c] > 2)
-            return USAGE("--mean and --std are for values from 0 to 1, so divide yours by 255");
-        if (o->std.given && o->std.rgb[c] < 1e-4)
-            return USAGE("each number of --std must be at least 0.0001");
-    }
+    MCL_TRY(frame_input_check_normalisation(&o->mean, &o->std));
     if (mcl_size_max(o->short_side, mcl_size_max(o->size[0], o->size[1])) > MCL_FRAME_MAX_SIDE)
         return USAGE("--size and --short-side take at most %d pixels", MCL_FRAME_MAX_SIDE);
     return CL_SUCCESS;
@@ -44,9 +24,9 @@ int settings_run(int argc, char **argv, cl_int (*run)(sample *s, void *settings)
         {"--top", "N", option_positive, &o.top,
          "the classes to show (default: 5, and 1 for each frame of a video)"},
         {"--type", "NAME", parse_type, &o.precision, "f32 or f16 (default: the model's)"},
-        {"--mean", "R,G,B", parse_colour, &o.mean,
+        {"--mean", "R,G,B", frame_input_parse_colour, &o.mean,
          "the input is (level / 255 - mean) / std (default: ImageNet's)"},
-        {"--std", "R,G,B", parse_colour, &o.std, "see --mean"},
+        {"--std", "R,G,B", frame_input_parse_colour, &o.std, "see --mean"},
         {"--bgr", NULL, option_flag, &o.bgr, "put blue first"},
         {"--size", "WxH", option_extent, o.size,
          "of the input, if the model leaves that open (default: 224x224)"},

@@ -8,17 +8,12 @@
 
 #define USAGE(...) MCL_FAIL(SAMPLE_BAD_USAGE, __VA_ARGS__)
 
-typedef struct colour_option {
-    bool given;
-    double rgb[3];
-} colour_option;
-
 /* A number that was not given is 0, and a text is NULL. */
 typedef struct settings {
     const char *model, *labels;
     mcl_net_precision precision;
     size_t top, size[2], short_side;
-    colour_option mean, std;
+    frame_input_colour mean, std;
     mcl_frame_filter filter;
     bool bgr;
     frame_input_flags input;

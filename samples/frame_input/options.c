@@ -50,3 +50,27 @@ cl_int frame_input_parse_plane(const char *text, void *plane) {
     *(mcl_frame_plane *)plane = (mcl_frame_plane){.offset = (size_t)n[0], .stride = (size_t)n[1]};
     return CL_SUCCESS;
 }
+
+cl_int frame_input_parse_colour(const char *text, void *colour) {
+    double rgb[3];
+    if (option_read_numbers(text, rgb, 1) == CL_SUCCESS)
+        rgb[1] = rgb[2] = rgb[0];
+    else if (option_read_numbers(text, rgb, 3) != CL_SUCCESS)
+        return USAGE("one number, or three with commas between them");
+    *(frame_input_colour *)colour =
+        (frame_input_colour){true, {(float)rgb[0], (float)rgb[1], (float)rgb[2]}};
+    return CL_SUCCESS;
+}
+
+/* Many recipes give these two in levels, such as 123.675 and 58.395. Taken for shares of white,
+ * they would leave nothing of the picture, and a network's answer would look no different. */
+cl_int frame_input_check_normalisation(const frame_input_colour *mean,
+                                       const frame_input_colour *std) {
+    for (size_t c = 0; c < 3; c++) {
+        if (fabsf(mean->rgb[c]) > 2 || std->rgb[c] > 2)
+            return USAGE("--mean and --std are for values from 0 to 1, so divide yours by 255");
+        if (std->given && std->rgb[c] < 1e-6F)
+            return USAGE("each number of --std must be at least 0.000001");
+    }
+    return CL_SUCCESS;
+}

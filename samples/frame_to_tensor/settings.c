@@ -39,26 +39,6 @@ static cl_int parse_warp(const char *text, void *value) {
                : USAGE("6 or 9 numbers with commas between them");
 }
 
-static cl_int parse_colour(const char *text, settings *o, float *value) {
-    double rgb[3];
-    o->normalised = true;
-    MCL_TRY(option_read_numbers(text, rgb, 3));
-    for (size_t c = 0; c < 3; c++) {
-        if (fabs(rgb[c]) > 1e6)
-            return USAGE("numbers of up to a million");
-        value[c] = (float)rgb[c];
-    }
-    return CL_SUCCESS;
-}
-
-static cl_int parse_mean(const char *text, void *o) {
-    return parse_colour(text, o, ((settings *)o)->plan.mean);
-}
-
-static cl_int parse_std(const char *text, void *o) {
-    return parse_colour(text, o, ((settings *)o)->plan.std);
-}
-
 static cl_int parse_type(const char *text, void *value) {
     int index;
     MCL_TRY(option_choice(text, OPTION_CHOICES(&index, "f32", "f16", "u8")));
@@ -76,15 +56,6 @@ static cl_int take_standard_output(settings *o) {
     return CL_SUCCESS;
 }
 
-static cl_int check_normalisation(const settings *o) {
-    if (o->plan.type == MCL_U8 && o->normalised)
-        return USAGE("--type u8 holds plain levels, so --mean and --std need --type f32 or f16");
-    for (size_t c = 0; c < 3; c++)
-        if (o->plan.std[c] < 1e-6F)
-            return USAGE("each number of --std must be at least 0.000001");
-    return CL_SUCCESS;
-}
-
 /* Checks what needs neither the device nor the input. */
 static cl_int check(void *user) {
     settings *o = user;
@@ -92,7 +63,11 @@ static cl_int check(void *user) {
         return USAGE("--warp places the picture itself, so it cannot go with --fit");
     if (mcl_size_max(o->size[0], o->size[1]) > MCL_FRAME_MAX_SIDE)
         return USAGE("--size takes at most %d pixels a side", MCL_FRAME_MAX_SIDE);
-    MCL_TRY(check_normalisation(o));
+    if (o->plan.type == MCL_U8 && (o->mean.given || o->std.given))
+        return USAGE("--type u8 holds plain levels, so --mean and --std need --type f32 or f16");
+    MCL_TRY(frame_input_check_normalisation(&o->mean, &o->std));
+    memcpy(o->plan.mean, o->mean.rgb, sizeof o->plan.mean);
+    memcpy(o->plan.std, o->std.rgb, sizeof o->plan.std);
     return o->output && strcmp(o->output, "-") == 0 ? take_standard_output(o) : CL_SUCCESS;
 }
 
@@ -132,7 +107,8 @@ cl_int settings_complete(settings *o, const frame_input *input, bool is_clip) {
 }
 
 int settings_run(int argc, char **argv, settings *o, cl_int (*run)(sample *s, void *o)) {
-    o->plan = (mcl_frame_plan_desc){.std = {1, 1, 1}, .pad = {PADDING, PADDING, PADDING}};
+    o->plan = (mcl_frame_plan_desc){.pad = {PADDING, PADDING, PADDING}};
+    o->std = (frame_input_colour){.rgb = {1, 1, 1}};
     o->fit = o->filter = -1;
     const option_row options[] = {
         {"-o, --output", "OUT", option_text, &o->output,
@@ -152,8 +128,9 @@ int settings_run(int argc, char **argv, settings *o, cl_int (*run)(sample *s, vo
         {"--layout", "NAME", option_choice, OPTION_CHOICES(&o->plan.layout, "nchw", "nhwc"),
          "nchw (default) or nhwc"},
         {"--bgr", NULL, option_flag, &o->bgr, "put blue first"},
-        {"--mean", "R,G,B", parse_mean, o, "a float is (value / 255 - mean) / std"},
-        {"--std", "R,G,B", parse_std, o, "see --mean (default: 1,1,1)"},
+        {"--mean", "R,G,B", frame_input_parse_colour, &o->mean,
+         "a float is (value / 255 - mean) / std"},
+        {"--std", "R,G,B", frame_input_parse_colour, &o->std, "see --mean (default: 1,1,1)"},
         FRAME_INPUT_OPTIONS(&o->input),
         {0},
     };

@@ -15,7 +15,8 @@ typedef struct settings {
     bool tour;          /* nothing was asked for, so the picture shows several kinds of crop */
 
     int fit, filter; /* an option's word, or -1 if the option was not given */
-    bool bgr, warped, normalised;
+    bool bgr, warped;
+    frame_input_colour mean, std;
     double warp[9];
 } settings;
 

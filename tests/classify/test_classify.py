@@ -118,7 +118,7 @@ def test_labels_that_do_not_fit_are_refused(tmp_path, data, words):
     [
         (["--mean", "123.7,116.3,103.5"], 2, "divide yours by 255"),
         (["--std", "58.4"], 2, "divide yours by 255"),
-        (["--std", "1,0,1"], 2, "at least 0.0001"),
+        (["--std", "1,0,1"], 2, "at least 0.000001"),
         (["--mean", "1,1"], 2, "one number, or three"),
         (["--top", 0], 2, "--top"),
         (["--type", "i8"], 2, "f32"),

@@ -58,6 +58,15 @@ typedef struct frame_input_flags {
      "of a file's chroma: left, centre or top-left (default: the input's, or left)"}
 /* clang-format on */
 
+/* What --mean or --std gave: one number for all of R, G and B, or three. */
+typedef struct frame_input_colour {
+    bool given;
+    float rgb[3];
+} frame_input_colour;
+cl_int frame_input_parse_colour(const char *text, void *colour);
+cl_int frame_input_check_normalisation(const frame_input_colour *mean,
+                                       const frame_input_colour *std);
+
 cl_int frame_input_parse_plane(const char *text, void *plane);
 cl_int frame_input_parse_matrix(const char *text, void *flags);
 cl_int frame_input_parse_range(const char *text, void *flags);
