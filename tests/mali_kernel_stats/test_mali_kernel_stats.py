@@ -56,6 +56,14 @@ def test_a_spill_in_either_variant_shows():
     for summaries in [clean + spilling, spilling + clean]:
         [kernel] = stats.parse(GPUS["g610"], listings * 2 + summaries)
         assert (kernel.spills, kernel.fills) == (3, 7)
+        [build] = stats.parse_summaries(GPUS["g610"], summaries + "watch_builds: kernels a;b\n")
+        assert (build.kernel, build.spills, build.fills) == ("a,b", 3, 7)
+
+
+@pytest.mark.parametrize("parse", [stats.parse, stats.parse_summaries])
+def test_a_kernel_of_which_mesa_says_nothing_is_an_error(parse):
+    with pytest.raises(ToolError, match="Mesa printed .*unseen"):
+        parse(GPUS["g610"], "".join(recorded("g610")) + "watch_builds: kernels loops;unseen\n")
 
 
 def test_lists(tmp_path):

@@ -1,5 +1,6 @@
 """mali-kernel-stats with the real compiler, for the GPUs that MALICL_TEST_MESA_GPUS names."""
 
+import functools
 import json
 import os
 import shutil
@@ -130,6 +131,7 @@ def test_what_the_t860_lacks_fails_at_once_with_advice(tmp_path, value):
     assert "write mad()" in errors
 
 
+@functools.cache
 def gemm_on_the_g610(options):
     files = [SOURCE / f"routines/core/kernels/{name}.cl" for name in ("prelude", "activation")]
     files += [SOURCE / f"routines/gemm/kernels/{name}.cl" for name in ("types", "output", "packed")]

@@ -53,6 +53,7 @@ static void begin(cl_context context, const char *options) {
     for (; options && *options; options++)
         putchar(*options == '\n' ? ' ' : *options);
     putchar('\n');
+    fflush(stdout); /* setvbuf comes too late for a program that has printed already */
     limit_time(getenv("MALICL_BUILD_SECONDS"));
 }
 
@@ -66,6 +67,8 @@ static void end(cl_program program, cl_int status, built_fn built, void *user) {
             next->clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof log, log,
                                         NULL);
         printf("\nthe build failed:\n%s\nOpenCL returned %d\n", log, status);
+    } else if (!next->clGetProgramInfo(program, CL_PROGRAM_KERNEL_NAMES, sizeof log, log, NULL)) {
+        printf("\nwatch_builds: kernels %s\n", log);
     }
     puts("\nwatch_builds: built");
     pthread_mutex_unlock(&one_build);

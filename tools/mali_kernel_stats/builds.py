@@ -61,6 +61,7 @@ class Program:
     command: list[str]
     kernels: list[str]  # empty for all
     must_succeed: bool
+    listings: bool  # which take a quarter of the time, but tell a build's kernels apart
     options = ""
     may_spill = False
 
@@ -70,9 +71,10 @@ class Program:
 
     def measure(self, compiler: Compiler) -> Iterator[tuple[str, stats.Kernel]]:
         found = False
-        compiler.start(self.device, self.command, subprocess.DEVNULL)
+        compiler.start(self.device, self.command, subprocess.DEVNULL, self.listings)
+        parse = stats.parse if self.listings else stats.parse_summaries
         for options, printed in compiler.builds():
-            for kernel in stats.parse(self.gpu.as_modelled_by(self.device.mesa), printed):
+            for kernel in parse(self.gpu.as_modelled_by(self.device.mesa), printed):
                 if kernel.kernel in (self.kernels or [kernel.kernel]):
                     found = True
                     yield options, kernel
@@ -86,12 +88,17 @@ class Program:
 
 
 def program_runs(
-    command: list[str], gpus: list[Gpu], mesa: str | None, kernels: list[str], check: bool
+    command: list[str],
+    gpus: list[Gpu],
+    mesa: str | None,
+    kernels: list[str],
+    check: bool,
+    listings: bool = True,
 ) -> list[Program]:
     """A check takes every release of Mesa that knows the GPU, unless it is given one."""
     releases: list[str | None] = [*MESA_SUITES] if check and not mesa else [mesa]
     return [
-        Program(gpu, Device.choose(gpu.name, release), command, kernels, must_succeed=check)
+        Program(gpu, Device.choose(gpu.name, release), command, kernels, check, listings)
         for gpu in gpus
         for release in releases
         if gpu.name not in NEED_NEW_MESA or release in (None, NEW_MESA)

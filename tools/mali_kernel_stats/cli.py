@@ -150,7 +150,8 @@ def report(jobs: Sequence[Job], args: argparse.Namespace) -> int:
     if args.json:
         print(json.dumps(objects, indent=2))
     elif args.check:
-        print(f"Kernels compiled: {len(objects)}. Spilling: {spilling}. Failed builds: {failed}.")
+        count = sum(len(each["kernel"].split(",")) for each in objects)
+        print(f"Kernels compiled: {count}. Spilling: {spilling}. Failed builds: {failed}.")
     return 1 if failed or (args.check and spilling) else 0
 
 
@@ -164,7 +165,9 @@ def main(argv: list[str]) -> int:
         names = args.kernel.split(",") if args.kernel else []
         if args.program:
             root.check_program(args.command[0])
-            return report(program_runs(args.command, args.gpus, args.mesa, names, args.check), args)
+            listings = bool(names) or args.json or not args.check
+            runs = program_runs(args.command, args.gpus, args.mesa, names, args.check, listings)
+            return report(runs, args)
         if args.check:
             paths = args.paths or [Path()]
             builds = listed_builds(paths, args.gpus, args.mesa)

@@ -66,13 +66,14 @@ class Compiler:
         with suppress(BrokenPipeError):  # from a request that the process never read
             self.resources.close()
 
-    def start(self, device: Device, program: list[str], stdin: int) -> None:
+    def start(self, device: Device, program: list[str], stdin: int, listings: bool = True) -> None:
         self.stop()
         scratch = tempfile.TemporaryDirectory(prefix="mali-kernel-stats-")
         cache = Path(self.resources.enter_context(scratch), "cache")
         shutil.copytree(device.seed_cache(), cache)
+        wanted = "shaderdb,shaders" if listings else "shaderdb"
         variables = {
-            **dict.fromkeys(["BIFROST_MESA_DEBUG", "MIDGARD_MESA_DEBUG"], "shaderdb,shaders"),
+            **dict.fromkeys(["BIFROST_MESA_DEBUG", "MIDGARD_MESA_DEBUG"], wanted),
             "OPENCL_LAYERS": str(root.compiled(device.mesa, "watch_builds", "-shared", "-fPIC")),
             "MALICL_BUILD_SECONDS": str(TIME_LIMIT_S),
             "MALICL_NO_CACHE": "1",

@@ -12,6 +12,7 @@ from . import machine_code
 from .gpus import Gpu
 
 SUMMARY = re.compile(r"^.* shader: \d+ inst.*\n", re.M)
+NAMES = re.compile(r"^watch_builds: kernels (.+)", re.M)  # of one build, with ; between them
 # Our names for the figures in a summary.
 FIGURES = {
     "arith": "arithmetic",
@@ -83,8 +84,7 @@ def pick_inner_loop(loops: list[Loop], spills: bool) -> Loop | None:
     return max(loops, key=rank, default=None)
 
 
-def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
-    name = re.search(r"^decl_function (?:__wrapped_)?(\S+) .*\(entrypoint\)", dump, re.M)
+def describe_variant(gpu: Gpu, name: re.Match[str] | None, dump: str, summary: str) -> Kernel:
     spills = re.search(r"(\d+):(\d+) spills:fills", summary)
     if not name or not spills:
         raise ToolError(f"cannot read this Mesa's output: {summary}")
@@ -92,12 +92,12 @@ def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
         FIGURES.get(unit, unit): float(value)
         for value, unit in re.findall(r" ([\d.]+) (\w+)", summary)
     }
-    steps = gpu.decode(dump)
+    steps = gpu.decode(dump) if dump else []
     cycles = {pipe: figures.get(pipe, own) for pipe, own in model_cycles(gpu, steps).items()}
     loops = [describe_loop(gpu, body) for body in machine_code.innermost_loops(steps)]
     stack = re.search(r"^scratch: (\d+)", dump, re.M)
     return Kernel(
-        kernel=name[1],
+        kernel=name[1].replace(";", ","),
         gpu=gpu.name,
         instructions=int(figures["inst"]),
         cycles=cycles,
@@ -108,7 +108,7 @@ def describe_variant(gpu: Gpu, dump: str, summary: str) -> Kernel:
         stack_bytes=int(stack[1]) if stack else 0,
         inner_loop=pick_inner_loop(loops, int(spills[1]) > 0),
         loops=loops,
-        disassembly=machine_code.disassembly(dump),
+        disassembly=dump and machine_code.disassembly(dump),
     )
 
 
@@ -123,7 +123,20 @@ def parse(gpu: Gpu, printed: str) -> list[Kernel]:
         raise ToolError(f"Mesa printed {len(dumps)} listings, but {len(summaries)} summaries")
     kernels: dict[str, Kernel] = {}
     for dump, summary in zip(dumps, summaries):
-        new = describe_variant(gpu, dump, summary)
+        name = re.search(r"^decl_function (?:__wrapped_)?(\S+) .*\(entrypoint\)", dump, re.M)
+        new = describe_variant(gpu, name, dump, summary)
         old = kernels.get(new.kernel, new)
         kernels[new.kernel] = old if old.spills + old.fills > new.spills + new.fills else new
+    names = NAMES.search(printed)
+    if names and (missing := {*names[1].split(";")} - {*kernels}):
+        raise ToolError(f"Mesa printed no listing of {', '.join(sorted(missing))}")
     return [kernels[name] for name in sorted(kernels)]
+
+
+def parse_summaries(gpu: Gpu, printed: str) -> list[Kernel]:
+    """A summary names no kernel, so the one that spills most stands for all those of the build."""
+    names = NAMES.search(printed)
+    variants = [describe_variant(gpu, names, "", summary) for summary in SUMMARY.findall(printed)]
+    if names and len(variants) < len(names[1].split(";")):
+        raise ToolError(f"Mesa printed only {len(variants)} summaries for {names[1]}")
+    return sorted(variants, key=lambda each: each.spills + each.fills)[-1:]
