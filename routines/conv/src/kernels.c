@@ -55,7 +55,7 @@ static size_t block_width(const conv_config *c, const conv_layer *layer, size_t 
     if (c->across)
         return c->across;
     if (c->items == 1) {
-        const size_t most = mcl_size_max(CACHED_WEIGHTS / tile_bytes, 1);
+        const size_t most = mcl_size_max(CACHED_WEIGHTS / mcl_size_max(tile_bytes, 1), 1);
         const size_t least_blocks = BLOCKS_PER_CORE * layer->weights->plan->target.units / down;
         return mcl_size_div_up(across, mcl_size_max(mcl_size_div_up(across, most), least_blocks));
     }
