@@ -16,6 +16,7 @@ endif()
 # The distribution's Python comes first, as it is the one that sees python3-* packages.
 find_program(MALICL_PYTHON python3 HINTS /usr/bin)
 find_program(MALICL_OCLGRIND oclgrind)
+find_library(MALICL_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 execute_process(COMMAND "${MALICL_PYTHON}" -c "import numpy, pytest"
     RESULT_VARIABLE MALICL_PYTEST_MISSING OUTPUT_QUIET ERROR_QUIET)
 

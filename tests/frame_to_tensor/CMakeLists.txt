@@ -2,7 +2,6 @@ malicl_add_python_test(frame_to_tensor_streams NEEDS sample_frame_to_tensor)
 malicl_add_python_test(frame_to_tensor_usage NEEDS sample_frame_to_tensor fake_mali)
 
 # These need many programs, and small frames. Oclgrind builds one ten times as fast as PoCL does.
-find_library(MALICL_OCLGRIND_DRIVER oclgrind-rt-icd PATH_SUFFIXES oclgrind)
 set(quick LABELS slow)
 if(MALICL_OCLGRIND_DRIVER)
     list(APPEND quick ENVIRONMENT "OCL_ICD_VENDORS=${MALICL_OCLGRIND_DRIVER}" MALICL_DEVICE=

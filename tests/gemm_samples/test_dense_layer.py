@@ -1,18 +1,18 @@
 """samples/dense_layer as its users run it, against NumPy's float64 and int64."""
 
 import math
-import shutil
+import os
 
 import fake_mali
 import numpy as np
 import pytest
-from programs import BUILD, run, run_json
+from programs import run, run_json
 
 SAMPLE = "samples/dense_layer"
 SMALL = ("-m", 19, "-n", 37, "-k", 45, "--repeat", 1)
 # Each type and activation is another kernel, which Oclgrind builds in a tenth of PoCL's time.
-OCLGRIND = shutil.which("oclgrind")
-SANITIZED = b"libasan" in (BUILD / SAMPLE).read_bytes()  # which allows no library before its own
+DRIVER = os.environ.get("OCLGRIND_DRIVER", "")
+OCLGRIND = {"OCL_ICD_VENDORS": DRIVER, "MALICL_DEVICE": ""} if os.path.isfile(DRIVER) else {}
 ACTIVATIONS = {
     "none": lambda x: x,
     "relu": lambda x: np.maximum(x, 0),
@@ -39,8 +39,7 @@ def save(folder, **arrays):
 
 def run_quickly(*flags, **env):
     """Runs the sample as a G610 would, and returns its report."""
-    command = [OCLGRIND, BUILD / SAMPLE] if OCLGRIND and not SANITIZED else [SAMPLE]
-    return run_json(*command, *flags, env={"MALICL_CHOOSE_AS": "g610", "MALICL_DEVICE": "", **env})
+    return run_json(SAMPLE, *flags, env={"MALICL_CHOOSE_AS": "g610", **OCLGRIND, **env})
 
 
 def layer(folder, *flags, **arrays):
