@@ -8,13 +8,13 @@ TorchScript file of the same name. A network's time is that of one run, until it
 from __future__ import annotations
 
 import argparse
+import multiprocessing
 import statistics
 import subprocess
 import sys
 import tempfile
 import time
 from collections.abc import Callable
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -133,6 +133,16 @@ def measure_start(run: list[Any], model: Path) -> dict[str, Any]:
     }
 
 
+def session_ms(model: Path) -> float:
+    import onnxruntime  # noqa: F401 (so that the import is not timed)
+
+    start = time.perf_counter()
+    session = peers.onnx_runtime_session(str(model))
+    ms = 1000 * (time.perf_counter() - start)
+    del session
+    return ms
+
+
 def add_limits(malicl: Path, models: list[Path], result: dict[str, Any]) -> None:
     """Adds what the starts are held against, and the host's memory."""
     with tempfile.TemporaryDirectory() as folder:
@@ -143,7 +153,9 @@ def add_limits(malicl: Path, models: list[Path], result: dict[str, Any]) -> None
     for model, row in zip(models, result["starts"]):
         weights, live = weights_and_live_bytes(model, row["shape"])
         row["device_limit_mb"] = (1.1 * weights + 1.5 * live) / 1e6
-        row["session_ms"] = median_ms(partial(peers.onnx_runtime_session, str(model)), ROUNDS)
+        # Each start has a process of its own, as each of malicl's has.
+        with multiprocessing.get_context("spawn").Pool(1, maxtasksperchild=1) as pool:
+            row["session_ms"] = min(pool.map(session_ms, [model] * ROUNDS, chunksize=1))
         peak = min(peak_bytes(malicl, "run", model, "--repeat", 1) for _ in range(2))
         row["host_over_file"] = (peak - base) / model.stat().st_size
 

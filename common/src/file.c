@@ -3,11 +3,19 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 static cl_int io_failure(const char *verb, const char *path) {
     return MCL_FAIL(MCL_ERROR_IO, "cannot %s %s: %s", verb, path, strerror(errno ? errno : EIO));
+}
+
+void *mcl_prefer_huge_pages(void *memory, size_t size) {
+    const size_t huge = 2 << 20, ahead = -(uintptr_t)memory % huge;
+    if (memory && size >= ahead + huge)
+        madvise((char *)memory + ahead, (size - ahead) / huge * huge, MADV_HUGEPAGE);
+    return memory;
 }
 
 /* `*data` is the caller's to free, also after a failure. */
@@ -20,7 +28,7 @@ static cl_int read_stream(FILE *stream, const char *path, size_t limit, char **d
     size_t room = mcl_size_max((size_t)about.st_size, 4096);
     while ((uint64_t)about.st_size <= limit && *size <= limit) {
         room = mcl_size_add(mcl_size_min(room, limit), 1);
-        char *grown = realloc(*data, room);
+        char *grown = mcl_prefer_huge_pages(realloc(*data, room), room);
         if (!grown)
             return MCL_FAIL_NO_MEMORY();
         *data = grown;

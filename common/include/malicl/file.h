@@ -13,6 +13,10 @@ MCL_BEGIN_DECLS
  * there are more than `limit` bytes, the call returns MCL_ERROR_TOO_LARGE. `size` may be NULL. */
 cl_int mcl_file_read(mcl_scope *scope, const char *path, size_t limit, char **data, size_t *size);
 
+/* Advises Linux to use huge pages for new memory that you are about to fill. For a large file,
+ * faults on small pages cost more than the read. It returns `memory`, which may be NULL. */
+void *mcl_prefer_huge_pages(void *memory, size_t size);
+
 /* Creates a folder and any missing parents. It is not an error if the folder exists. */
 cl_int mcl_folder_create(const char *path);
 

@@ -104,6 +104,7 @@ static cl_int pack_values(const float *values, mcl_conv_weights *w) {
     char *packed = mcl_scope_alloc(w->rt->scope, count, element);
     if (!packed)
         return CL_OUT_OF_HOST_MEMORY;
+    mcl_prefer_huge_pages(packed, count * element);
     for (size_t v = 0; v < g.vectors; v++) {
         const size_t first = v % group_vectors * w->vector;
         pack_vector(values + (v / group_vectors * w->channels + first) * depth * taps,

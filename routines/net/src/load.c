@@ -29,7 +29,7 @@ static void release_model(void *object) {
 static void *allocate_within(void *budget, size_t size) {
     size_t *left = budget;
     *left = size + 16 < *left ? *left - size - 16 : 0;
-    return *left ? malloc(size) : NULL;
+    return *left ? mcl_prefer_huge_pages(malloc(size), size) : NULL;
 }
 
 static void release(void *budget, void *memory) {
