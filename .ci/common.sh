@@ -63,7 +63,7 @@ fetch_models() {
     can_have_models || return 0
     local python=$torch_prefix/bin/python
     [[ -x $python ]] || micromamba create -y -q -p "$torch_prefix" --override-channels \
-        -c conda-forge python=3.11 pip pytorch-cpu 'torchvision=*=cpu*' timm
+        -c conda-forge python=3.11 pip 'pytorch=*=cpu_generic*' 'torchvision=*=cpu*' timm
     if ! "$python" -m pip show -q ultralytics 2>/dev/null; then
         "$python" -m pip install -q onnx opencv-python-headless matplotlib
         "$python" -m pip install -q --no-deps ultralytics # its own OpenCV needs a desktop

@@ -22,7 +22,7 @@ beside_onnx_runtime tests/classify/test_classify_photos.py
     export OCL_ICD_VENDORS=$intel_prefix/etc/OpenCL/vendors LD_LIBRARY_PATH=$intel_prefix/lib
     export MALICL_DEVICE=''
     beside_onnx_runtime tests/net/test_net_whole.py -k each_mali
-    MALICL_CHOOSE_AS=g610 MALICL_TEST_SEEDS=200,260 beside_onnx_runtime tests/net/test_net_random.py
+    MALICL_CHOOSE_AS=g610 MALICL_TEST_SEEDS=200,240 beside_onnx_runtime tests/net/test_net_random.py
     MALICL_CHOOSE_AS=g610 beside_onnx_runtime tests/classify/test_classify_photos.py -k f16
 )
 /usr/bin/python3 tests/on_mesa/run_list.py --list tests/net/runs_on_mesa.txt

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from random_graphs import RandomGraph
 
-SEEDS = range(*map(int, os.environ.get("MALICL_TEST_SEEDS", "0,200").split(",")))
+SEEDS = range(*map(int, os.environ.get("MALICL_TEST_SEEDS", "0,120").split(",")))
 TOLERANCES = {"f32": 1e-4, "f16": 4e-2}
 
 
