@@ -31,13 +31,13 @@ def recorded(gpu):
 
 @pytest.mark.parametrize("gpu", RECORDED)
 def test_the_inner_loop_is_what_the_source_says(gpu):
-    [kernel] = stats.parse(GPUS[gpu], "".join(recorded(gpu)))
+    [kernel] = stats.parse(GPUS[gpu], "".join(recorded(gpu)) + "watch_builds: kernels loops\n")
     assert (kernel.kernel, kernel.spills, kernel.fills) == ("loops", 0, 0)
     assert [loop.mix["store"] for loop in kernel.loops] == [1, 0]
     assert kernel.inner_loop is kernel.loops[1]
     assert kernel.inner_loop.mix["multiply_add"] == (3 if gpu == "t860" else 12)
     assert kernel.inner_loop.mix["load"] == 2
-    assert not re.search("block|slot . reads", kernel.disassembly)
+    assert not re.search("block|slot . reads|watch_builds", kernel.disassembly)
 
 
 @pytest.mark.parametrize("gpu", RECORDED)
@@ -62,7 +62,7 @@ def test_a_spill_in_either_variant_shows():
 
 @pytest.mark.parametrize("parse", [stats.parse, stats.parse_summaries])
 def test_a_kernel_of_which_mesa_says_nothing_is_an_error(parse):
-    with pytest.raises(ToolError, match="Mesa printed .*unseen"):
+    with pytest.raises(ToolError, match=r"Mesa printed .*unseen"):
         parse(GPUS["g610"], "".join(recorded("g610")) + "watch_builds: kernels loops;unseen\n")
 
 

@@ -118,7 +118,8 @@ def parse(gpu: Gpu, printed: str) -> list[Kernel]:
     The second is reported, unless the first spills more.
     """
     summaries = SUMMARY.findall(printed)
-    dumps = re.split(r"^shader: MESA_SHADER_\w+$", SUMMARY.sub("", printed), flags=re.M)[1:]
+    listings = NAMES.sub("", SUMMARY.sub("", printed))
+    dumps = re.split(r"^shader: MESA_SHADER_\w+$", listings, flags=re.M)[1:]
     if len(dumps) != len(summaries):
         raise ToolError(f"Mesa printed {len(dumps)} listings, but {len(summaries)} summaries")
     kernels: dict[str, Kernel] = {}
