@@ -16,7 +16,7 @@ mapfile -t defaults_programs < <(find tests -name '*_defaults.c' ! -name 'test_*
 defaults_programs=("${defaults_programs[@]%.c}")
 
 export PYTHONDONTWRITEBYTECODE=1
-[[ ! -d ../shared/data/pngsuite ]] || export MALICL_PNGSUITE=$PWD/../shared/data/pngsuite
+export MALICL_PNGSUITE=$PWD/build-pngsuite
 
 # fetch THING... runs each fetch_THING once in a run of CI, and waits for another job that is running
 # it. A stage fetches all that it needs, so that it also works alone.
@@ -71,6 +71,19 @@ fetch_models() {
     "$python" scripts/export_models.py "$models_folder"
     "$python" scripts/export_models.py "$models_folder" yolov8n --size 96
 }
+
+# One of Debian's packages has an older PngSuite, and another has the file that was added since.
+fetch_pngsuite() (
+    [[ ! -d $MALICL_PNGSUITE ]] || exit 0
+    folder=$(mktemp -d -p "$MALICL_CI_RUN")
+    cd "$folder" || exit
+    apt-get download -qq libsixel-examples libjxl-testdata
+    for package in ./*.deb; do
+        dpkg --fsys-tarfile "$package" |
+            tar -x --wildcards '*/pngsuite/*.png' --transform 's|.*/|suite/|'
+    done
+    mv suite "$MALICL_PNGSUITE"
+)
 
 fetch_sysroots() {
     install_packages "${cross_packages[@]}"

@@ -2,7 +2,7 @@
 # The host code under AddressSanitizer and UndefinedBehaviorSanitizer.
 set -euo pipefail
 source .ci/common.sh
-fetch build # for the packages that it installs
+fetch build pngsuite # the build for the packages that it installs
 cmake -S . -B build-asan -G Ninja -DCMAKE_BUILD_TYPE=Debug -DCMAKE_C_FLAGS=-O0 \
     -DMALICL_SANITIZE=address,undefined -DMALICL_WERROR=ON -DMALICL_BUILD_BENCH=OFF
 cmake --build build-asan
